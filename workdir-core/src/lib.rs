@@ -1,0 +1,56 @@
+//! The vocabulary and the engine of workdir, which says what repository a shell or a coding agent
+//! is really working in. Most programs want `workdir-signals`, which adds the standard chain.
+//!
+//! # An answer is authoritative, with a confidence
+//!
+//! An [`Answer`] is not a hint to be weighed against guesses of your own: every signal has been
+//! heard in order, and the [`Confidence`] says how far the result can be trusted. For that reason
+//! its path is reached only through [`Answer::at_least`], by naming the weakest band you accept.
+//!
+//! | Band | What a consumer owes it |
+//! |---|---|
+//! | high | Act. |
+//! | medium | Act, and say which repo you acted on. |
+//! | low | Show the guess and ask, or label the result as a guess. Change nothing on its strength. |
+//! | none | Stop and show the [`Unsure`] error, which names the remedy. Do not fall back to the cwd. |
+//!
+//! # The parts
+//!
+//! A [`Request`] carries the world in. The [`Engine`] asks each [`Signal`] in turn, giving it a
+//! [`Context`], and the first answer wins. When the request has a command, each [`Gate`] then
+//! reviews that answer. A [`Locator`] knows what a checkout is, so that nothing here needs git.
+
+#[cfg(not(unix))]
+compile_error!("workdir runs on Linux and macOS; on Windows, use WSL");
+
+mod answer;
+mod app;
+mod confidence;
+mod context;
+mod engine;
+mod gate;
+mod invocation;
+mod json;
+mod locator;
+mod request;
+#[cfg(feature = "shell")]
+pub mod shell;
+mod signal;
+#[doc(hidden)]
+pub mod support;
+mod verdict;
+mod warning;
+mod wrappers;
+
+pub use answer::{Answer, Status, Step, Unsure};
+pub use app::App;
+pub use confidence::{Confidence, ParseConfidenceError};
+pub use context::Context;
+pub use engine::Engine;
+pub use gate::{Gate, Review, Subject};
+pub use invocation::{Invocation, Word};
+pub use locator::{Checkout, Locator, Scan};
+pub use request::Request;
+pub use signal::{Claim, Reading, Signal, Source};
+pub use verdict::{Outcome, Verdict};
+pub use warning::Warning;

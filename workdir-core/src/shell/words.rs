@@ -1,0 +1,134 @@
+//! A word's value after quote removal and expansion.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+
+use tree_sitter::Node;
+
+use crate::Word;
+
+/// Expands the words of one text.
+pub(super) struct Expander<'a> {
+    pub(super) text: &'a [u8],
+    pub(super) lookup: &'a dyn Fn(&str) -> Word,
+}
+
+/// A variable longer than any path counts as unknown, so that `A=$A$A` cannot explode.
+const LONGEST_EXPANSION: usize = crate::support::paths::LONGEST_PATH;
+
+impl<'a> Expander<'a> {
+    pub(super) fn word(&self, node: Node<'_>) -> Word {
+        let mut value = Vec::new();
+        let known = match node.kind() {
+            "concatenation" => {
+                let mut cursor = node.walk();
+                node.children(&mut cursor).try_for_each(|part| self.part(part, node, &mut value))
+            }
+            _ => self.part(node, node, &mut value),
+        };
+        known.map_or(Word::UNKNOWN, |()| Word::known(OsStr::from_bytes(&value)))
+    }
+
+    pub(super) fn source(&self, node: Node<'_>) -> &'a [u8] {
+        self.text.get(node.byte_range()).unwrap_or_default()
+    }
+
+    fn part(&self, node: Node<'_>, word: Node<'_>, value: &mut Vec<u8>) -> Option<()> {
+        let source = self.source(node);
+        match node.kind() {
+            "raw_string" => value.extend(source.get(1..source.len().checked_sub(1)?)?),
+            "ansi_c_string" => {
+                let inner = source.get(2..source.len().checked_sub(1)?)?;
+                value.extend(Some(inner).filter(|inner| !inner.contains(&b'\\'))?);
+            }
+            "string" => self.double_quoted(node, value)?,
+            "simple_expansion" | "expansion" => {
+                // Unquoted, a value with spaces is several words, and an empty one is none.
+                let before = value.len();
+                self.variable(source, value)?;
+                let added = &value[before..];
+                if added.is_empty() || added.iter().any(u8::is_ascii_whitespace) {
+                    return None;
+                }
+            }
+            _ if node.child_count() > 0 => return None,
+            // `{a,b}` stands for several words.
+            _ if source == b"{" && self.source(word).contains(&b',') => return None,
+            _ => {
+                let starts_word = node.start_byte() == word.start_byte();
+                let rest = match source.strip_prefix(b"~").filter(|_| starts_word) {
+                    Some(rest) if rest.is_empty() || rest.starts_with(b"/") => {
+                        self.variable(b"$HOME", value)?;
+                        rest
+                    }
+                    Some(_) => return None,
+                    None => source,
+                };
+                unescape(rest, |_| true, value);
+            }
+        }
+        Some(())
+    }
+
+    fn double_quoted(&self, node: Node<'_>, value: &mut Vec<u8>) -> Option<()> {
+        let escapable = |byte: u8| b"$`\"\\\n".contains(&byte);
+        let mut literal_from = node.start_byte() + 1;
+        let mut cursor = node.walk();
+        for child in
+            node.named_children(&mut cursor).filter(|child| child.kind() != "string_content")
+        {
+            // The grammar may start an expansion at the space before its `$`.
+            let source = self.source(child).trim_ascii_start();
+            unescape(
+                self.text.get(literal_from..child.end_byte() - source.len())?,
+                escapable,
+                value,
+            );
+            self.variable(source, value)?;
+            literal_from = child.end_byte();
+        }
+        unescape(self.text.get(literal_from..node.end_byte() - 1)?, escapable, value);
+        Some(())
+    }
+
+    /// Expands `$NAME` or `${NAME}`. Any other form is unknown.
+    fn variable(&self, source: &[u8], value: &mut Vec<u8>) -> Option<()> {
+        let name = str::from_utf8(source).ok()?.strip_prefix('$')?;
+        let braced = name.strip_prefix('{').and_then(|name| name.strip_suffix('}'));
+        let expansion = (self.lookup)(braced.unwrap_or(name));
+        let bytes = expansion.as_os_str()?.as_bytes();
+        (value.len() + bytes.len() <= LONGEST_EXPANSION).then(|| value.extend(bytes))
+    }
+}
+
+fn unescape(source: &[u8], escapable: impl Fn(u8) -> bool, value: &mut Vec<u8>) {
+    let mut bytes = source.iter().copied().peekable();
+    while let Some(byte) = bytes.next() {
+        match bytes.next_if(|&next| byte == b'\\' && escapable(next)) {
+            Some(b'\n') => {}
+            escaped => value.push(escaped.unwrap_or(byte)),
+        }
+    }
+}
+
+/// The outermost command and process substitutions in `root`, in order.
+pub(super) fn substitutions(root: Node<'_>) -> Vec<Node<'_>> {
+    let mut found = Vec::new();
+    if root.child_count() == 0 {
+        return found;
+    }
+    let mut cursor = root.walk();
+    loop {
+        let node = cursor.node();
+        if matches!(node.kind(), "command_substitution" | "process_substitution") {
+            found.push(node);
+        } else if cursor.goto_first_child() {
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return found;
+            }
+        }
+    }
+}
