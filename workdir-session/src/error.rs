@@ -1,0 +1,55 @@
+use std::io::{self, ErrorKind};
+use std::path::PathBuf;
+
+/// A session's state could not be written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StateError {
+    /// There is no home folder to keep it in.
+    #[error("there is no folder for session state; set HOME or WORKDIR_HOME")]
+    NoHome,
+    /// Nothing tells this session from another.
+    #[error("cannot tell which shell or agent is asking; name the session with WORKDIR_SESSION")]
+    NoSession,
+    /// A later release owns the file.
+    #[error("{} was written by a newer workdir; upgrade this one, or start a new session", .path.display())]
+    #[non_exhaustive]
+    Newer {
+        /// The state file.
+        path: PathBuf,
+    },
+    /// Another writer held the lock for too long.
+    #[error("another process is holding {}; try again", .path.display())]
+    #[non_exhaustive]
+    Busy {
+        /// The lock file.
+        path: PathBuf,
+    },
+    /// The file system refused.
+    #[error(
+        "cannot write {}: {cause}; set WORKDIR_HOME to a folder that you can write, \
+         or pin a repo without one: eval \"$(workdir bind --export NAME)\"",
+        .path.display()
+    )]
+    #[non_exhaustive]
+    Write {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+}
+
+impl StateError {
+    /// Whether this session can keep no state at all, as in a sandbox. That is no fault: it
+    /// fails a binding, and everything else carries on without a memory.
+    pub fn is_stateless(&self) -> bool {
+        match self {
+            Self::NoHome | Self::NoSession => true,
+            Self::Write { cause, .. } => {
+                matches!(cause.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem)
+            }
+            Self::Newer { .. } | Self::Busy { .. } => false,
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! macOS, from `proc_pidinfo` and `sysctl`, for which std and rustix have no wrapper.
+#![allow(unsafe_code)]
+
+use std::mem::MaybeUninit;
+use std::ptr;
+
+use rustix::process::{Pid, getsid};
+
+use super::Process;
+
+const PROC_FLAG_EXEC: u32 = 0x4000;
+const NO_DEVICE: u32 = u32::MAX;
+
+pub(super) fn find(pid: u32) -> Option<Process> {
+    let pid = i32::try_from(pid).ok()?;
+    let info = info(pid).filter(|info| info.pbi_status != libc::SZOMB)?;
+    let session = getsid(Some(Pid::from_raw(pid)?)).ok()?;
+    Some(Process {
+        parent: info.pbi_ppid,
+        session: session.as_raw_nonzero().get().unsigned_abs(),
+        started: info.pbi_start_tvsec * 1_000_000 + info.pbi_start_tvusec,
+        has_terminal: info.e_tdev != NO_DEVICE,
+        is_fork: info.pbi_flags & PROC_FLAG_EXEC == 0,
+        words: command_line(pid).unwrap_or_default(),
+    })
+}
+
+/// There are no PID namespaces, and start times are on the wall clock.
+pub(super) fn space() -> u32 {
+    0
+}
+
+fn info(pid: i32) -> Option<libc::proc_bsdinfo> {
+    let mut info = MaybeUninit::<libc::proc_bsdinfo>::uninit();
+    let size = size_of::<libc::proc_bsdinfo>() as i32;
+    // SAFETY: the buffer has `size` bytes, and is read only if the kernel filled all of them.
+    unsafe {
+        let filled =
+            libc::proc_pidinfo(pid, libc::PROC_PIDTBSDINFO, 0, info.as_mut_ptr().cast(), size);
+        (filled == size).then(|| info.assume_init())
+    }
+}
+
+/// The kernel gives a count, the program's path, padding, the words, then the environment.
+fn command_line(pid: i32) -> Option<Vec<String>> {
+    // A buffer that is too small gets the end of the area, so ask for the size first.
+    let mut area = vec![0; process_arguments(pid, None)?];
+    let length = process_arguments(pid, Some(&mut area))?;
+    let (count, strings) = area.get(..length)?.split_first_chunk()?;
+    let parts = strings.split(|&byte| byte == 0).skip(1).skip_while(|part| part.is_empty());
+    Some(super::words(parts.take(u32::from_ne_bytes(*count) as usize)))
+}
+
+fn process_arguments(pid: i32, buffer: Option<&mut [u8]>) -> Option<usize> {
+    let mut name = [libc::CTL_KERN, libc::KERN_PROCARGS2, pid];
+    let (start, mut length) =
+        buffer.map_or((ptr::null_mut(), 0), |buffer| (buffer.as_mut_ptr(), buffer.len()));
+    // SAFETY: `name` has three items, and `start` is null or has room for `length` bytes.
+    let status = unsafe {
+        libc::sysctl(name.as_mut_ptr(), 3, start.cast(), &mut length, ptr::null_mut(), 0)
+    };
+    (status == 0).then_some(length)
+}
