@@ -1,0 +1,134 @@
+//! The cache of the service's registry: one file for each URL, holding only paths and times.
+//! A cache that cannot be read or written costs only speed.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+use workdir_core::Context;
+use workdir_core::support::files;
+use workdir_core::support::text::{ago, fingerprint, printable};
+
+use crate::client::{self, Fetched};
+use crate::source::{LARGEST_REGISTRY, Loaded, unavailable};
+use crate::{Entry, Options, Registry};
+
+const VERSION: u32 = 1;
+/// The service's ETag counts from 0 again when it restarts, so an old tag can match a new scan.
+const TRUST_ETAG_FOR: Duration = Duration::from_mins(10);
+
+/// Times are milliseconds since 1970.
+#[derive(Default, Serialize, Deserialize)]
+struct Cache<'a> {
+    version: u32,
+    /// When the service was last asked.
+    asked: u64,
+    /// Why that request failed.
+    failure: Option<String>,
+    /// When the service last sent the registry, or said that it was unchanged.
+    confirmed: u64,
+    /// When it last sent the registry in full.
+    fetched: u64,
+    etag: Option<String>,
+    #[serde(borrow)]
+    repos: Option<Vec<Repo<'a>>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Repo<'a>(#[serde(borrow)] Cow<'a, str>, Option<u64>);
+
+/// The registry at `url`. Only at a parent does this ever make a request.
+pub(crate) fn load(url: &str, options: &Options, context: &Context<'_>) -> Loaded {
+    let now = context.request().now();
+    let name = format!("recall/{:016x}.json", fingerprint(url.trim_end_matches('/').as_bytes()));
+    let path = context.app().folder(context.request()).map(|folder| folder.join(name));
+    let bytes =
+        path.as_ref().and_then(|path| files::read(path, LARGEST_REGISTRY).ok()).unwrap_or_default();
+    let cache =
+        str::from_utf8(&bytes).ok().and_then(|text| serde_json::from_str::<Cache<'_>>(text).ok());
+    let is_newer = cache.as_ref().is_some_and(|cache| cache.version > VERSION);
+    let mut cache = cache.filter(|cache| cache.version == VERSION).unwrap_or_default();
+
+    if context.at_parent() && !is_within(cache.asked, options.cache_for, now) {
+        cache.refresh(url, options, now);
+        if let Some(path) = path.filter(|_| !is_newer) {
+            let _ = cache.save(&path);
+        }
+    }
+    let url = printable(url);
+    let failure = cache.failure.filter(|_| context.at_parent());
+    Loaded {
+        origin: match cache.repos {
+            Some(_) => format!("{url}, fetched {}", ago(from_millis(cache.confirmed), now)),
+            None => format!("nothing is cached from {url}, and it is asked only at a parent"),
+        },
+        registry: cache.repos.map(|repos| {
+            repos
+                .into_iter()
+                .map(|Repo(path, time)| Entry::new(&*path, time.map(from_millis)))
+                .collect()
+        }),
+        is_stale: failure.is_some(),
+        warning: failure.map(|why| {
+            unavailable(format!(
+                "repo-recall at {url} is unavailable: {why}; check the service, or recall.url"
+            ))
+        }),
+    }
+}
+
+impl Cache<'_> {
+    fn refresh(&mut self, url: &str, options: &Options, now: SystemTime) {
+        let etag = self
+            .etag
+            .as_deref()
+            .filter(|_| self.repos.is_some() && is_within(self.fetched, TRUST_ETAG_FOR, now));
+        let outcome = client::fetch(url, etag, options.timeout, now);
+        (self.version, self.asked, self.failure) = (VERSION, to_millis(now), None);
+        match outcome {
+            Err(why) => self.failure = Some(why),
+            Ok(Fetched::Unchanged) => self.confirmed = self.asked,
+            Ok(Fetched::Registry { is_scanning: true, .. }) => {
+                self.failure = Some("it has not finished its first scan".to_owned());
+            }
+            Ok(Fetched::Registry { registry, etag, .. }) => {
+                (self.confirmed, self.fetched, self.etag) = (self.asked, self.asked, etag);
+                self.repos = Some(repos_of(&registry));
+            }
+        }
+    }
+
+    fn save(&self, path: &Path) -> std::io::Result<()> {
+        static DRAFTS: AtomicU32 = AtomicU32::new(0);
+        files::create_private_folder(path.parent().unwrap_or(path))?;
+        let draft = path.with_extension(format!(
+            "{}-{}",
+            std::process::id(),
+            DRAFTS.fetch_add(1, Ordering::Relaxed)
+        ));
+        files::replace(path, &draft, &serde_json::to_vec(self)?, |_| Ok(()))
+    }
+}
+
+fn repos_of(registry: &Registry) -> Vec<Repo<'static>> {
+    let repo = |entry: &Entry| {
+        Some(Repo(entry.path().to_str()?.to_owned().into(), entry.last_active().map(to_millis)))
+    };
+    registry.entries().iter().filter_map(repo).collect()
+}
+
+/// A time well in the future is within nothing, so a clock set back cannot freeze the cache.
+fn is_within(then: u64, period: Duration, now: SystemTime) -> bool {
+    then != 0
+        && workdir_core::support::text::age(from_millis(then), now).is_some_and(|age| age < period)
+}
+
+fn to_millis(time: SystemTime) -> u64 {
+    time.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
+}
+
+fn from_millis(millis: u64) -> SystemTime {
+    UNIX_EPOCH.checked_add(Duration::from_millis(millis)).unwrap_or(UNIX_EPOCH)
+}

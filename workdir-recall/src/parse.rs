@@ -1,0 +1,176 @@
+//! The two forms of a registry: repo-recall's reply to `GET /`, and a plain list.
+//!
+//! The reply's `repos` carry no time, and their order is not by recency. A repo's activity is the
+//! newest of its times in `recent_sessions` and `recent_commits`. Nothing else in it is kept.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer};
+use workdir_core::Request;
+use workdir_core::support::paths;
+use workdir_core::support::text::{age, without_bom};
+
+use crate::{Entry, Registry};
+
+/// The bytes are no registry. Each message is a clause, and quotes nothing from them.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParseError {
+    /// Not JSON, cut short, or of another shape.
+    #[error("it is not a registry in JSON (line {line}, column {column})")]
+    #[non_exhaustive]
+    Json {
+        /// Where reading stopped.
+        line: usize,
+        /// Where in that line.
+        column: usize,
+    },
+    /// An object without `repos`, which is how the service reports a failed query.
+    #[error("it has no `repos`, so it is an error report")]
+    NoRepos,
+    /// An item of a list is unusable.
+    #[error("item {number} {problem}")]
+    #[non_exhaustive]
+    Item {
+        /// Its place in the list, from 1.
+        number: usize,
+        /// What is wrong with it.
+        problem: &'static str,
+    },
+}
+
+#[derive(Deserialize)]
+struct Reply {
+    repos: Option<Vec<Repo>>,
+    recent_sessions: Option<Vec<RecentSession>>,
+    recent_commits: Option<Vec<RecentCommit>>,
+    /// Null until the service's first scan has ended.
+    #[serde(default, deserialize_with = "is_null", rename = "last_scan")]
+    is_scanning: bool,
+}
+
+#[derive(Deserialize)]
+struct Repo {
+    path: String,
+}
+
+#[derive(Deserialize)]
+struct RecentSession {
+    session: SessionTimes,
+    #[serde(default)]
+    repos: Vec<(IgnoredAny, IgnoredAny, String)>,
+}
+
+#[derive(Deserialize)]
+struct SessionTimes {
+    started_at: Option<f64>,
+    ended_at: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct RecentCommit {
+    commit: CommitTime,
+    repo_path: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct CommitTime {
+    timestamp: Option<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Item {
+    Path(String),
+    Dated { path: String, last_active: Option<Time> },
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Time {
+    Seconds(f64),
+    Text(String),
+}
+
+impl Registry {
+    /// Reads a saved reply, or a JSON list of paths and `{"path", "last_active"}` objects.
+    /// `request` supplies the home folder and the clock: a time in the future is ignored.
+    pub fn parse(bytes: &[u8], request: &Request) -> Result<Self, ParseError> {
+        let bytes = without_bom(bytes);
+        if bytes.trim_ascii_start().starts_with(b"[") {
+            return parse_list(bytes, request);
+        }
+        parse_reply(bytes, request.now()).map(|(registry, _)| registry)
+    }
+}
+
+/// The registry, and whether the service is still on its first scan.
+pub(crate) fn parse_reply(bytes: &[u8], now: SystemTime) -> Result<(Registry, bool), ParseError> {
+    let reply: Reply = serde_json::from_slice(without_bom(bytes)).map_err(json_error)?;
+    let sessions = reply.recent_sessions.iter().flatten().flat_map(|recent| {
+        let times = [recent.session.started_at, recent.session.ended_at];
+        recent.repos.iter().flat_map(move |(_, _, path)| times.map(|time| (Path::new(path), time)))
+    });
+    let commits = reply.recent_commits.iter().flatten();
+    let commits = commits.filter_map(|recent| {
+        Some((Path::new(recent.repo_path.as_ref()?), recent.commit.timestamp))
+    });
+    let mut activity = HashMap::new();
+    for (path, seconds) in sessions.chain(commits) {
+        let newest = activity.entry(path).or_insert(None);
+        *newest =
+            seconds.and_then(from_seconds).filter(|&time| age(time, now).is_some()).max(*newest);
+    }
+    let repos = reply.repos.as_ref().ok_or(ParseError::NoRepos)?;
+    let paths = repos.iter().map(|repo| Path::new(&repo.path)).filter(|path| path.is_absolute());
+    let registry =
+        paths.map(|path| Entry::new(path, activity.get(path).copied().flatten())).collect();
+    Ok((registry, reply.is_scanning))
+}
+
+fn parse_list(bytes: &[u8], request: &Request) -> Result<Registry, ParseError> {
+    let items: Vec<Item> = serde_json::from_slice(bytes).map_err(json_error)?;
+    let entries = items.into_iter().zip(1..).map(|(item, number)| {
+        let bad = |problem| ParseError::Item { number, problem };
+        let (path, time) = match item {
+            Item::Path(path) => (path, None),
+            Item::Dated { path, last_active } => (path, last_active),
+        };
+        let path = paths::expand_home(Path::new(&path), request.home());
+        if !path.is_absolute() {
+            return Err(bad("is not an absolute path"));
+        }
+        let time = time.map(|time| {
+            time.read().ok_or(bad("has a `last_active` that is neither Unix seconds nor RFC 3339"))
+        });
+        Ok(Entry::new(path, time.transpose()?.filter(|&time| age(time, request.now()).is_some())))
+    });
+    entries.collect()
+}
+
+impl Time {
+    fn read(&self) -> Option<SystemTime> {
+        match self {
+            Self::Seconds(seconds) => from_seconds(seconds.max(0.0)),
+            Self::Text(text) => match text.trim().parse::<jiff::Timestamp>() {
+                Ok(time) => time.try_into().ok(),
+                Err(_) => from_seconds(text.trim().parse().ok()?),
+            },
+        }
+    }
+}
+
+fn from_seconds(seconds: f64) -> Option<SystemTime> {
+    UNIX_EPOCH.checked_add(Duration::try_from_secs_f64(seconds).ok()?)
+}
+
+fn is_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    Ok(Option::<IgnoredAny>::deserialize(deserializer)?.is_none())
+}
+
+fn json_error(error: serde_json::Error) -> ParseError {
+    ParseError::Json { line: error.line(), column: error.column() }
+}

@@ -1,0 +1,131 @@
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use workdir_core::support::paths;
+
+/// A folder that the registry lists. It need not be a git repo, or exist.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    path: PathBuf,
+    last_active: Option<SystemTime>,
+}
+
+impl Entry {
+    /// The absolute folder `path`, with the time of its newest session or commit.
+    pub fn new(path: impl Into<PathBuf>, last_active: Option<SystemTime>) -> Self {
+        let path: PathBuf = path.into();
+        let bytes = path.as_os_str().as_bytes();
+        let is_untidy =
+            bytes.ends_with(b"/") || bytes.windows(2).any(|pair| matches!(pair, b"//" | b"/."));
+        Self { path: if is_untidy { paths::normalize(&path) } else { path }, last_active }
+    }
+
+    /// The folder.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// When it was last active, if that is known.
+    pub fn last_active(&self) -> Option<SystemTime> {
+        self.last_active
+    }
+}
+
+/// The repos that repo-recall knows.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Registry {
+    entries: Vec<Entry>,
+}
+
+impl FromIterator<Entry> for Registry {
+    fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
+        Self { entries: entries.into_iter().collect() }
+    }
+}
+
+impl Registry {
+    /// Every entry.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The entries that are `path` or hold it, longest first. `api` does not hold `api-docs`.
+    pub fn holding(&self, path: &Path) -> Vec<&Entry> {
+        let path = paths::normalize(path);
+        let mut entries: Vec<_> =
+            self.entries.iter().filter(|entry| rest(&path, &entry.path).is_some()).collect();
+        entries.sort_by_key(|entry| Reverse(entry.path.as_os_str().len()));
+        entries
+    }
+
+    /// The entries below `folder`, most recently active first, and undated ones last.
+    pub fn under(&self, folder: &Path) -> Vec<&Entry> {
+        let folder = paths::normalize(folder);
+        let is_below =
+            |entry: &&Entry| rest(&entry.path, &folder).is_some_and(|rest| !rest.is_empty());
+        let mut entries: Vec<_> = self.entries.iter().filter(is_below).collect();
+        entries.sort_by_key(|entry| Reverse(entry.last_active));
+        entries
+    }
+
+    /// Resolves symlinks, and merges the entries that turn out to be one folder.
+    pub(crate) fn resolved(self) -> Self {
+        let mut parents: HashMap<PathBuf, PathBuf> = HashMap::new();
+        let mut resolve = |path: &Path| match (path.parent(), path.file_name()) {
+            (Some(parent), Some(name)) if !path.is_symlink() => {
+                parents.entry(parent.to_owned()).or_insert_with(|| paths::real(parent)).join(name)
+            }
+            _ => paths::real(path),
+        };
+        let mut entries: Vec<_> = self
+            .entries
+            .into_iter()
+            .map(|entry| Entry { path: resolve(&entry.path), ..entry })
+            .collect();
+        entries.sort_by(|a, b| {
+            a.path.as_os_str().cmp(b.path.as_os_str()).then(b.last_active.cmp(&a.last_active))
+        });
+        entries.dedup_by(|later, first| later.path.as_os_str() == first.path.as_os_str());
+        Self { entries }
+    }
+}
+
+/// What follows `prefix` in `path`, if it ends at a component. Both are tidy, so bytes will do,
+/// at a tenth of the cost of `Path::strip_prefix`.
+fn rest<'a>(path: &'a Path, prefix: &Path) -> Option<&'a [u8]> {
+    let prefix = prefix.as_os_str().as_bytes();
+    let rest = path.as_os_str().as_bytes().strip_prefix(prefix)?;
+    (prefix == b"/" || rest.first().is_none_or(|&byte| byte == b'/')).then_some(rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const PATH: &str = "/((api|api-docs|a|\\.a)/{1,2}){0,3}(api|api-docs|a)?";
+
+    fn parts(path: &str) -> Vec<&str> {
+        path.split('/').filter(|part| !part.is_empty()).collect()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn prefixes_agree_with_a_naive_match(listed in prop::collection::vec(PATH, 0..12), cwd in PATH) {
+            let registry: Registry = listed.iter().map(|path| Entry::new(path, None)).collect();
+            let longest = listed.iter().map(|path| parts(path)).filter(|path| parts(&cwd).starts_with(path)).max_by_key(Vec::len);
+            let found = registry.holding(Path::new(&cwd));
+            prop_assert_eq!(found.first().map(|entry| parts(entry.path().to_str().unwrap())), longest);
+
+            let below = listed.iter().filter(|path| parts(path).starts_with(&parts(&cwd)) && parts(path) != parts(&cwd));
+            prop_assert_eq!(registry.under(Path::new(&cwd)).len(), below.count());
+        }
+    }
+}

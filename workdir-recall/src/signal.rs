@@ -1,0 +1,108 @@
+use std::time::Duration;
+
+use workdir_core::support::paths;
+use workdir_core::support::text::{age, ago};
+use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source};
+
+use crate::source::Loaded;
+use crate::{Recall, Registry};
+
+const CLEAR_LEAD: Duration = Duration::from_mins(5);
+const RUNNERS_UP: usize = 9;
+
+impl Signal for Recall {
+    fn source(&self) -> Source {
+        Source::RECALL
+    }
+
+    fn read(&self, context: &Context<'_>) -> Reading {
+        if !context.cwd().is_absolute() {
+            return Reading::abstain("the folder is not known");
+        }
+        if !context.at_parent() && context.checkout().is_some_and(|checkout| !checkout.is_healthy())
+        {
+            return Reading::abstain("the registry cannot vouch for a weak checkout");
+        }
+        let loaded = self.load(context);
+        let Some(registry) = &loaded.registry else {
+            return loaded
+                .warning
+                .clone()
+                .map_or_else(|| Reading::abstain(&loaded.origin), Reading::Unavailable);
+        };
+        if let Some(warning) = &loaded.warning {
+            context.warn(warning.clone());
+        }
+        let most_active =
+            || context.at_parent().then(|| self.most_active(registry, &loaded, context)).flatten();
+        match longest_prefix(registry, &loaded, context).or_else(most_active) {
+            Some(claim) => claim.into(),
+            None => Reading::abstain(format!(
+                "the registry lists nothing for this folder ({})",
+                loaded.origin
+            )),
+        }
+    }
+}
+
+fn longest_prefix(registry: &Registry, loaded: &Loaded, context: &Context<'_>) -> Option<Claim> {
+    let (cwd, request) = (context.cwd(), context.request());
+    let is_parent = |folder| context.locator().is_parent(folder, request);
+    let entries = registry.holding(cwd);
+    let entry = entries.iter().find(|entry| !is_parent(entry.path()) && entry.path().is_dir())?;
+    // The service's scan misses submodules, nested repos and worktrees.
+    let is_deepest =
+        context.checkout().is_none_or(|checkout| entry.path().starts_with(checkout.root()));
+    let reason = || format!("the registry lists it ({})", loaded.origin);
+    (is_deepest && !is_parent(cwd)).then(|| Claim::new(entry.path(), Confidence::Medium, reason()))
+}
+
+impl Recall {
+    fn most_active(
+        &self,
+        registry: &Registry,
+        loaded: &Loaded,
+        context: &Context<'_>,
+    ) -> Option<Claim> {
+        let (now, entries) = (context.request().now(), registry.under(context.cwd()));
+        let entries: Vec<_> = entries
+            .into_iter()
+            .filter(|entry| entry.path().is_dir())
+            .take(1 + RUNNERS_UP)
+            .collect();
+        let (first, others) = entries.split_first()?;
+        let is_weak = || {
+            context
+                .locator()
+                .holding(first.path(), context.request())
+                .is_some_and(|found| !found.is_healthy())
+        };
+        let (band, reason) = match first.last_active() {
+            None => (
+                Confidence::Low,
+                "it is listed under this folder, with no recent activity".to_owned(),
+            ),
+            Some(time) => {
+                let is_close = |other| age(other, time).is_none_or(|lead| lead <= CLEAR_LEAD);
+                let rival =
+                    others.first().filter(|other| other.last_active().is_some_and(is_close));
+                let doubt = if loaded.is_stale {
+                    Some("the registry is out of date".to_owned())
+                } else if age(time, now).is_none_or(|age| age > self.options.fresh_for) {
+                    Some("that is older than recall.fresh_for".to_owned())
+                } else if let Some(rival) = rival {
+                    Some(format!("{} was within 5 minutes of it", paths::name(rival.path())))
+                } else {
+                    is_weak().then(|| "it is a weak checkout".to_owned())
+                };
+                let reason =
+                    format!("it was the last active under this folder, {}", ago(time, now));
+                doubt.map_or((Confidence::Medium, reason.clone()), |doubt| {
+                    (Confidence::Low, format!("{reason}, but {doubt}"))
+                })
+            }
+        };
+        let claim = Claim::new(first.path(), band, format!("{reason} ({})", loaded.origin));
+        Some(claim.with_candidates(others.iter().map(|entry| entry.path().to_owned())))
+    }
+}

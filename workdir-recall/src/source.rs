@@ -1,0 +1,145 @@
+//! Where the registry comes from.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use workdir_core::support::files::{self, MIB};
+use workdir_core::support::text::{ago, printable};
+use workdir_core::{Context, Request, Warning};
+
+use crate::Registry;
+
+pub(crate) const LARGEST_REGISTRY: u64 = 32 * MIB;
+
+/// The `[recall]` table of the config.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The service's address. `$WORKDIR_RECALL_URL` overrides it.
+    pub url: Option<String>,
+    /// A registry file, which is preferred to the service. `$WORKDIR_RECALL_FILE` overrides it.
+    pub file: Option<PathBuf>,
+    /// The deadline for a whole request. 150 ms by default.
+    pub timeout: Duration,
+    /// How long a reply, or a failure, stands without a new request. One minute by default.
+    pub cache_for: Duration,
+    /// How recent activity must be to earn medium at a parent. 24 hours by default.
+    pub fresh_for: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            url: None,
+            file: None,
+            timeout: Duration::from_millis(150),
+            cache_for: Duration::from_mins(1),
+            fresh_for: Duration::from_hours(24),
+        }
+    }
+}
+
+/// The `recall` signal.
+#[derive(Clone, Debug)]
+pub struct Recall {
+    pub(crate) options: Options,
+    #[cfg(feature = "http")]
+    http: bool,
+}
+
+/// What a source gave.
+#[derive(Default)]
+pub(crate) struct Loaded {
+    pub(crate) registry: Option<Registry>,
+    /// Where it came from and how old it is, or why there is none.
+    pub(crate) origin: String,
+    /// The service has failed since this registry was cached.
+    pub(crate) is_stale: bool,
+    pub(crate) warning: Option<Warning>,
+}
+
+impl Recall {
+    /// The signal, reading only a registry file.
+    pub fn new(options: Options) -> Self {
+        Self {
+            options,
+            #[cfg(feature = "http")]
+            http: false,
+        }
+    }
+
+    /// Lets it ask the service. The feature alone does not, because Cargo turns a feature on for
+    /// every user of a crate once any of them asks for it.
+    #[cfg(feature = "http")]
+    #[must_use]
+    pub fn with_http(mut self) -> Self {
+        self.http = true;
+        self
+    }
+
+    /// The registry, if there is one to be had, and what went wrong in getting it.
+    pub fn registry(&self, context: &Context<'_>) -> (Option<Registry>, Option<Warning>) {
+        let loaded = self.load(context);
+        (loaded.registry.clone(), loaded.warning.clone())
+    }
+
+    /// Loads once in a run, or twice if its command goes between a checkout and a parent.
+    pub(crate) fn load(&self, context: &Context<'_>) -> Rc<Loaded> {
+        struct Memo<const AT_PARENT: bool>(Rc<Loaded>);
+        let load = || Rc::new(self.load_afresh(context));
+        match context.at_parent() {
+            true => Rc::clone(&context.memo(|| Memo::<true>(load())).0),
+            false => Rc::clone(&context.memo(|| Memo::<false>(load())).0),
+        }
+    }
+
+    fn load_afresh(&self, context: &Context<'_>) -> Loaded {
+        let request = context.request();
+        let configured = || self.options.file.as_deref().map(|file| request.absolute(file));
+        if let Some(file) = request.path_var("WORKDIR_RECALL_FILE").or_else(configured) {
+            return load_file(&file, request);
+        }
+        let url = request.var("WORKDIR_RECALL_URL").map(|url| url.to_string_lossy());
+        let Some(url) = url.as_deref().or(self.options.url.as_deref()).map(str::trim) else {
+            return Loaded {
+                origin: "neither recall.url nor recall.file is set".to_owned(),
+                ..Loaded::default()
+            };
+        };
+        #[cfg(feature = "http")]
+        if self.http {
+            return crate::cache::load(url, &self.options, context);
+        }
+        let origin = format!(
+            "this program does not use HTTP, so it cannot ask {}; set recall.file",
+            printable(url)
+        );
+        let warning = context.at_parent().then(|| unavailable(origin.clone()));
+        Loaded { origin, warning, ..Loaded::default() }
+    }
+}
+
+fn load_file(file: &Path, request: &Request) -> Loaded {
+    let bytes = files::read(file, LARGEST_REGISTRY).map_err(|error| error.to_string());
+    let shown = request.show(file);
+    match bytes
+        .and_then(|bytes| Registry::parse(&bytes, request).map_err(|error| error.to_string()))
+    {
+        Ok(registry) => {
+            let saved =
+                file.metadata().and_then(|metadata| metadata.modified()).unwrap_or(request.now());
+            let origin = format!("{shown}, saved {}", ago(saved, request.now()));
+            Loaded { registry: Some(registry.resolved()), origin, ..Loaded::default() }
+        }
+        Err(why) => {
+            let message =
+                format!("cannot use the registry {shown}: {why}; mend it, or unset recall.file");
+            Loaded { warning: Some(unavailable(message)), ..Loaded::default() }
+        }
+    }
+}
+
+pub(crate) fn unavailable(message: String) -> Warning {
+    Warning::new("recall-unavailable", message)
+}
