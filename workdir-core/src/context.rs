@@ -77,16 +77,7 @@ impl<'a> Context<'a> {
     pub fn scan(&self) -> &Scan {
         self.scan.get_or_init(|| {
             let scan = self.locator.under(&self.cwd, self.request);
-            if scan.is_cut_short() {
-                self.warn(Warning::new(
-                    "scan-cut-short",
-                    format!(
-                        "{} holds too many entries, so the scan for repos was cut short; \
-                         ask from a folder closer to the repo",
-                        self.request.show(&self.cwd)
-                    ),
-                ));
-            }
+            self.warnings.borrow_mut().extend(scan.warning(&self.cwd, self.request));
             scan
         })
     }

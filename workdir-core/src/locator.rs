@@ -121,4 +121,15 @@ impl Scan {
     pub fn is_cut_short(&self) -> bool {
         self.cut_short
     }
+
+    /// The warning that a scan of `folder` earns if it was cut short.
+    pub fn warning(&self, folder: &Path, request: &Request) -> Option<Warning> {
+        self.cut_short.then(|| {
+            let message = format!(
+                "{} holds too many entries, so the scan for repos was cut short; ask from a folder closer to the repo",
+                request.show(folder)
+            );
+            Warning::new("scan-cut-short", message)
+        })
+    }
 }

@@ -1,0 +1,234 @@
+//! The config file. It is never read from a repo, so that a clone cannot steer its own detection.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+use workdir_core::support::files::{self, MIB};
+use workdir_core::support::text::{printable, without_bom};
+use workdir_core::{App, Request, Warning};
+
+/// The settings in `workdir.toml`. The keys of a family that is compiled out stay known.
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    file: File,
+    /// What relative paths in it start from.
+    folder: PathBuf,
+    warnings: Vec<Warning>,
+}
+
+/// The config file cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ConfigError {
+    /// It cannot be read, or is over 1 MiB.
+    #[error("cannot read the config {}: {cause}; mend it, or point WORKDIR_CONFIG at another file", .path.display())]
+    #[non_exhaustive]
+    Read {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// It is not TOML, or a value is wrong.
+    #[error("{}, line {line}: {problem}; mend or remove that line", .path.display())]
+    #[non_exhaustive]
+    Invalid {
+        /// The file.
+        path: PathBuf,
+        /// The line, from 1.
+        line: usize,
+        /// What is wrong there.
+        problem: String,
+    },
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+struct File {
+    workspace_roots: Option<Vec<String>>,
+    ignore: Vec<Pattern>,
+    session: SessionTable,
+    recall: RecallTable,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(expecting = "a [session] table")]
+#[cfg_attr(not(feature = "session"), expect(dead_code, reason = "the keys stay known"))]
+struct SessionTable {
+    sticky_for: Option<Span>,
+    expire_after: Option<Span>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(expecting = "a [recall] table")]
+#[cfg_attr(not(feature = "recall"), expect(dead_code, reason = "the keys stay known"))]
+struct RecallTable {
+    url: Option<String>,
+    file: Option<String>,
+    timeout: Option<Span>,
+    cache_for: Option<Span>,
+    fresh_for: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Span(Duration);
+
+#[derive(Clone, Debug)]
+struct Pattern(String);
+
+impl Config {
+    /// Reads `$WORKDIR_CONFIG`, which must exist, or else the app's `workdir.toml`, which need not.
+    pub fn load(app: &App, request: &Request) -> Result<Self, ConfigError> {
+        let named = request.path_var("WORKDIR_CONFIG");
+        let is_optional = named.is_none();
+        let Some(path) = named.or_else(|| Some(app.folder(request)?.join("workdir.toml"))) else {
+            return Ok(Self::default());
+        };
+        // In a home folder that cannot be entered, there is no telling that a config exists.
+        let is_missing =
+            |cause: &io::Error| files::is_absent(cause) || path.symlink_metadata().is_err();
+        match files::read(&path, MIB) {
+            Ok(bytes) => Self::parse(&bytes, &path),
+            Err(cause) if is_optional && is_missing(&cause) => Ok(Self::default()),
+            Err(cause) => Err(ConfigError::Read { path, cause }),
+        }
+    }
+
+    /// Reads the contents of a config file. Relative paths in it start from `path`'s folder.
+    pub fn parse(bytes: &[u8], path: &Path) -> Result<Self, ConfigError> {
+        let bytes = without_bom(bytes);
+        let invalid = |offset: usize, problem: &str| ConfigError::Invalid {
+            path: path.to_owned(),
+            line: 1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count(),
+            problem: problem.trim_end().to_owned(),
+        };
+        let text = str::from_utf8(bytes)
+            .map_err(|error| invalid(error.valid_up_to(), "the file must be saved as UTF-8"))?;
+        let mut warnings = Vec::new();
+        let mut unknown = |key: serde_ignored::Path<'_>| {
+            let message = format!(
+                "{} has an unknown key `{}`; correct or remove it",
+                path.display(),
+                printable(&key.to_string())
+            );
+            warnings.push(Warning::new("config-unknown-key", message));
+        };
+        let file = toml::Deserializer::parse(text)
+            .and_then(|document| serde_ignored::deserialize(document, &mut unknown))
+            .map_err(|error| invalid(error.span().map_or(0, |span| span.start), error.message()))?;
+        warnings.truncate(32);
+        Ok(Self { file, folder: path.parent().unwrap_or(path).to_owned(), warnings })
+    }
+
+    /// One warning for each unknown key.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    pub(crate) fn workspace_roots(&self) -> Vec<PathBuf> {
+        match &self.file.workspace_roots {
+            Some(roots) => roots.iter().filter_map(|root| self.path(root)).collect(),
+            None => vec!["~/projects/coilysiren".into()],
+        }
+    }
+
+    pub(crate) fn ignore(&self) -> Vec<String> {
+        self.file.ignore.iter().map(|pattern| pattern.0.clone()).collect()
+    }
+
+    /// The `recent` signal uses this too, so it is needed without the `session` feature.
+    pub(crate) fn sticky_for(&self) -> Duration {
+        self.file.session.sticky_for.map_or(Duration::from_mins(30), |span| span.0)
+    }
+
+    #[cfg(feature = "session")]
+    pub(crate) fn session(&self) -> workdir_session::Options {
+        let (table, mut options) = (&self.file.session, workdir_session::Options::default());
+        options.sticky_for = self.sticky_for();
+        options.expire_after = table.expire_after.map_or(options.expire_after, |span| span.0);
+        options
+    }
+
+    #[cfg(feature = "recall")]
+    pub(crate) fn recall(&self) -> workdir_recall::Options {
+        let (table, mut options) = (&self.file.recall, workdir_recall::Options::default());
+        options.url = table.url.clone().filter(|url| !url.trim().is_empty());
+        options.file = table.file.as_deref().and_then(|file| self.path(file));
+        options.timeout = table.timeout.map_or(options.timeout, |span| span.0);
+        options.cache_for = table.cache_for.map_or(options.cache_for, |span| span.0);
+        options.fresh_for = table.fresh_for.map_or(options.fresh_for, |span| span.0);
+        options
+    }
+
+    /// A leading `~` is left for each request's own home folder. A blank path is unset.
+    fn path(&self, text: &str) -> Option<PathBuf> {
+        let path = Some(text.trim()).filter(|text| !text.is_empty()).map(Path::new)?;
+        Some(if path.starts_with("~") { path.to_owned() } else { self.folder.join(path) })
+    }
+}
+
+impl<'de> Deserialize<'de> for Span {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let span = String::deserialize(deserializer)
+            .ok()
+            .and_then(|text| humantime::parse_duration(text.trim()).ok());
+        span.map(Self).ok_or_else(|| {
+            D::Error::custom(r#"expected a duration in quotes, such as "150ms", "30m" or "12h""#)
+        })
+    }
+}
+
+impl<'de> Deserialize<'de> for Pattern {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        // globset recurses on nested braces.
+        if text.matches('{').count() > 32 {
+            return Err(D::Error::custom("this glob has too many braces"));
+        }
+        globset::Glob::new(&text).map_err(D::Error::custom)?;
+        Ok(Self(text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: impl AsRef<[u8]>) -> Result<Config, ConfigError> {
+        Config::parse(text.as_ref(), Path::new("/c/workdir.toml"))
+    }
+
+    #[test]
+    fn a_file_as_people_save_it_is_ordinary() {
+        let config = parse("\u{feff}\r\nworkspace_roots = [\"~/a/\", \" /b// \", \"c\", \"\"]\r\n\r\n[session]\r\nsticky_for = \"1h 30m\"\r\n").unwrap();
+        assert_eq!(config.workspace_roots(), ["~/a", "/b", "/c/c"].map(PathBuf::from));
+        assert_eq!(config.sticky_for(), Duration::from_mins(90));
+        assert!(config.warnings().is_empty());
+    }
+
+    #[test]
+    fn an_error_names_the_file_and_line() {
+        let cases: [(&[u8], &str); 6] = [
+            (b"\n\nignore = [", "line 3"),
+            (b"\nignore = ['a[']", "line 2: error parsing glob"),
+            (b"[session]\n\nsticky_for = 30", "line 3: expected a duration"),
+            (b"[recall]\ntimeout = 'soon'", "line 2: expected a duration"),
+            (b"workspace_roots = '~/a'", "line 1"),
+            (b"\n# caf\xe9", "line 2: the file must be saved as UTF-8"),
+        ];
+        for (text, expected) in cases {
+            let message = parse(text).unwrap_err().to_string();
+            assert!(message.starts_with(&format!("/c/workdir.toml, {expected}")), "{message}");
+        }
+    }
+
+    #[test]
+    fn an_unknown_key_is_a_warning_that_names_it() {
+        let config = parse("[session]\nstiky_for = '1m'\n[recall]\nurl = 'x'").unwrap();
+        let [warning] = config.warnings() else { panic!("{config:?}") };
+        assert!(warning.message().contains("`session.stiky_for`"), "{warning}");
+    }
+}

@@ -1,0 +1,75 @@
+//! Paths that say nothing about where a session works: dependencies, caches and the user's globs.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use workdir_core::Request;
+
+pub(super) struct Ignore {
+    globs: Vec<String>,
+    /// Compiled on first use, which most calls never reach.
+    compiled: OnceLock<GlobSet>,
+}
+
+impl Ignore {
+    pub(super) fn new(globs: Vec<String>) -> Self {
+        Self { globs, compiled: OnceLock::new() }
+    }
+
+    /// Whether `path` is ignored, or lies in a folder that is.
+    #[cfg(feature = "session")]
+    pub(super) fn covers(&self, path: &Path, request: &Request) -> bool {
+        path.ancestors().any(is_default) || self.is_listed(path, request)
+    }
+
+    /// The same, for a folder whose parents are known not to be.
+    pub(super) fn covers_child(&self, path: &Path, request: &Request) -> bool {
+        is_default(path) || self.is_listed(path, request)
+    }
+
+    fn is_listed(&self, path: &Path, request: &Request) -> bool {
+        if self.globs.is_empty() {
+            return false;
+        }
+        let set = self.compiled.get_or_init(|| compile(&self.globs));
+        let in_home = request.home().and_then(|home| path.strip_prefix(home).ok());
+        set.is_match(path) || in_home.is_some_and(|rest| set.is_match(Path::new("~").join(rest)))
+    }
+}
+
+fn is_default(path: &Path) -> bool {
+    match path.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
+        "node_modules" | "bower_components" | ".npm" | ".pnpm-store" | ".venv" | "venv"
+        | "site-packages" | "__pycache__" | ".tox" | ".mypy_cache" | ".pytest_cache"
+        | ".ruff_cache" | ".cache" | ".gradle" | ".m2" | ".terraform" | ".rustup" | ".nvm"
+        | ".pyenv" => true,
+        "registry" | "git" => path.parent().is_some_and(|parent| parent.ends_with(".cargo")),
+        "mod" => path.ends_with("go/pkg/mod"),
+        "Caches" => path.ends_with("Library/Caches"),
+        "plugins" => path.ends_with(".claude/plugins"),
+        _ => false,
+    }
+}
+
+/// A glob covers what it matches and everything below; one that is not anchored matches anywhere.
+fn compile(globs: &[String]) -> GlobSet {
+    let mut set = GlobSetBuilder::new();
+    for glob in globs
+        .iter()
+        .map(|glob| glob.trim_end_matches("/**").trim_end_matches('/'))
+        .filter(|glob| !glob.is_empty())
+    {
+        let anchor =
+            if glob.starts_with(['/', '~']) || glob.starts_with("**") { "" } else { "**/" };
+        for below in ["", "/**"] {
+            // The config has already checked each glob.
+            if let Ok(glob) =
+                GlobBuilder::new(&format!("{anchor}{glob}{below}")).literal_separator(true).build()
+            {
+                set.add(glob);
+            }
+        }
+    }
+    set.build().unwrap_or_default()
+}

@@ -1,0 +1,94 @@
+//! Git's ownership rule: it refuses another user's repo unless `safe.directory` lists it.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use gix_config::file::{Metadata, includes, init};
+use workdir_core::support::files::{self, MIB};
+use workdir_core::support::paths;
+use workdir_core::{Request, Warning};
+
+use super::git_dir::is_true;
+
+/// Why git would refuse the repo found at `folder`, if it would.
+pub(super) fn weakness(folder: &Path, git_dir: &Path, request: &Request) -> Option<Warning> {
+    let user = rustix::process::geteuid().as_raw();
+    let sudoer =
+        request.var("SUDO_UID").filter(|_| user == 0).and_then(|id| id.to_str()?.parse().ok());
+    let is_foreign = |path: &Path| {
+        path.metadata()
+            .is_ok_and(|metadata| metadata.uid() != user && Some(metadata.uid()) != sudoer)
+    };
+    if !(is_foreign(folder) || is_foreign(git_dir)) || is_listed(folder, request) {
+        return None;
+    }
+    let message = format!(
+        "{} belongs to another user; if you trust it, run: git config --global --add safe.directory {}",
+        request.show(folder),
+        paths::show_quoted(folder, None),
+    );
+    Some(Warning::new("foreign-owner", message))
+}
+
+fn is_listed(folder: &Path, request: &Request) -> bool {
+    let from_files = config_files(request)
+        .into_iter()
+        .flat_map(|file| entries_in(&file, request).unwrap_or_default());
+    // An empty entry drops the ones before it.
+    from_files.chain(entries_in_variables(request)).fold(false, |listed, entry| {
+        let path = paths::expand_home(&entry, request.home());
+        let covers = match path.parent().filter(|_| path.ends_with("*")) {
+            Some(above) => folder.starts_with(paths::real(above)),
+            None => paths::real(&path) == folder,
+        };
+        !entry.as_os_str().is_empty() && (listed || covers)
+    })
+}
+
+/// The system's and the user's config. The repo's own cannot vouch for it.
+fn config_files(request: &Request) -> Vec<PathBuf> {
+    let system = request.path_var("GIT_CONFIG_SYSTEM").unwrap_or_else(|| "/etc/gitconfig".into());
+    let system = Some(system).filter(|_| !request.var("GIT_CONFIG_NOSYSTEM").is_some_and(is_true));
+    let in_home = |name| request.home().map(|home| home.join(name));
+    let xdg = request.path_var("XDG_CONFIG_HOME").or_else(|| in_home(".config"));
+    let user = match request.path_var("GIT_CONFIG_GLOBAL") {
+        Some(file) => [Some(file), None],
+        None => [xdg.map(|folder| folder.join("git/config")), in_home(".gitconfig")],
+    };
+    system.into_iter().chain(user.into_iter().flatten()).collect()
+}
+
+fn entries_in(file: &Path, request: &Request) -> Option<Vec<PathBuf>> {
+    let options = init::Options {
+        includes: includes::Options::follow_without_conditional(request.home()),
+        ..Default::default()
+    };
+    let config = gix_config::File::from_bytes_owned(
+        &mut files::read(file, MIB).ok()?,
+        Metadata::api().at(file),
+        options,
+    )
+    .ok()?;
+    Some(
+        config
+            .strings("safe.directory")?
+            .iter()
+            .map(|entry| OsStr::from_bytes(entry).into())
+            .collect(),
+    )
+}
+
+fn entries_in_variables(request: &Request) -> impl Iterator<Item = PathBuf> {
+    let count =
+        request.var("GIT_CONFIG_COUNT").and_then(|count| count.to_str()?.parse::<u16>().ok());
+    let is_entry = |index: &u16| {
+        request
+            .var(&format!("GIT_CONFIG_KEY_{index}"))
+            .is_some_and(|key| key.eq_ignore_ascii_case("safe.directory"))
+    };
+    (0..count.unwrap_or(0))
+        .filter(is_entry)
+        .map(|index| request.var(&format!("GIT_CONFIG_VALUE_{index}")).unwrap_or_default().into())
+}

@@ -1,0 +1,193 @@
+//! The view's rows, and the filing of sessions under repos by their band.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::{Serialize, Serializer};
+use workdir_core::{Confidence, Request};
+use workdir_session::agents::Agent;
+
+use crate::FindError;
+
+/// Every session's repos, at every band.
+#[derive(Clone, Debug)]
+pub struct CwdSessions {
+    pub(super) rows: Vec<Row>,
+    pub(super) skipped: Skipped,
+    pub(super) searched: Vec<PathBuf>,
+    pub(super) transcripts: usize,
+}
+
+/// One session and one repo. It serialises to a line of `--jsonl`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Row {
+    /// The agent's id for the session.
+    pub session_id: String,
+    /// The agent.
+    pub agent: Agent,
+    /// The folder that the session started in.
+    #[serde(serialize_with = "optional_path")]
+    pub cwd: Option<PathBuf>,
+    /// The main checkout, or nothing at none.
+    #[serde(serialize_with = "optional_path")]
+    pub repo: Option<PathBuf>,
+    /// The best band that the repo reached in the session.
+    pub confidence: Confidence,
+    /// How many calls touched the repo.
+    pub touches: u64,
+    /// How many of those wrote to it.
+    pub writes: u64,
+    /// When the session was first seen in the repo.
+    #[serde(serialize_with = "optional_time")]
+    pub first_seen: Option<SystemTime>,
+    /// When it was last seen there.
+    #[serde(serialize_with = "optional_time")]
+    pub last_seen: Option<SystemTime>,
+}
+
+/// What the scan had to pass over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// Lines that are damaged, or over 64 MiB.
+    pub lines: u64,
+    /// Files and folders that could not be read.
+    pub files: u64,
+    /// Sessions left at none because their folders are not on this machine.
+    pub lost_sessions: u64,
+}
+
+/// Sessions filed under repos, and the rest apart. It serialises to `--json`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Filing<'a> {
+    /// The repos, in the order of their paths.
+    pub cwd_sessions: Vec<RepoSessions<'a>>,
+    /// The sessions that reached the band in no repo.
+    pub unattributed: Vec<Unattributed<'a>>,
+}
+
+/// One repo's sessions.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RepoSessions<'a> {
+    /// The main checkout.
+    #[serde(serialize_with = "path")]
+    pub repo: &'a Path,
+    session_ids: Vec<&'a str>,
+    session_count: usize,
+    /// A row for each session, in the order of their ids.
+    #[serde(skip)]
+    pub rows: Vec<&'a Row>,
+}
+
+/// A session that is filed under no repo.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Unattributed<'a> {
+    session_id: &'a str,
+    #[serde(serialize_with = "optional_path")]
+    cwd: Option<PathBuf>,
+    confidence: Confidence,
+    #[serde(serialize_with = "optional_path")]
+    guess: Option<PathBuf>,
+    /// Its best row, whose repo is the guess.
+    #[serde(skip)]
+    pub row: &'a Row,
+}
+
+impl CwdSessions {
+    /// A row for each session and repo, in the order of the sessions' ids.
+    pub fn rows(&self) -> &[Row] {
+        &self.rows
+    }
+
+    /// What was passed over.
+    pub fn skipped(&self) -> Skipped {
+        self.skipped
+    }
+
+    /// Where it looked.
+    pub fn searched(&self) -> &[PathBuf] {
+        &self.searched
+    }
+
+    /// How many transcripts it found there.
+    pub fn transcripts(&self) -> usize {
+        self.transcripts
+    }
+
+    /// Keeps one repo's rows, by its name or its path. A name that no row has keeps none.
+    pub fn retain_repo(&mut self, name: &Path, request: &Request) -> Result<(), FindError> {
+        let mut repos: Vec<_> = self.rows.iter().filter_map(|row| row.repo.clone()).collect();
+        repos.sort();
+        repos.dedup();
+        let by_path =
+            request.absolute(name).canonicalize().ok().filter(|path| repos.contains(path));
+        let repo = match by_path.map_or_else(|| FindError::pick(name, &repos), Ok) {
+            Err(FindError::Unknown { .. }) => None,
+            picked => Some(picked?),
+        };
+        self.rows.retain(|row| repo.is_some() && row.repo == repo);
+        Ok(())
+    }
+
+    /// Files each session under every repo in which it reached `weakest`.
+    pub fn filed(&self, weakest: Confidence) -> Filing<'_> {
+        let (mut repos, mut unattributed) = (BTreeMap::<_, Vec<&Row>>::new(), Vec::new());
+        for session in self.rows.chunk_by(|a, b| a.session_id == b.session_id) {
+            let mut filed =
+                session.iter().filter_map(|row| Some((row.filed_under(weakest)?, row))).peekable();
+            if filed.peek().is_none() {
+                let best =
+                    session.iter().max_by_key(|row| (row.confidence, row.touches, row.last_seen));
+                unattributed.extend(best.map(|row| Unattributed {
+                    session_id: &row.session_id,
+                    cwd: row.cwd.clone(),
+                    confidence: row.confidence,
+                    guess: row.repo.clone(),
+                    row,
+                }));
+            }
+            filed.for_each(|(repo, row)| repos.entry(repo.as_os_str()).or_default().push(row));
+        }
+        let cwd_sessions = repos.into_iter().map(|(repo, rows)| RepoSessions {
+            repo: Path::new(repo),
+            session_ids: rows.iter().map(|row| row.session_id.as_str()).collect(),
+            session_count: rows.len(),
+            rows,
+        });
+        Filing { cwd_sessions: cwd_sessions.collect(), unattributed }
+    }
+}
+
+impl Row {
+    fn filed_under(&self, weakest: Confidence) -> Option<&Path> {
+        let is_good_enough = match self.confidence {
+            Confidence::High => true,
+            Confidence::Medium => weakest <= Confidence::Medium,
+            // A guess is filed only for a caller who has asked for guesses.
+            Confidence::Low => weakest <= Confidence::Low,
+            // There is no repo, and the cwd must not stand in for one.
+            Confidence::None => false,
+        };
+        self.repo.as_deref().filter(|_| is_good_enough)
+    }
+}
+
+fn path<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    path.to_string_lossy().serialize(serializer)
+}
+
+fn optional_path<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+    path.as_deref().map(Path::to_string_lossy).serialize(serializer)
+}
+
+fn optional_time<S: Serializer>(
+    time: &Option<SystemTime>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    time.and_then(crate::time::rfc3339).serialize(serializer)
+}
