@@ -1,0 +1,51 @@
+//! The `workdir` command. It parses and prints; the decisions are in `workdir-signals`.
+
+mod args;
+mod failure;
+mod output;
+mod settings;
+mod verbs;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::error::ErrorKind;
+
+use crate::args::{Cli, Verb};
+use crate::failure::Failure;
+
+fn main() -> ExitCode {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    // Exit code 2 from a hook blocks the agent, so nothing may make a hook fail.
+    let is_hook = args::names_hook(&words);
+    if is_hook {
+        std::panic::set_hook(Box::new(|panic| {
+            output::error(&panic.to_string(), None);
+            std::process::exit(0);
+        }));
+    }
+    let code = match Cli::try_parse_from(&words) {
+        Ok(cli) => run(cli),
+        Err(error) => {
+            let _ = error.print();
+            if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
+                0
+            } else {
+                failure::USAGE
+            }
+        }
+    };
+    ExitCode::from(if is_hook { 0 } else { code })
+}
+
+fn run(cli: Cli) -> u8 {
+    let wraps_command = matches!(cli.verb, Some(Verb::Run { .. }));
+    let Err(failure) = verbs::dispatch(cli) else { return 0 };
+    failure.report();
+    match failure {
+        Failure::CannotStart { .. } => failure.code(),
+        _ if wraps_command => failure::REFUSED,
+        _ => failure.code(),
+    }
+}

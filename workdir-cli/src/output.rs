@@ -1,0 +1,101 @@
+//! The two streams. Messages have their control characters escaped, and colour is only for terminals.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+
+use anstyle::{AnsiColor, Style};
+use serde::Serialize;
+use workdir_signals::support::text::printable;
+use workdir_signals::{Confidence, Warning};
+
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const ACCENT: Style = AnsiColor::Cyan.on_default();
+
+/// Whether one stream gets colour.
+#[derive(Clone, Copy)]
+pub(crate) struct Palette(bool);
+
+impl Palette {
+    pub(crate) fn of(stream: &impl IsTerminal) -> Self {
+        let declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        Self(
+            stream.is_terminal()
+                && !declined
+                && std::env::var_os("TERM").is_none_or(|term| term != "dumb"),
+        )
+    }
+
+    pub(crate) fn paint(self, style: Style, text: impl Display) -> String {
+        if self.0 { format!("{style}{text}{style:#}") } else { text.to_string() }
+    }
+}
+
+pub(crate) fn band_style(band: Confidence) -> Style {
+    match band {
+        Confidence::High => AnsiColor::Green.on_default().bold(),
+        Confidence::Medium => AnsiColor::Green.on_default(),
+        Confidence::Low => AnsiColor::Yellow.on_default(),
+        Confidence::None => AnsiColor::Red.on_default(),
+    }
+}
+
+/// Writes to stdout. A reader that has gone away is no error.
+pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// Prints each item's exact bytes on a line. A terminal gets control characters as escapes.
+pub(crate) fn lines<'a>(items: impl IntoIterator<Item = &'a [u8]>) -> io::Result<()> {
+    let is_terminal = io::stdout().is_terminal();
+    print(|out| {
+        items.into_iter().try_for_each(|bytes| match is_terminal {
+            true => writeln!(out, "{}", printable(&String::from_utf8_lossy(bytes))),
+            false => out.write_all(bytes).and_then(|()| out.write_all(b"\n")),
+        })
+    })
+}
+
+/// Prints each item as a line of JSON.
+pub(crate) fn json<'a, T: Serialize + 'a>(
+    items: impl IntoIterator<Item = &'a T>,
+) -> io::Result<()> {
+    print(|out| {
+        items.into_iter().try_for_each(|item| {
+            serde_json::to_writer(&mut *out, item)?;
+            out.write_all(b"\n")
+        })
+    })
+}
+
+pub(crate) fn note(message: &str) {
+    to_stderr("workdir", BOLD, &printable(message));
+}
+
+pub(crate) fn warnings(warnings: &[Warning]) {
+    for warning in warnings {
+        to_stderr("warning", AnsiColor::Yellow.on_default().bold(), &printable(warning.message()));
+    }
+}
+
+pub(crate) fn error(message: &str, hint: Option<&str>) {
+    error_listing(&printable(message));
+    if let Some(hint) = hint {
+        to_stderr("hint", ACCENT.bold(), &printable(hint));
+    }
+}
+
+/// An error of several lines, which its maker has already made printable.
+pub(crate) fn error_listing(message: &str) {
+    to_stderr("workdir", AnsiColor::Red.on_default().bold(), message);
+}
+
+fn to_stderr(label: &str, style: Style, text: &str) {
+    let label = Palette::of(&io::stderr()).paint(style, format_args!("{label}:"));
+    // There is nowhere left to report a failure to.
+    let _ = io::stderr().write_all(format!("{label} {text}\n").as_bytes());
+}

@@ -1,0 +1,52 @@
+//! `detect`, `focus` and `repos`.
+
+use workdir_signals::support::paths::last_part;
+use workdir_signals::{Answer, Confidence, Request, Workdir};
+
+use super::Outcome;
+use crate::args::{Detect, Show};
+use crate::output;
+
+/// `moved` is `-C`: asking about a folder is not standing in it.
+pub(super) fn detect(workdir: &Workdir, request: &Request, args: &Detect, moved: bool) -> Outcome {
+    let request = with_command(request, args);
+    let answer =
+        if args.no_record || moved { workdir.resolve(&request) } else { workdir.detect(&request) };
+    print(&answer, &args.show)
+}
+
+pub(super) fn with_command(request: &Request, args: &Detect) -> Request {
+    match &args.command {
+        Some(text) => request.clone().command(text),
+        None if args.words.is_empty() => request.clone(),
+        None => request.clone().argv(&args.words),
+    }
+}
+
+pub(super) fn print(answer: &Answer, show: &Show) -> Outcome {
+    if show.json {
+        output::json([answer])?;
+        return enforce_explicit_min(answer, show);
+    }
+    output::warnings(answer.warnings());
+    let path = answer.at_least(show.min.unwrap_or(Confidence::Medium))?;
+    let text = if show.name { last_part(path) } else { path.as_os_str() };
+    Ok(output::lines([text.as_encoded_bytes()])?)
+}
+
+/// For output that shows the band itself.
+pub(super) fn enforce_explicit_min(answer: &Answer, show: &Show) -> Outcome {
+    answer.at_least(show.min.unwrap_or(Confidence::None))?;
+    Ok(())
+}
+
+pub(super) fn repos(workdir: &Workdir, request: &Request, json: bool, name: bool) -> Outcome {
+    let known = workdir.repos(request);
+    output::warnings(&known.warnings);
+    if json {
+        return Ok(output::json([&known.repos])?);
+    }
+    let texts =
+        known.repos.iter().map(|repo| if name { repo.name() } else { repo.path().as_os_str() });
+    Ok(output::lines(texts.map(|text| text.as_encoded_bytes()))?)
+}

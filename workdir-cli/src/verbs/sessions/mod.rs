@@ -1,0 +1,101 @@
+//! `sessions`.
+
+mod tables;
+
+use std::io::{self, IsTerminal};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use workdir_signals::support::text::count;
+use workdir_signals::view::{CwdSessions, Query, Skipped};
+use workdir_signals::{Request, Workdir};
+
+use self::tables::Tables;
+use super::Outcome;
+use crate::args::Sessions;
+use crate::failure::Failure;
+use crate::output::{self, Palette};
+
+const LONG_SCAN: Duration = Duration::from_millis(300);
+
+pub(super) fn run(workdir: &Workdir, request: &Request, args: &Sessions) -> Outcome {
+    let mut view = scan(workdir, request, args)?;
+    if view.transcripts() == 0 {
+        let places: Vec<_> = view.searched().iter().map(|path| request.show(path)).collect();
+        let places = if places.is_empty() {
+            "no folder, as HOME is not set".to_owned()
+        } else {
+            places.join(", ")
+        };
+        output::note(&format!(
+            "no transcripts yet: looked in {places}; name another place with --from"
+        ));
+    }
+    if let Some(line) = skipped_line(view.skipped()) {
+        output::note(&line);
+    }
+    if let Some(name) = &args.repo {
+        view.retain_repo(name, request)?;
+    }
+    if args.jsonl {
+        return Ok(output::json(view.rows())?);
+    }
+    let filing = view.filed(args.min);
+    if args.json {
+        return Ok(output::json([&filing])?);
+    }
+    if view.rows().is_empty() {
+        if view.transcripts() > 0 {
+            output::note(
+                "no session fits; `workdir sessions` with no --repo or --since lists all that there are",
+            );
+        }
+        return Ok(());
+    }
+    let tables = Tables { request, palette: Palette::of(&io::stdout()), filing: &filing };
+    let text = match args.repo {
+        _ if args.unattributed => tables.unattributed(),
+        Some(_) => tables.sessions() + &tables.footer(),
+        None => tables.repos() + &tables.footer(),
+    };
+    Ok(output::print(|out| out.write_all(text.as_bytes()))?)
+}
+
+fn scan(workdir: &Workdir, request: &Request, args: &Sessions) -> Result<CwdSessions, Failure> {
+    let mut query = Query::default();
+    (query.from, query.since) = (args.from.clone(), args.since);
+    let (started, is_watched, bar) = (Instant::now(), io::stderr().is_terminal(), OnceLock::new());
+    let progress = |done, total| {
+        if is_watched && started.elapsed() > LONG_SCAN {
+            let style = || {
+                ProgressStyle::with_template("reading transcripts {wide_bar} {bytes}/{total_bytes}")
+            };
+            bar.get_or_init(|| {
+                ProgressBar::new(total).with_style(style().unwrap_or(ProgressStyle::default_bar()))
+            })
+            .set_position(done);
+        }
+    };
+    let view = workdir.sessions(request, &query, &progress);
+    bar.get().inspect(|bar| bar.finish_and_clear());
+    Ok(view?)
+}
+
+fn skipped_line(skipped: Skipped) -> Option<String> {
+    let parts = [
+        (skipped.lines, "line", " (damaged, or over 64 MiB)"),
+        (skipped.files, "unreadable file", ""),
+        (
+            skipped.lost_sessions,
+            "session",
+            " whose folders are not on this machine (left unattributed)",
+        ),
+    ];
+    let parts: Vec<_> = parts
+        .iter()
+        .filter(|part| part.0 > 0)
+        .map(|(number, noun, why)| count(*number, noun) + why)
+        .collect();
+    (!parts.is_empty()).then(|| format!("skipped {}", parts.join(", ")))
+}

@@ -1,0 +1,133 @@
+//! The view as tables that fit 80 columns.
+
+use std::cmp::Reverse;
+use std::time::SystemTime;
+
+use unicode_width::UnicodeWidthStr;
+use workdir_signals::Request;
+use workdir_signals::support::paths::name;
+use workdir_signals::support::text::{ago, count, printable};
+use workdir_signals::view::{Filing, Row};
+
+use crate::output::{ACCENT, BOLD, Palette, band_style};
+
+const BAR: u64 = 12;
+
+pub(super) struct Tables<'a> {
+    pub(super) request: &'a Request,
+    pub(super) palette: Palette,
+    pub(super) filing: &'a Filing<'a>,
+}
+
+impl Tables<'_> {
+    pub(super) fn repos(&self) -> String {
+        let repos = self.filing.cwd_sessions.iter().map(|repo| {
+            let last = repo.rows.iter().filter_map(|row| row.last_seen).max();
+            (
+                self.request.show(repo.repo),
+                repo.rows.len(),
+                last,
+                repo.rows.iter().map(|row| row.touches).sum(),
+            )
+        });
+        let mut repos: Vec<(_, _, _, u64)> = repos.collect();
+        repos.sort_by_key(|(_, _, last, _)| Reverse(*last));
+        let width = repos.iter().map(|(path, ..)| path.width()).max().unwrap_or(0).clamp(4, 39);
+        let busiest = repos.iter().map(|(.., touches)| *touches).max().unwrap_or(0).max(1);
+        let lines = repos.iter().map(|(path, sessions, last, touches)| {
+            let bar = "█".repeat((touches * BAR).div_ceil(busiest) as usize);
+            let bar = self.palette.paint(ACCENT, if bar.is_empty() { "·" } else { &bar });
+            format!("{}  {sessions:>8}  {:<14}  {bar}", fit(path, width), self.when(*last))
+        });
+        self.table(
+            &format!("{}  SESSIONS  {:<14}  ACTIVITY", fit("REPO", width), "LAST ACTIVE"),
+            lines,
+        )
+    }
+
+    pub(super) fn sessions(&self) -> String {
+        let rows = latest_first(
+            self.filing.cwd_sessions.iter().flat_map(|repo| repo.rows.iter().copied()),
+        );
+        let lines = rows.iter().map(|row| {
+            let Row { agent, touches, .. } = row;
+            format!(
+                "{}  {agent:<6}  {}  {touches:>7}  {}",
+                session(row),
+                self.band(row),
+                self.when(row.last_seen)
+            )
+        });
+        self.table(&format!("{:<36}  AGENT   BAND    TOUCHES  LAST ACTIVE", "SESSION"), lines)
+    }
+
+    pub(super) fn unattributed(&self) -> String {
+        if self.filing.unattributed.is_empty() {
+            return "Every session is filed under a repo.\n".to_owned();
+        }
+        let rows = latest_first(self.filing.unattributed.iter().map(|session| session.row));
+        let lines = rows.iter().map(|row| {
+            let cwd = row.cwd.as_deref().map_or("-".to_owned(), |cwd| self.request.show(cwd));
+            let guess = row.repo.as_deref().map_or("-".to_owned(), name);
+            format!(
+                "{}  {}  {}  {}",
+                session(row),
+                self.band(row),
+                fit(&guess, 12),
+                fit(&cwd, 20).trim_end()
+            )
+        });
+        self.table(&format!("{:<36}  BAND    {:<12}  STARTED IN", "SESSION", "GUESS"), lines)
+    }
+
+    pub(super) fn footer(&self) -> String {
+        let gap = if self.filing.cwd_sessions.is_empty() { "" } else { "\n" };
+        match self.filing.unattributed.len() as u64 {
+            0 => String::new(),
+            number => format!(
+                "{gap}{} unattributed: list with --unattributed, file with --min low.\n",
+                count(number, "session")
+            ),
+        }
+    }
+
+    fn table(&self, heading: &str, lines: impl Iterator<Item = String>) -> String {
+        let body: String = lines.map(|line| line + "\n").collect();
+        if body.is_empty() {
+            body
+        } else {
+            format!("{}\n{body}", self.palette.paint(BOLD, heading))
+        }
+    }
+
+    fn band(&self, row: &Row) -> String {
+        self.palette.paint(band_style(row.confidence), format_args!("{:<6}", row.confidence))
+    }
+
+    fn when(&self, time: Option<SystemTime>) -> String {
+        time.map_or("-".to_owned(), |time| ago(time, self.request.now()))
+    }
+}
+
+fn latest_first<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<&'a Row> {
+    let mut rows: Vec<_> = rows.collect();
+    rows.sort_by_key(|row| Reverse(row.last_seen));
+    rows
+}
+
+fn session(row: &Row) -> String {
+    fit(&printable(&row.session_id), 36)
+}
+
+/// Pads to `width` columns, or keeps the end, which is the telling part of a path.
+fn fit(text: &str, width: usize) -> String {
+    let mut tails = text.char_indices().rev().map(|(start, _)| &text[start..]).take(4 * width);
+    let cut = || {
+        format!(
+            "…{}",
+            tails.by_ref().take_while(|tail| tail.width() < width).last().unwrap_or_default()
+        )
+    };
+    let text = (text.width() > width).then(cut).unwrap_or_else(|| text.to_owned());
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+}
