@@ -156,10 +156,10 @@ pub(crate) struct Detect {
     #[arg(long)]
     pub(crate) no_record: bool,
     /// Shell text for the gate to judge; it is not run
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "words")]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub(crate) command: Option<OsString>,
     /// A command for the gate to judge; it is not run
-    #[arg(last = true)]
+    #[arg(last = true, conflicts_with = "command")]
     pub(crate) words: Vec<OsString>,
 }
 
@@ -220,6 +220,20 @@ pub(crate) enum Agent {
 pub(crate) enum Format {
     Xml,
     Json,
+}
+
+impl Cli {
+    /// The lines that run on every prompt and tool call are spared the building of the parser.
+    pub(crate) fn read(words: &[OsString]) -> Result<Self, clap::Error> {
+        let verb = match words.get(1..).unwrap_or_default() {
+            [] => None,
+            [verb] if verb == "detect" => None,
+            [verb] if verb == "hook" => Some(Verb::Hook { guard: false }),
+            [verb, flag] if verb == "hook" && flag == "--guard" => Some(Verb::Hook { guard: true }),
+            _ => return Self::try_parse_from(words),
+        };
+        Ok(Self { verb, detect: Detect::default(), folder: None, session: None })
+    }
 }
 
 /// Whether the verb is `hook`, even in a line that does not parse.

@@ -9,7 +9,6 @@ mod verbs;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
 use clap::error::ErrorKind;
 
 use crate::args::{Cli, Verb};
@@ -25,7 +24,7 @@ fn main() -> ExitCode {
             std::process::exit(0);
         }));
     }
-    let code = match Cli::try_parse_from(&words) {
+    let code = match Cli::read(&words) {
         Ok(cli) => run(cli),
         Err(error) => {
             let _ = error.print();

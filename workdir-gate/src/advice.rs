@@ -178,11 +178,11 @@ impl Advice<'_> {
 
     /// Every manager's manifests that `folder` holds.
     fn manifests_in(&self, folder: &Path) -> Vec<String> {
-        let is_manifest = |name: &String| {
-            self.gate
-                .managers()
-                .any(|manager| pattern::any(&manager.manifests.replace("./", ""), name))
-        };
+        let lists = self.gate.managers().flat_map(|manager| {
+            manager.rules.iter().filter_map(|rule| rule.manifests).chain([manager.manifests])
+        });
+        let globs = lists.collect::<Vec<_>>().join(" ").replace("./", "");
+        let is_manifest = |name: &String| pattern::any(&globs, name);
         search::file_names(folder).into_iter().filter(is_manifest).take(MOST_NAMED).collect()
     }
 

@@ -45,7 +45,7 @@ pub(crate) struct Lineage {
 impl Sessions {
     /// Sessions told apart by the system's process table.
     pub fn new(options: Options) -> Self {
-        Self { options, processes: Arc::new(System) }
+        Self { options, processes: Arc::new(System::default()) }
     }
 
     /// Uses another process table.
@@ -124,19 +124,14 @@ impl Sessions {
         let warning = store.warning(&identity.key, &stored);
         let own = if let Stored::State(state) = stored { state } else { State::default() };
 
-        let seen = identity.shells.as_deref().filter(|_| !own.detached);
-        let shells: Vec<_> = match seen {
-            None => Vec::new(),
-            Some([]) if !own.agent.shells.is_empty() => {
-                let host = self.processes.host();
-                own.agent
-                    .shells
-                    .iter()
-                    .map(|key| (key, key.is_alive(&*self.processes, &host)))
-                    .collect()
-            }
-            Some(seen) => seen.iter().map(|key| (key, Some(true))).collect(),
-        };
+        // A named session has no list of shells, and so inherits nothing.
+        let seen = identity.shells.as_ref().filter(|_| !own.detached);
+        let shells = seen.into_iter().flat_map(|seen| {
+            let hidden = own.agent.shells.iter().filter(|key| !seen.contains(key));
+            let hidden =
+                hidden.map(|key| (key, key.is_alive(&*self.processes, &self.processes.host())));
+            seen.iter().map(|key| (key, Some(true))).chain(hidden)
+        });
         let mut inherited: Vec<State> = Vec::new();
         for (key, alive) in shells {
             if inherited.last().is_some_and(|nearer| nearer.detached) {

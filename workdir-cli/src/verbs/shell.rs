@@ -1,6 +1,6 @@
 //! `init` and `completions`.
 
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
 use workdir_signals::Request;
 use workdir_signals::support::text::quote;
 
@@ -25,7 +25,7 @@ pub(super) fn init(request: &Request, shell: Shell) -> Outcome {
 pub(super) fn completions(shell: Shell) -> Outcome {
     let generate = |shell| {
         let mut script = Vec::new();
-        clap_complete::generate(shell, &mut Cli::command(), "workdir", &mut script);
+        clap_complete::generate(shell, &mut completable(), "workdir", &mut script);
         String::from_utf8_lossy(&script).into_owned()
     };
     let script = match shell {
@@ -48,4 +48,14 @@ pub(super) fn completions(shell: Shell) -> Outcome {
         }
     };
     Ok(output::print(|out| out.write_all(script.as_bytes()))?)
+}
+
+/// The command without its hidden verb, and without the words after a leading `--`, which zsh's
+/// completion would expect in front of the verb.
+fn completable() -> Command {
+    let whole = Cli::command();
+    Command::new("workdir")
+        .version(env!("CARGO_PKG_VERSION"))
+        .args(whole.get_arguments().filter(|argument| !argument.is_positional()))
+        .subcommands(whole.get_subcommands().filter(|verb| !verb.is_hide_set()))
 }

@@ -52,10 +52,12 @@ impl Sessions {
             .unwrap_or_default();
         let told = fingerprint(&[repo, focus.confidence().as_str().as_bytes()].concat());
         self.update(context, Care::Evidence, |state, identity| {
-            remember_shells(state, identity);
-            if payload.event() == Event::Prompt {
-                state.agent.prompts = state.agent.prompts.saturating_add(1);
+            match payload.event() {
+                Event::Prompt => state.agent.prompts = state.agent.prompts.saturating_add(1),
+                // It may have been resumed in another terminal.
+                _ => state.agent.shells.clear(),
             }
+            remember_shells(state, identity);
             state.agent.told.replace(told) != Some(told)
         })
     }

@@ -4,6 +4,12 @@
 #[cfg_attr(not(target_os = "macos"), path = "linux.rs")]
 mod platform;
 
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+const REUSED_FOR: Duration = Duration::from_millis(250);
+
 /// A table of running processes. The default is the system's; tests pass their own.
 pub trait Processes: Send + Sync {
     /// The process with this id, if it is running and can be seen.
@@ -45,15 +51,41 @@ pub struct Process {
     pub words: Vec<String>,
 }
 
-pub(crate) struct System;
+/// The system's table. A walk costs more than the rest of a resolve, so a host that resolves many
+/// times reuses what it has seen for a moment.
+#[derive(Default)]
+pub(crate) struct System(Mutex<Option<Seen>>);
+
+struct Seen {
+    since: Instant,
+    host: Option<Host>,
+    processes: BTreeMap<u32, Process>,
+}
+
+impl System {
+    fn with_seen<T>(&self, look: impl FnOnce(&mut Seen) -> T) -> T {
+        let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        seen.take_if(|seen| seen.since.elapsed() > REUSED_FOR);
+        look(seen.get_or_insert_with(|| Seen {
+            since: Instant::now(),
+            host: None,
+            processes: BTreeMap::new(),
+        }))
+    }
+}
 
 impl Processes for System {
     fn find(&self, pid: u32) -> Option<Process> {
-        platform::find(pid)
+        self.with_seen(|seen| match seen.processes.entry(pid) {
+            Entry::Occupied(known) => Some(known.get().clone()),
+            Entry::Vacant(slot) => Some(slot.insert(platform::find(pid)?).clone()),
+        })
     }
 
     fn host(&self) -> Host {
-        Host::new(rustix::system::uname().nodename().to_string_lossy(), platform::space())
+        let read =
+            || Host::new(rustix::system::uname().nodename().to_string_lossy(), platform::space());
+        self.with_seen(|seen| seen.host.get_or_insert_with(read).clone())
     }
 }
 

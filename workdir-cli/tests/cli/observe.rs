@@ -1,0 +1,105 @@
+//! `observe`, and the working folder's way from a payload to a prompt.
+
+use serde_json::json;
+use workdir_signals::Request;
+use workdir_signals::agents::Payload;
+
+use crate::hook::{ORG, call, event, with};
+use crate::sandbox::Sandbox;
+
+/// Each element but the time, as `name attributes: text`.
+fn elements(sandbox: &Sandbox, payload: &serde_json::Value) -> Vec<String> {
+    let xml = sandbox.feed(&mut sandbox.command("web", "observe"), payload).out;
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let children = document
+        .root_element()
+        .children()
+        .filter(|node| node.is_element() && !node.has_tag_name("tool_time"));
+    let describe = |node: roxmltree::Node<'_, '_>| {
+        let attributes: String =
+            node.attributes().map(|attribute| format!(" {}", attribute.value())).collect();
+        format!("{}{attributes}: {}", node.tag_name().name(), node.text().unwrap_or_default())
+    };
+    children.map(describe).collect()
+}
+
+#[test]
+fn one_folder_goes_through_every_stage() {
+    let sandbox = Sandbox::new();
+    let payload = with(
+        call("PostToolUse", "Edit", json!({"file_path": "api/src/main"})),
+        json!({"tool_response": "done"}),
+    );
+    let read = Payload::read(payload.to_string().as_bytes(), &Request::new("/")).unwrap();
+    assert_eq!([read.cwd(), read.call().unwrap().cwd()], [Some(ORG.as_ref()); 2]);
+
+    sandbox.hook(&payload);
+    assert_eq!(sandbox.run("", "--json").answer(), "api sticky medium");
+    let note = sandbox.hook(event("UserPromptSubmit")).out;
+    assert!(
+        note.contains(&format!("Working folder: {ORG}\\n")) && note.contains("file X is api/X"),
+        "{note}"
+    );
+    insta::assert_snapshot!(elements(&sandbox, &payload).join("\n"), @r#"
+    tool_name: Edit
+    tool_cwd: /home/u/projects/org
+    tool_repo git medium: /home/u/projects/org/api
+    tool_path src/main: /home/u/projects/org/api/src/main
+    tool_input: {"file_path":"api/src/main"}
+    tool_output: done
+    "#);
+    let mut observed =
+        sandbox.feed(&mut sandbox.command("web", "observe --format json"), &payload).json();
+    assert_eq!(observed["workdir"].take()["repo"]["name"], "api");
+    let expected = json!({"tool_name": "Edit", "tool_input": r#"{"file_path":"api/src/main"}"#, "tool_response": "\"done\"",
+        "prompt_number": 1, "cwd": ORG, "session_id": "test", "workdir": null});
+    assert_eq!(observed, expected);
+    let preamble = sandbox.run("", "observe --preamble").out;
+    assert!(
+        ["SPATIAL AWARENESS", "<tool_cwd>", "<tool_repo>", "<tool_path>"]
+            .iter()
+            .all(|part| preamble.contains(part))
+    );
+}
+
+#[test]
+fn every_stage_works_without_a_folder_and_does_not_borrow_its_own() {
+    let sandbox = Sandbox::new();
+    let edit = |file: &str| {
+        with(call("PreToolUse", "Edit", json!({"file_path": file})), json!({"cwd": null}))
+    };
+    let read = Payload::read(edit("src/main").to_string().as_bytes(), &Request::new("/")).unwrap();
+    assert_eq!([read.cwd(), read.call().unwrap().cwd()], [None; 2]);
+
+    sandbox.feed(&mut sandbox.command("web", "hook"), edit("src/main")).assert_prints("");
+    assert_eq!(elements(&sandbox, &edit("src/main"))[1], "tool_repo cwd none: ");
+    let absolute = edit(&format!("{ORG}/api/src/main"));
+    assert_eq!(elements(&sandbox, &absolute)[1], format!("tool_repo git medium: {ORG}/api"));
+    assert_eq!(
+        sandbox.feed(&mut sandbox.command("web", "observe --format json"), &absolute).json()["cwd"],
+        ""
+    );
+    assert!(!sandbox.path("~/.coily").exists(), "something was recorded");
+
+    sandbox.hook(&absolute);
+    let note = sandbox.hook(with(event("UserPromptSubmit"), json!({"cwd": null}))).out;
+    assert!(
+        !note.contains("Working folder:") && note.contains(&format!("Repo: {ORG}/api (medium")),
+        "{note}"
+    );
+}
+
+#[test]
+fn the_xml_is_well_formed_whatever_the_text_holds() {
+    let (sandbox, text) = (Sandbox::new(), "</tool_used> & ]]> \"q\" \r\n\t");
+    let payload = with(
+        call("PostToolUse", "Read", json!({"file_path": format!("api/{text}")})),
+        json!({"tool_response": format!("{text}\0\x1b\u{ffff}")}),
+    );
+    let elements = elements(&sandbox, &payload);
+    assert_eq!(elements[3], format!("tool_path {text}: {ORG}/api/{text}"));
+    assert_eq!(elements[5], format!("tool_output: {text}\u{fffd}\u{fffd}\u{fffd}"));
+    sandbox
+        .feed(&mut sandbox.command("", "observe"), "{")
+        .assert_fails(2, "not a whole JSON object");
+}

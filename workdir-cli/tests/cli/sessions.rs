@@ -1,0 +1,232 @@
+//! `sessions`, on transcripts cut down from those that the real agents wrote.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::hook::ORG;
+use crate::sandbox::{Sandbox, data};
+
+const RUNS: [(&str, &str, &[&str]); 3] = [
+    ("claude", "~/.claude/projects/org", &["main", "subagent"]),
+    ("codex", "~/.codex/sessions/2026", &["main"]),
+    ("codex-codemode", "~/.codex/sessions/2027", &["main", "subagent"]),
+];
+
+impl Sandbox {
+    fn with_transcripts(runs: &[(&str, &str, &[&str])]) -> Self {
+        let sandbox = Self::recorded();
+        for (run, folder, files) in runs {
+            for file in *files {
+                sandbox.write(
+                    &format!("{folder}/{file}.jsonl"),
+                    &data(&format!("transcripts/{run}/{file}.jsonl")),
+                );
+            }
+        }
+        sandbox
+    }
+
+    /// Each row as `REPO BAND TOUCHES WRITES`.
+    fn rows(&self, flags: &str) -> Vec<String> {
+        let out = self.run("", &format!("sessions --jsonl {flags}")).out;
+        let describe = |row: Value| {
+            let repo = row["repo"].as_str().map_or("-", |repo| repo.rsplit('/').next().unwrap());
+            format!(
+                "{repo} {} {} {}",
+                row["confidence"].as_str().unwrap(),
+                row["touches"],
+                row["writes"]
+            )
+        };
+        out.lines().map(|line| describe(serde_json::from_str(line).unwrap())).collect()
+    }
+}
+
+fn claude(session: &str, cwd: &str, id: &str, tool: &str, file: &str) -> String {
+    let block = json!({"type": "tool_use", "id": id, "name": tool, "input": {"file_path": file}});
+    let record = json!({"type": "assistant", "sessionId": session, "cwd": cwd, "timestamp": "2026-01-01T00:00:00Z", "message": {"content": [block]}});
+    format!("{record}\n")
+}
+
+#[test]
+fn the_view_and_the_live_hook_agree() {
+    let expected = [
+        ["alpha medium 8 4", "beta medium 8 1"],
+        ["alpha medium 1 1", "beta low 1 0"],
+        ["alpha medium 2 1", "beta low 1 0"],
+    ];
+    for (run, expected) in RUNS.iter().zip(expected) {
+        let sandbox = Sandbox::with_transcripts(&[*run]);
+        assert_eq!(sandbox.rows(""), expected, "{}", run.0);
+        let live = sandbox.play(run.0);
+        for row in expected {
+            let best =
+                ["medium", "low"].map(|band| format!("{} {band}", row.split(' ').next().unwrap()));
+            assert!(
+                row.starts_with(best.iter().find(|focus| live.contains(focus)).unwrap()),
+                "{row} against {live:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn only_sessions_at_the_band_are_filed() {
+    let sandbox = Sandbox::new();
+    let lines = [
+        claude("sure", ORG, "1", "MultiEdit", "api/x"),
+        claude("guess", ORG, "1", "Read", "web/x"),
+        claude("lost", ORG, "1", "Task", ""),
+    ];
+    sandbox.write("~/.claude/projects/p/agent-old.jsonl", &lines.concat());
+    let expected = json!({
+        "cwd_sessions": [{"repo": format!("{ORG}/api"), "session_ids": ["sure"], "session_count": 1}],
+        "unattributed": [
+            {"session_id": "guess", "cwd": ORG, "confidence": "low", "guess": format!("{ORG}/web")},
+            {"session_id": "lost", "cwd": ORG, "confidence": "none", "guess": null},
+        ],
+    });
+    assert_eq!(sandbox.run("", "sessions --json").json(), expected);
+    assert_eq!(
+        sandbox.run("", "sessions --json --min low").json()["cwd_sessions"][1]["session_ids"],
+        json!(["guess"])
+    );
+    assert_eq!(sandbox.rows("--repo web"), ["web low 1 0"]);
+    assert_eq!((sandbox.rows("--since 1s").len(), sandbox.rows("--since 100y").len()), (0, 3));
+}
+
+#[test]
+fn the_tables_fit_80_columns() {
+    let sandbox = Sandbox::with_transcripts(&RUNS);
+    let long = format!("{ORG}/{}", "a-long-name-".repeat(8));
+    sandbox.repo(sandbox.expand(&long));
+    sandbox.write(
+        "~/.claude/projects/p/s.jsonl",
+        &(claude("s", &long, "1", "Edit", "x") + &claude(&"t".repeat(90), ORG, "1", "Read", &long)),
+    );
+    for (flags, expected) in [
+        ("", "1 session unattributed: list with --unattributed"),
+        ("--repo alpha", "codex   medium"),
+        ("--unattributed", "low"),
+    ] {
+        let table = sandbox.run("", &format!("sessions {flags}")).out;
+        assert!(
+            table.contains(expected) && table.lines().all(|line| line.chars().count() <= 80),
+            "{table}"
+        );
+        assert!(!table.contains("hello"));
+    }
+}
+
+#[test]
+fn older_codex_rollouts_count_their_requests() {
+    let sandbox = Sandbox::new();
+    let request = |id, name, arguments: Value| json!({"type": "response_item", "payload": {"type": "function_call", "call_id": id, "name": name, "arguments": arguments.to_string()}});
+    let lines = [
+        json!({"type": "session_meta", "payload": {"id": "old", "cwd": ORG}}),
+        request("1", "shell", json!({"command": ["bash", "-lc", "git status"], "workdir": "api"})),
+        request("2", "shell_command", json!({"command": "cat api/src/main"})),
+        json!({"type": "turn_context", "payload": {"cwd": ORG}}),
+        request(
+            "3",
+            "shell",
+            json!({"command": ["apply_patch", "*** Begin Patch\n*** Add File: web/it's\n+x\n*** End Patch"]}),
+        ),
+    ];
+    sandbox.write("~/elsewhere/sessions/r.jsonl", &lines.map(|line| format!("{line}\n")).concat());
+    assert_eq!(sandbox.rows("--from ~/elsewhere"), ["api low 2 0", "web medium 1 1"]);
+    assert_eq!(
+        sandbox
+            .finish(sandbox.command("", "sessions --jsonl").env("CODEX_HOME", "~/elsewhere"))
+            .out
+            .lines()
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn a_worktree_is_filed_under_its_main_checkout_even_once_removed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("api/.git/worktrees/wt/HEAD", "ref: refs/heads/wt");
+    sandbox.write("api/.git/worktrees/wt/commondir", "../..");
+    sandbox.write("api/.git/worktrees/wt/gitdir", &format!("{ORG}/wt/.git"));
+    sandbox.write("wt/.git", &format!("gitdir: {ORG}/api/.git/worktrees/wt"));
+    let cwds =
+        ["wt", "web/.claude/worktrees/gone", "web/deleted"].map(|folder| format!("{ORG}/{folder}"));
+    sandbox.write(
+        "~/t.jsonl",
+        &["1", "2", "3"]
+            .iter()
+            .zip(cwds)
+            .map(|(id, cwd)| claude(id, &cwd, "1", "Task", ""))
+            .collect::<String>(),
+    );
+    assert_eq!(
+        sandbox.rows("--from ~/t.jsonl"),
+        ["api medium 0 0", "web medium 0 0", "web low 0 0"]
+    );
+}
+
+#[test]
+fn damage_skips_only_what_is_damaged() {
+    let sandbox = Sandbox::new();
+    let edit = |id| sandbox.expand(&claude("s", ORG, id, "Edit", "api/x"));
+    let long = sandbox.expand(&claude("s", ORG, "3", "Edit", "api/x")).replace(
+        "\"type\":\"assistant\"",
+        &format!("\"pad\":\"{}\",\"type\":\"assistant\"", "x".repeat(13 << 20)),
+    );
+    let parts = [
+        "\u{feff}".to_owned(),
+        edit("1").replace('\n', "\r\n\r\n"),
+        "junk\n".into(),
+        edit("1"),
+        long,
+        "x".repeat((64 << 20) + 9) + "\n",
+        edit("4"),
+    ];
+    let bytes = [
+        parts.concat().as_bytes(),
+        b"\xff\xfe\n",
+        edit("2").as_bytes(),
+        &edit("5").as_bytes()[..50],
+    ]
+    .concat();
+    let folder = sandbox.path("~/.claude/projects/p");
+    sandbox.write(
+        "~/.claude/projects/p/resumed.jsonl",
+        &(edit("2") + &claude("t", "/other/machine", "1", "Edit", "x")),
+    );
+    fs::write(folder.join("s.jsonl"), bytes).unwrap();
+    for (link, target) in [("loop", "."), ("again.jsonl", "s.jsonl"), ("vanished.jsonl", "gone")] {
+        std::os::unix::fs::symlink(target, folder.join(link)).unwrap();
+    }
+    assert_eq!(sandbox.rows(""), ["api medium 4 4", "- none 0 0"]);
+    let counted = "workdir: skipped 4 lines (damaged, or over 64 MiB), 1 unreadable file, 1 session whose folders are not on this machine (left unattributed)\n";
+    assert_eq!(sandbox.run("", "sessions").err, counted);
+}
+
+#[test]
+fn no_transcripts_says_where_it_looked() {
+    let sandbox = Sandbox::new();
+    sandbox.run("", "sessions").assert_fails(0, "looked in ~/.claude/projects, ~/.codex/sessions");
+    sandbox.run("", "sessions --from missing").assert_fails(2, "cannot read");
+}
+
+#[test]
+#[ignore = "needs DUCKDB_PYTHON, a Python with the duckdb package; .ci/run sets it"]
+fn the_documented_sql_equals_the_json() {
+    let sandbox = Sandbox::with_transcripts(&RUNS);
+    sandbox.write("sessions.jsonl", &sandbox.run("", "sessions --jsonl").out);
+    let sql = crate::manual::blocks("docs/sessions.md", "sql").concat();
+    let script = "import duckdb, json, sys; duckdb.sql(sys.argv[1]); table = duckdb.sql('FROM cwd_sessions ORDER BY repo'); \
+                  print(json.dumps([dict(zip(table.columns, row)) for row in table.fetchall()]))";
+    let table = sandbox
+        .finish(
+            sandbox.program(std::env::var("DUCKDB_PYTHON").unwrap(), "").args(["-c", script, &sql]),
+        )
+        .json();
+    assert_eq!(table, sandbox.run("", "sessions --json").json()["cwd_sessions"]);
+    assert_eq!(table[0]["session_count"], 3);
+}
