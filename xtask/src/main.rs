@@ -1,0 +1,58 @@
+//! Development tasks: `cargo xtask --help`.
+
+mod bench;
+#[expect(dead_code, reason = "the man page needs only the definition")]
+#[path = "../../workdir-cli/src/args.rs"]
+mod cli_args;
+mod dist;
+mod fixtures;
+mod install;
+mod lint;
+mod tools;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::tools::{Run, cargo};
+
+/// Development tasks for workdir
+#[derive(Parser)]
+#[command(name = "cargo xtask")]
+enum Task {
+    /// Run the unit, property, command-line and doc tests, then the fixtures
+    Test,
+    /// Run the fixtures, or those whose path contains NAME
+    Fixtures { name: Option<String> },
+    /// Run rustfmt, clippy, rustdoc, each feature alone and the dependency checks
+    Lint,
+    /// Install workdir in each supported way, outside the checkout, and run it
+    Install,
+    /// Build the release archive in target/dist
+    Dist,
+    /// Measure release builds
+    Bench {
+        /// Run only this part
+        part: Option<bench::Part>,
+    },
+}
+
+fn main() -> ExitCode {
+    let outcome = run(Task::parse()).inspect_err(|error| eprintln!("error: {error:#}"));
+    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn run(task: Task) -> Result<()> {
+    match task {
+        Task::Test => {
+            cargo("test --locked --workspace --all-features").run()?;
+            fixtures::run(None)
+        }
+        Task::Fixtures { name } => fixtures::run(name.as_deref()),
+        Task::Lint => lint::run(),
+        Task::Install => install::run(),
+        Task::Dist => dist::archive().map(|archive| println!("{}", archive.display())),
+        Task::Bench { part } => bench::run(part),
+    }
+}
