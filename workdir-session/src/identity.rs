@@ -49,7 +49,7 @@ impl Identity {
             seen_alive: false,
         };
         if let Some(name) = request.session() {
-            return Some(from_id(name, "named by the caller", None));
+            return Some(from_id(name, "--session", None));
         }
         if let (None, Some(name)) = (request.agent_session(), request.var("WORKDIR_SESSION")) {
             return Some(from_id(name, "$WORKDIR_SESSION", None));
