@@ -8,18 +8,35 @@ use crate::support::paths;
 
 /// One word of a command, after quotes and expansions. It may be unknown, as `"$X"` is.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Word(Option<Arc<OsStr>>);
+pub struct Word {
+    /// All of it, or as much of its start as is known.
+    text: Arc<OsStr>,
+    is_whole: bool,
+}
 
 impl Word {
-    pub(crate) const UNKNOWN: Self = Self(None);
-
     pub(crate) fn known(text: impl AsRef<OsStr>) -> Self {
-        Self(Some(text.as_ref().into()))
+        Self { text: text.as_ref().into(), is_whole: true }
+    }
+
+    #[cfg(feature = "shell")]
+    pub(crate) fn unknown() -> Self {
+        Self::starting_with("")
+    }
+
+    #[cfg(feature = "shell")]
+    pub(crate) fn starting_with(start: impl AsRef<OsStr>) -> Self {
+        Self { is_whole: false, ..Self::known(start) }
     }
 
     /// The word, if it is known.
     pub fn as_os_str(&self) -> Option<&OsStr> {
-        self.0.as_deref()
+        self.is_whole.then_some(&self.text)
+    }
+
+    /// As much of its start as is known: `--prefix=` for `--prefix=$X`.
+    pub fn known_start(&self) -> &OsStr {
+        &self.text
     }
 
     /// The word, if it is known and is UTF-8.
@@ -29,10 +46,10 @@ impl Word {
 
     /// The two sides of a `NAME=value` word.
     pub(crate) fn as_assignment(&self) -> Option<(&str, Self)> {
-        let bytes = self.as_os_str()?.as_bytes();
+        let bytes = self.text.as_bytes();
         let (name, value) = bytes.split_at(bytes.iter().position(|&byte| byte == b'=')?);
         let name = str::from_utf8(name).ok().filter(|name| !name.starts_with('-'))?;
-        Some((name, Self::known(OsStr::from_bytes(&value[1..]))))
+        Some((name, Self { text: OsStr::from_bytes(&value[1..]).into(), is_whole: self.is_whole }))
     }
 }
 

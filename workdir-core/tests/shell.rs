@@ -134,8 +134,13 @@ fn redirections_belong_to_their_command() {
 fn refuses_what_would_be_slow() {
     let nested =
         |open: &str, close: &str| format!("{}npm i{}", open.repeat(20_000), close.repeat(20_000));
-    for text in [nested("( ", " )"), nested("{ ", "; }"), nested("$(", ")"), "A=1;".repeat(60_000)]
-    {
+    for text in [
+        nested("( ", " )"),
+        nested("{ ", "; }"),
+        nested("$(", ")"),
+        "A=1;".repeat(60_000),
+        "eval ".repeat(700) + "x",
+    ] {
         assert_eq!(read(text), Err(ReadError::TooIntricate));
     }
     assert_eq!(read("x".repeat(256 * 1024 + 1)), Err(ReadError::TooLong));

@@ -47,9 +47,18 @@ impl Operand<'_> {
 impl<'a> Arguments<'a> {
     pub(crate) fn parse(manager: &Manager, words: &'a [Word]) -> Self {
         let mut parsed = Self::default();
-        let (mut words, mut after_flag) = (words.iter().map(Word::as_os_str), false);
+        let (mut words, mut after_flag) = (words.iter(), false);
         while let Some(word) = words.next() {
-            match word.map(OsStr::as_bytes) {
+            let start = word.known_start().as_bytes();
+            match word.as_os_str().map(OsStr::as_bytes) {
+                None if start.starts_with(b"-") => {
+                    parsed.push_flags(manager, start);
+                    parsed
+                        .flags
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|flag| flag.value = Value::Unknown);
+                }
                 Some(b"--") => break,
                 // cargo's toolchain
                 Some([b'+', ..]) if parsed.operands.is_empty() => {}
@@ -58,12 +67,15 @@ impl<'a> Arguments<'a> {
                     let Some(last) = parsed.flags.last_mut() else { continue };
                     after_flag = last.value == Value::Absent;
                     if after_flag && manager.takes_value(&last.name) {
-                        last.value = words.next().flatten().map_or(Value::Unknown, Value::Known);
+                        let value = words.next().map(Word::as_os_str);
+                        last.value = value.map_or(Value::Absent, |value| {
+                            value.map_or(Value::Unknown, Value::Known)
+                        });
                         after_flag = false;
                     }
                 }
                 _ => {
-                    parsed.operands.push(Operand { text: word, after_flag });
+                    parsed.operands.push(Operand { text: word.as_os_str(), after_flag });
                     after_flag = false;
                     if parsed.operands.len() <= LEADING_OPERANDS
                         && parsed.rest_is_passed_on(manager)
@@ -137,7 +149,8 @@ impl<'a> Arguments<'a> {
         let informs = |flag: &Flag<'_>| {
             lists("--help -h --version", &flag.name) || lists(manager.informs, &flag.name)
         };
-        let lacks_value = |flag: &Flag<'_>| !matches!(flag.value, Value::Known(_));
+        // `--version 4` picks a version, and so may `--version "$V"`.
+        let lacks_value = |flag: &Flag<'_>| flag.value == Value::Absent;
         self.flags.iter().any(|flag| informs(flag) && lacks_value(flag))
     }
 }

@@ -108,12 +108,12 @@ impl Reader<'_> {
             else {
                 continue;
             };
-            let mut own = self.leads(rule.redirects, operands, rule.need)?;
+            let mut own = self.leads(rule.redirects, operands, rule.need, manager)?;
             if rule.if_redirected && own.is_empty() {
                 continue;
             }
             own.truncate(MOST_LEADS);
-            let mut leads = self.leads(manager.redirects, &[], rule.need)?;
+            let mut leads = self.leads(manager.redirects, &[], rule.need, manager)?;
             leads.truncate(MOST_LEADS);
             leads.append(&mut own);
             return Some((*rule, leads));
@@ -141,6 +141,7 @@ impl Reader<'_> {
         redirects: &[Redirect],
         operands: &[Operand<'_>],
         need: Need,
+        manager: &Manager,
     ) -> Option<Vec<Lead>> {
         let mut leads = Vec::new();
         for redirect in redirects {
@@ -167,7 +168,10 @@ impl Reader<'_> {
                 };
                 let path = self.path(text);
                 let exists = || self.invocation.absolute(&path).is_some_and(|path| path.exists());
-                let is_operand = !operand.after_flag || need == Need::NewProject || exists();
+                let is_operand = !operand.after_flag
+                    || need == Need::NewProject
+                    || operand.matches(manager.manifests)
+                    || exists();
                 if pattern::any(redirect.operands, &path.to_string_lossy()) && is_operand {
                     values.push(path);
                 }

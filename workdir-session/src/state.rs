@@ -64,9 +64,7 @@ impl State {
         let version =
             text.lines().find_map(|line| line.strip_prefix("version:")?.trim().parse::<u64>().ok());
         // The parser is quadratic in nesting, and workdir writes almost none.
-        let is_flat = || {
-            text.len() < 512 || text.matches(['[', '{']).count() + text.matches("- -").count() < 64
-        };
+        let is_flat = || text.bytes().filter(|byte| b"[{".contains(byte)).count() < 64;
         match version {
             Some(version) if version > VERSION.into() => Err(Unreadable::Newer),
             Some(1) if is_flat() => serde_yaml::from_str(text).map_err(|_| Unreadable::Corrupt),

@@ -170,6 +170,28 @@ fn a_worktree_is_filed_under_its_main_checkout_even_once_removed() {
 }
 
 #[test]
+fn every_folder_stood_in_has_its_own_first_and_last_time() {
+    let sandbox = Sandbox::new();
+    let line = |(second, folder)| {
+        format!(
+            r#"{{"type": "user", "sessionId": "s", "cwd": "{ORG}/{folder}", "timestamp": "2026-01-01T00:00:0{second}Z"}}"#
+        )
+    };
+    sandbox.write(
+        "~/t.jsonl",
+        &["api", "api", "api", "web", "web", "web"]
+            .into_iter()
+            .enumerate()
+            .map(line)
+            .collect::<Vec<_>>()
+            .join("\n"),
+    );
+    let rows = sandbox.run("", "sessions --jsonl --from ~/t.jsonl").out;
+    let seconds: String = rows.split("00:00:0").skip(1).map(|rest| &rest[..1]).collect();
+    assert_eq!(seconds, "0235");
+}
+
+#[test]
 fn damage_skips_only_what_is_damaged() {
     let sandbox = Sandbox::new();
     let edit = |id| sandbox.expand(&claude("s", ORG, id, "Edit", "api/x"));

@@ -35,7 +35,7 @@ impl Shell {
             ("HOME", None) => request.home(),
             _ => None,
         };
-        path.map_or(Word::UNKNOWN, Word::known)
+        path.map_or_else(Word::unknown, Word::known)
     }
 
     pub(super) fn assign(&mut self, name: &str, value: Word, export: bool, request: &Request) {
@@ -80,7 +80,7 @@ impl Shell {
                     let value = match program {
                         "export" => self.lookup(name, request),
                         "unset" => Word::known(""),
-                        _ => Word::UNKNOWN,
+                        _ => Word::unknown(),
                     };
                     self.assign(name, value, program == "export", request);
                 }
@@ -95,9 +95,9 @@ impl Shell {
             self.forget_folders();
         }
         let kept = before.variables.len();
-        if self.variables.iter().skip(kept).any(|set| set.value != Word::UNKNOWN) {
+        if self.variables.iter().skip(kept).any(|set| set.value.as_os_str().is_some()) {
             let changed = Arc::make_mut(&mut self.variables).iter_mut().skip(kept);
-            changed.for_each(|set| set.value = Word::UNKNOWN);
+            changed.for_each(|set| set.value = Word::unknown());
         }
     }
 

@@ -9,10 +9,12 @@ use std::time::{Duration, Instant};
 use tree_sitter::Node;
 
 use super::builtins::Shell;
-use super::tokens::{self, Group, Operator, Redirect, Token};
+use super::pending::Pending;
+use super::plain::{self, Piece};
+use super::tokens::{self, Group, Operator, Token};
 use super::words::{self, Expander};
 use super::{ReadError, Script, parser};
-use crate::support::{paths, text};
+use crate::support::text;
 use crate::{Invocation, Request, Word, wrappers};
 
 const PARSE_TIME: Duration = Duration::from_millis(120);
@@ -29,17 +31,6 @@ pub(super) struct Machine<'a> {
     depth: usize,
     spent: usize,
     deadline: Instant,
-}
-
-/// The command being read.
-#[derive(Default)]
-struct Pending {
-    assignments: Vec<(String, Word)>,
-    words: Vec<Word>,
-    redirects: Vec<(Redirect, Word)>,
-    awaiting: Option<Redirect>,
-    last_was_target: bool,
-    here_document: bool,
 }
 
 /// A list of commands joined by `&&`, `||` and `|`.
@@ -76,12 +67,31 @@ impl<'a> Machine<'a> {
 
     pub(super) fn run_text(&mut self, text: &[u8]) -> Result<(), ReadError> {
         let text = text::without_bom(text);
+        if let Some(pieces) = plain::split(text) {
+            return self.run_plain(pieces);
+        }
         let tree = parser::parse(text, self.deadline)?;
         self.run_node(tree.root_node(), text)
     }
 
     pub(super) fn run_words(&mut self, words: Vec<Word>) -> Result<(), ReadError> {
-        self.call(Pending { words, ..Pending::default() }, false)
+        let mut pending = Pending::default();
+        words.into_iter().for_each(|word| pending.push(word));
+        self.call(pending, false)
+    }
+
+    fn run_plain(&mut self, pieces: Vec<Piece>) -> Result<(), ReadError> {
+        self.descend()?;
+        let (mut pending, mut job) = (Pending::default(), self.new_job());
+        for piece in pieces.into_iter().chain([Piece::End(Operator::Sequence)]) {
+            match piece {
+                Piece::Word(word) => pending.push(word),
+                Piece::Redirect(redirect) => pending.awaiting = Some(redirect),
+                Piece::End(operator) => self.end(&mut pending, &mut job, operator)?,
+            }
+        }
+        self.depth -= 1;
+        Ok(())
     }
 
     fn run_node(&mut self, root: Node<'_>, text: &[u8]) -> Result<(), ReadError> {
@@ -97,7 +107,7 @@ impl<'a> Machine<'a> {
                 Token::Assignment(node) => pending.assignments.push(self.assignment(node, text)?),
                 Token::Expression(node) => self.run_substitutions(node, text)?,
                 Token::LoopVariable(node) => {
-                    self.assign(&name_of(node, text), Word::UNKNOWN, false)?;
+                    self.assign(&name_of(node, text), Word::unknown(), false)?;
                 }
                 Token::Redirect(redirect) => pending.awaiting = Some(redirect),
                 Token::HereDocument => pending.here_document = true,
@@ -126,8 +136,9 @@ impl<'a> Machine<'a> {
                 }
             }
         }
+        self.end(&mut pending, &mut job, Operator::Sequence)?;
         self.depth -= 1;
-        self.end(&mut pending, &mut job, Operator::Sequence)
+        Ok(())
     }
 
     fn new_job(&self) -> Job {
@@ -184,7 +195,7 @@ impl<'a> Machine<'a> {
                 self.assign(&name, value, export)?;
             }
         }
-        if pending.words.is_empty() && pending.redirects.is_empty() {
+        if pending.words.is_empty() && !pending.has_redirects() {
             return Ok(());
         }
         let name = pending.words.first().and_then(Word::as_os_str).map(OsStrExt::as_bytes);
@@ -232,7 +243,7 @@ impl<'a> Machine<'a> {
         self.run_substitutions(node, text)?;
         let lookup = |name: &str| self.shell.lookup(name, self.request);
         let word = Expander { text, lookup: &lookup }.word(node);
-        self.spend(word.as_os_str().map_or(0, |word| word.len()) + self.shell.variables.len())?;
+        self.spend(word.known_start().len() + self.shell.variables.len())?;
         Ok(word)
     }
 
@@ -252,7 +263,7 @@ impl<'a> Machine<'a> {
         };
         let appends = node.child(1).is_some_and(|operator| operator.kind() == "+=");
         let name = name_of(node.child_by_field_name("name").unwrap_or(node), text);
-        Ok((name, if appends { Word::UNKNOWN } else { value }))
+        Ok((name, if appends { Word::unknown() } else { value }))
     }
 
     fn assign(&mut self, name: &str, value: Word, export: bool) -> Result<(), ReadError> {
@@ -268,59 +279,6 @@ impl<'a> Machine<'a> {
     fn spend(&mut self, bytes: usize) -> Result<(), ReadError> {
         self.spent += bytes;
         if self.spent > MEMORY_BUDGET { Err(ReadError::TooIntricate) } else { Ok(()) }
-    }
-}
-
-impl Pending {
-    fn push(&mut self, word: Word) {
-        self.last_was_target = self.awaiting.is_some();
-        match self.awaiting.take() {
-            Some(redirect) => self.redirects.push((redirect, word)),
-            None => self.words.push(word),
-        }
-    }
-
-    /// Extends the last word, and returns its new length.
-    fn join(&mut self, more: &Word) -> usize {
-        let last = match self.last_was_target {
-            true => self.redirects.last_mut().map(|(_, target)| target),
-            false => self.words.last_mut(),
-        };
-        let Some(last) = last else { return 0 };
-        *last = match (last.as_os_str(), more.as_os_str()) {
-            (Some(start), Some(end)) => Word::known([start, end].join("".as_ref())),
-            _ => Word::UNKNOWN,
-        };
-        last.as_os_str().map_or(0, |word| word.len())
-    }
-
-    fn into_invocation(self, shell: &Shell, piped: bool) -> Invocation {
-        let mut call = Invocation {
-            folder: shell.folder.clone(),
-            variables: Arc::clone(&shell.variables),
-            inherits_environment: true,
-            words: self.words,
-            writes: Vec::new(),
-            reads: Vec::new(),
-            piped: piped || self.here_document,
-        };
-        for (name, value) in self.assignments {
-            call.export(&name, value);
-        }
-        for (redirect, target) in self.redirects {
-            let is_descriptor = target.as_str().is_some_and(|text| text.parse::<u32>().is_ok());
-            let path = target
-                .as_os_str()
-                .and_then(|path| paths::from_folder(call.folder(), path.as_ref()));
-            match redirect {
-                Redirect::Duplicate if is_descriptor => {}
-                Redirect::Write | Redirect::Duplicate => call.writes.extend(path),
-                Redirect::Read => call.reads.extend(path),
-                Redirect::Text => {}
-            }
-            call.piped |= matches!(redirect, Redirect::Read | Redirect::Text);
-        }
-        call
     }
 }
 

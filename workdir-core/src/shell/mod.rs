@@ -18,6 +18,8 @@
 mod builtins;
 mod machine;
 mod parser;
+mod pending;
+mod plain;
 mod tokens;
 mod words;
 

@@ -26,7 +26,8 @@ impl<'a> Expander<'a> {
             }
             _ => self.part(node, node, &mut value),
         };
-        known.map_or(Word::UNKNOWN, |()| Word::known(OsStr::from_bytes(&value)))
+        let value = OsStr::from_bytes(&value);
+        if known.is_some() { Word::known(value) } else { Word::starting_with(value) }
     }
 
     pub(super) fn source(&self, node: Node<'_>) -> &'a [u8] {

@@ -5,7 +5,8 @@ use std::time::{Duration, SystemTime};
 
 /// Whether a list of words separated by spaces holds `word`.
 pub fn lists(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
+    // The search rules most words out several times as fast as splitting does.
+    list.contains(word) && list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// Drops the byte order mark that some editors write.

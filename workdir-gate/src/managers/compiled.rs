@@ -11,9 +11,8 @@ pub(super) const CARGO: Manager = Manager::new("cargo", "Cargo.toml", Search::Up
     .rules(&[
         Rule::creates("init, new").redirects(OPERAND).joins_outer(),
         Rule::needs("install").redirects(&[Redirect::project("--path")]).if_redirected(),
-        Rule::needs("run, r").passes_on_after(1),
         Rule::needs(
-            "build, b, check, c, test, t, bench, doc, d, add, remove, rm, update, tree, metadata, clean, fmt, clippy, fix, \
+            "build, b, check, c, test, t, run, r, bench, doc, d, add, remove, rm, update, tree, metadata, clean, fmt, clippy, fix, \
              fetch, vendor, package, publish, rustc, rustdoc, generate-lockfile, locate-project, pkgid",
         ),
     ]);
@@ -70,7 +69,6 @@ pub(super) const DOTNET: Manager = Manager::new("dotnet", "*.*proj *.sln *.slnx 
             .redirects(&[Redirect::file("--tool-manifest")]),
         Rule::free("run").with_flag("--file"),
         Rule::free("run, build, publish, restore, clean, test").with_operands("*.cs *.dll"),
-        Rule::needs("run").passes_on_after(1),
         Rule::needs("sln, solution").manifests(SOLUTIONS).redirects(&[Redirect::project("").operands(SOLUTIONS)]),
         Rule::needs("add package, add reference, remove package, remove reference, list package, list reference"),
         Rule::needs(
@@ -78,7 +76,7 @@ pub(super) const DOTNET: Manager = Manager::new("dotnet", "*.*proj *.sln *.slnx 
              build, restore, test, publish, clean, pack, msbuild",
         )
         .redirects(DOTNET_PROJECT),
-        Rule::needs("add, watch, package add, package remove, package list, package update, reference"),
+        Rule::needs("run, add, watch, format, package add, package remove, package list, package update, reference"),
     ]);
 
 pub(super) const MAVEN: Manager = Manager::new("mvn", "pom.xml", Search::Here)

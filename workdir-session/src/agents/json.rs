@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -19,6 +20,17 @@ pub(super) struct Object<'a>(Vec<(Text<'a>, &'a RawValue)>);
 impl<'a> Object<'a> {
     pub(super) fn parse(text: &'a str) -> serde_json::Result<Self> {
         serde_json::from_str(text)
+    }
+
+    /// Reads an object and the one at `key` in a single pass, since that one may be most of the text.
+    pub(super) fn parse_with_inner(text: &'a str, key: &str) -> serde_json::Result<(Self, Self)> {
+        let mut reader = serde_json::Deserializer::from_str(text);
+        let both =
+            reader.deserialize_map(WithInner(key)).and_then(|both| reader.end().map(|()| both));
+        // The value at `key` may be no object.
+        both.or_else(|error| {
+            if error.is_data() { Ok((Self::parse(text)?, Self::default())) } else { Err(error) }
+        })
     }
 
     /// The object in `raw`, or an empty one.
@@ -75,10 +87,16 @@ pub(super) fn text(raw: &RawValue) -> Option<Cow<'_, str>> {
     serde_json::from_str::<Text<'_>>(raw.get()).ok().map(|text| text.0)
 }
 
+/// Where `value` lies in `text`, which it was parsed from.
+pub(super) fn span(text: &str, value: &RawValue) -> Range<usize> {
+    let start = value.get().as_ptr().addr() - text.as_ptr().addr();
+    start..start + value.get().len()
+}
+
 /// Read as bytes, because JavaScript cuts strings in the middle of a surrogate pair.
 struct Text<'a>(Cow<'a, str>);
 
-struct List<'a>(Vec<&'a RawValue>);
+pub(super) struct List<'a>(pub(super) Vec<&'a RawValue>);
 
 struct Reading<T>(PhantomData<T>);
 
@@ -126,9 +144,32 @@ impl<'de> Visitor<'de> for Reading<Object<'de>> {
     }
 }
 
-impl<'de> Deserialize<'de> for List<'de> {
+struct WithInner<'k>(&'k str);
+
+impl<'de> Visitor<'de> for WithInner<'_> {
+    type Value = (Object<'de>, Object<'de>);
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let (mut fields, mut inner) = (Vec::new(), Object::default());
+        while let Some(name) = map.next_key::<Text<'de>>()? {
+            if name.0 == self.0 {
+                inner = map.next_value()?;
+            } else {
+                let value = map.next_value::<&RawValue>()?;
+                fields.extend((fields.len() < MOST_KEPT).then_some((name, value)));
+            }
+        }
+        Ok((Object(fields), inner))
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for List<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Reading::<Self>(PhantomData))
+        deserializer.deserialize_seq(Reading::<List<'de>>(PhantomData))
     }
 }
 

@@ -10,7 +10,7 @@ use workdir_core::Request;
 use workdir_core::support::files::{self, MIB};
 use workdir_core::support::text::without_bom;
 
-use super::json::Object;
+use super::json::{self, Object};
 use super::{Agent, ToolCall, claude, codex, gemini};
 
 const LARGEST_PAYLOAD: u64 = 64 * MIB;
@@ -55,7 +55,6 @@ pub enum PayloadError {
 #[derive(Clone, Debug)]
 pub struct Payload {
     text: String,
-    input: Option<Range<usize>>,
     output: Option<Range<usize>>,
     agent: Agent,
     event: Event,
@@ -75,19 +74,14 @@ impl Payload {
         bytes.drain(..bytes.len() - without_bom(&bytes).len());
         let text = String::from_utf8(bytes)
             .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
-        let fields = Object::parse(&text)
+        let (fields, input) = Object::parse_with_inner(&text, "tool_input")
             .map_err(|error| PayloadError::Json { line: error.line(), column: error.column() })?;
 
-        let span = |raw: &RawValue| {
-            let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
-            start..start + raw.get().len()
-        };
         let output = fields.raw("tool_response").or_else(|| fields.raw("error"));
         let event_name = fields.string("hook_event_name").unwrap_or_default();
         let mut payload = Self {
             text: String::new(),
-            input: fields.raw("tool_input").map(span),
-            output: output.map(span),
+            output: output.map(|output| json::span(&text, output)),
             agent: agent_of(&fields, &event_name),
             event: event_of(&event_name, output.is_some()),
             event_name,
@@ -97,12 +91,17 @@ impl Payload {
             by_subagent: fields.raw("agent_id").is_some(),
             call: None,
         };
-        payload.call = payload.read_call(&fields, request);
+        payload.call = payload.read_call(&fields, &input, request);
         payload.text = text;
         Ok(payload)
     }
 
-    fn read_call(&self, fields: &Object<'_>, request: &Request) -> Option<ToolCall> {
+    fn read_call(
+        &self,
+        fields: &Object<'_>,
+        input: &Object<'_>,
+        request: &Request,
+    ) -> Option<ToolCall> {
         let mut call = ToolCall {
             tool: fields.string("tool_name")?,
             session: self.session.clone(),
@@ -111,17 +110,16 @@ impl Payload {
             ..ToolCall::default()
         };
         // A trimmed payload may not show its agent, but the tools' names do not collide.
-        let input = fields.object("tool_input");
-        let _known = (self.agent == Agent::Claude && claude::read_input(&mut call, &input))
-            || codex::read_input(&mut call, &input)
-            || gemini::read_input(&mut call, &input);
+        let _known = (self.agent == Agent::Claude && claude::read_input(&mut call, input))
+            || codex::read_input(&mut call, input)
+            || gemini::read_input(&mut call, input);
 
         // Claude keeps a `cd` only when the main agent's command succeeds inside its launch folder.
         let may_have_moved =
             self.agent == Agent::Claude && self.event_name == "PostToolUse" && !self.by_subagent;
         if let (true, Some(command), Some(end)) = (may_have_moved, call.command(), call.cwd()) {
-            let stderr = fields.object("tool_response").text("stderr").unwrap_or_default();
-            if !stderr.contains("cwd was reset") {
+            let response = fields.raw("tool_response").map_or("", RawValue::get);
+            if memchr::memmem::find(response.as_bytes(), b"Shell cwd was reset").is_none() {
                 call.cwd = claude::folder_before(command, end, request).or(call.cwd.clone());
             }
         }
@@ -180,7 +178,7 @@ impl Payload {
 
     /// The tool's input, as JSON text.
     pub(super) fn input(&self) -> Option<&str> {
-        self.text.get(self.input.clone()?)
+        Some(Object::parse(&self.text).ok()?.raw("tool_input")?.get())
     }
 
     /// The tool's response or error, as JSON text.

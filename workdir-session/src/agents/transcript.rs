@@ -1,6 +1,6 @@
 //! Streams a Claude Code transcript or a Codex rollout, one line at a time.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -12,7 +12,7 @@ use super::json::{self, Object};
 use super::rollout::Rollout;
 use super::{Agent, ToolCall, claude};
 
-const LONGEST_LINE: u64 = 64 * MIB;
+const LONGEST_LINE: usize = 64 * MIB as usize;
 
 /// A moment in a session: where it stood, and the call that it made, if it made one.
 #[derive(Clone, Copy, Debug)]
@@ -32,36 +32,114 @@ pub struct Entry<'a> {
 
 /// Passes each entry to `sink`, and returns how many lines were skipped for being damaged or
 /// over 64 MiB. It knows the agent from the records.
-pub fn read_transcript(
-    mut reader: impl BufRead,
-    mut sink: impl FnMut(Entry<'_>),
-) -> io::Result<u64> {
-    let (mut line, mut skipped) = (Vec::new(), 0);
-    let (mut rollout, tool_use) = (Rollout::default(), Finder::new("\"tool_use\""));
+pub fn read_transcript(mut input: impl BufRead, sink: impl FnMut(Entry<'_>)) -> io::Result<u64> {
+    let mut reader = Reader { sink, rollout: Rollout::default(), stand: None, skipped: 0 };
+    let tool_use = Finder::new("\"tool_use\"");
+    let (mut line, mut quiet) = (Vec::new(), Vec::new());
+    while let Some(fits) = read_line(&mut input, &mut line)? {
+        let may_call = tool_use.find(&line).is_some();
+        if !fits {
+            reader.skipped += 1;
+        } else if !may_call
+            && reader.stand.as_ref().is_some_and(|stand| stand.is_repeated_by(&line))
+        {
+            // Most bytes are in lines that only add a later time, so only the last of them is read.
+            std::mem::swap(&mut line, &mut quiet);
+        } else {
+            reader.read(&line, may_call, &mut quiet);
+        }
+    }
+    reader.read(&quiet, false, &mut Vec::new());
+    reader.rollout.flush(&mut reader.sink);
+    Ok(reader.skipped)
+}
+
+/// Reads the next line, if there is one, and says whether it is within the limit.
+fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<Option<bool>> {
+    let mut length = 0;
+    line.clear();
+    line.shrink_to(MIB as usize);
     loop {
-        line.clear();
-        let length = reader.by_ref().take(LONGEST_LINE + 1).read_until(b'\n', &mut line)?;
-        if length == 0 {
-            rollout.flush(&mut sink);
-            return Ok(skipped);
+        let chunk = input.fill_buf()?;
+        let end = memchr::memchr(b'\n', chunk);
+        let (part, is_last) = (&chunk[..end.unwrap_or(chunk.len())], chunk.is_empty());
+        length += part.len();
+        if length <= LONGEST_LINE {
+            line.extend_from_slice(part);
         }
-        if length as u64 > LONGEST_LINE && !line.ends_with(b"\n") {
-            reader.skip_until(b'\n')?;
-            (line, skipped) = (Vec::new(), skipped + 1);
-            continue;
-        }
-        let text = json::lossy(without_bom(&line).trim_ascii());
-        match Object::parse(&text) {
-            Ok(record) if record.raw("sessionId").is_some() => {
-                read_claude(&record, &tool_use, &mut sink)
-            }
-            Ok(record) => rollout.read(&record, &mut sink),
-            Err(_) => skipped += u64::from(!text.is_empty()),
+        let used = part.len() + usize::from(end.is_some());
+        input.consume(used);
+        if end.is_some() || is_last {
+            return Ok((end.is_some() || length > 0).then_some(length <= LONGEST_LINE));
         }
     }
 }
 
-fn read_claude(record: &Object<'_>, tool_use: &Finder<'_>, sink: &mut impl FnMut(Entry<'_>)) {
+struct Reader<S> {
+    sink: S,
+    rollout: Rollout,
+    stand: Option<Stand>,
+    skipped: u64,
+}
+
+/// The session and folder of the last Claude record, as they are spelled in a line.
+struct Stand {
+    session: Finder<'static>,
+    cwd: Finder<'static>,
+}
+
+impl Stand {
+    fn of(record: &Object<'_>, line: &str) -> Option<Self> {
+        let field = |name| {
+            let value = json::span(line, record.raw(name)?);
+            let start = line.get(..value.start)?.rfind(name)?.checked_sub(1)?;
+            Some(Finder::new(line.as_bytes().get(start..value.end)?).into_owned())
+        };
+        Some(Self { session: field("sessionId")?, cwd: field("cwd")? })
+    }
+
+    fn is_that_of(&self, record: &Object<'_>) -> bool {
+        let has = |field: &Finder<'_>, name| {
+            record.raw(name).is_some_and(|value| field.needle().ends_with(value.get().as_bytes()))
+        };
+        has(&self.session, "sessionId") && has(&self.cwd, "cwd")
+    }
+
+    fn is_repeated_by(&self, line: &[u8]) -> bool {
+        let is_whole = line.starts_with(b"{") && line.trim_ascii_end().ends_with(b"}");
+        is_whole && self.cwd.find(line).is_some() && self.session.find(line).is_some()
+    }
+}
+
+impl<S: FnMut(Entry<'_>)> Reader<S> {
+    /// `quiet` is the line before it that was put off, which matters only if the session moves now.
+    fn read(&mut self, line: &[u8], may_call: bool, quiet: &mut Vec<u8>) {
+        let text = json::lossy(without_bom(line).trim_ascii());
+        let Ok(record) = Object::parse(&text) else {
+            self.skipped += u64::from(!text.is_empty());
+            return;
+        };
+        if record.raw("sessionId").is_none() {
+            return self.rollout.read(&record, &mut self.sink);
+        }
+        if record.raw("cwd").is_some() {
+            if !self.stand.as_ref().is_some_and(|stand| stand.is_that_of(&record)) {
+                self.read(quiet, false, &mut Vec::new());
+                self.stand = Stand::of(&record, &text);
+            }
+            quiet.clear();
+        }
+        read_claude(&record, may_call, &mut self.sink);
+    }
+}
+
+#[derive(serde::Deserialize)]
+struct Message<'a> {
+    #[serde(borrow)]
+    content: json::List<'a>,
+}
+
+fn read_claude(record: &Object<'_>, may_call: bool, sink: &mut impl FnMut(Entry<'_>)) {
     let Some(session) = record.text("sessionId") else { return };
     let cwd = record.text("cwd");
     let cwd = cwd.as_deref().map(Path::new);
@@ -75,12 +153,16 @@ fn read_claude(record: &Object<'_>, tool_use: &Finder<'_>, sink: &mut impl FnMut
     if cwd.is_some() {
         sink(entry);
     }
-    // Other records repeat a call, and most messages hold none.
+    // Other kinds of record repeat a call.
+    let message = record
+        .raw("message")
+        .filter(|_| may_call && record.text("type").as_deref() == Some("assistant"));
     let message =
-        record.raw("message").filter(|_| record.text("type").as_deref() == Some("assistant"));
-    let message = message.filter(|message| tool_use.find(message.get().as_bytes()).is_some());
-    for block in Object::of(message).items("content") {
-        let block = Object::of(Some(block));
+        message.and_then(|message| serde_json::from_str::<Message<'_>>(message.get()).ok());
+    let blocks = message.iter().flat_map(|message| &message.content.0);
+    for (block, input) in
+        blocks.filter_map(|block| Object::parse_with_inner(block.get(), "input").ok())
+    {
         if block.text("type").as_deref() == Some("tool_use") {
             let mut call = ToolCall {
                 session: Some(session.to_string()),
@@ -89,7 +171,7 @@ fn read_claude(record: &Object<'_>, tool_use: &Finder<'_>, sink: &mut impl FnMut
                 tool: block.string("name").unwrap_or_default(),
                 ..ToolCall::default()
             };
-            claude::read_input(&mut call, &block.object("input"));
+            claude::read_input(&mut call, &input);
             sink(Entry { call: Some(&call), ..entry });
         }
     }

@@ -13,6 +13,8 @@ use super::walk::other_vcs;
 
 const DEPTH: usize = 2;
 const MOST_ENTRIES: usize = 4000;
+/// A folder costs several `stat` calls, so it counts as this many entries.
+const FOLDER_COST: usize = 2;
 /// A folder full of files, such as Downloads, must not use up the whole budget.
 const MOST_IN_SUBFOLDER: usize = 1000;
 /// How many of the likeliest repos get every top-level file looked at.
@@ -25,14 +27,16 @@ pub(super) fn under(top: &Path, ignore: &Ignore, request: &Request) -> Scan {
     let (mut entries_left, mut cut_short) = (MOST_ENTRIES, false);
     for _ in 0..DEPTH {
         for folder in std::mem::take(&mut level) {
-            let allowed =
-                if folder == top { entries_left } else { entries_left.min(MOST_IN_SUBFOLDER) };
-            if allowed == 0 {
+            let floor =
+                if folder == top { 0 } else { entries_left.saturating_sub(MOST_IN_SUBFOLDER) };
+            if entries_left == 0 {
                 cut_short = true;
                 break;
             }
             let mut entries = fs::read_dir(&folder).into_iter().flatten().flatten();
-            for entry in entries.by_ref().take(allowed) {
+            while entries_left > floor
+                && let Some(entry) = entries.next()
+            {
                 entries_left -= 1;
                 let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
                 if is_hidden || !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
@@ -42,6 +46,7 @@ pub(super) fn under(top: &Path, ignore: &Ignore, request: &Request) -> Scan {
                 if ignore.covers_child(&path, request) {
                     continue;
                 }
+                entries_left = entries_left.saturating_sub(FOLDER_COST - 1);
                 match clock.glance(&path, request) {
                     Some(changed) => {
                         repos.push((path, changed.max(clock.changed(entry.metadata()))))

@@ -18,10 +18,12 @@ use super::{Row, Skipped};
 use crate::locator::{FileSystem, LEFTOVER_WORKTREE};
 
 const BUFFER: usize = 256 * 1024;
-const MOST_FOLDERS_CACHED: usize = 20_000;
+const MOST_PATHS_CACHED: usize = 20_000;
 
 /// A main checkout. One pointer wide, because there is one for each call.
 type Repo = Arc<PathBuf>;
+/// The repo that a path is in, and the band that standing there earns.
+type Placed = Option<(Repo, Confidence)>;
 
 /// What one file holds.
 #[derive(Default)]
@@ -64,17 +66,17 @@ impl Span {
     }
 }
 
-/// One thread's reader, with the folders that it has already placed.
+/// One thread's reader, with the paths that it has already placed.
 pub(super) struct Replayer<'a> {
     locator: &'a FileSystem,
     request: &'a Request,
-    folders: HashMap<OsString, Option<(Repo, Confidence)>>,
+    placed: HashMap<OsString, Placed>,
     repos: HashSet<Repo>,
 }
 
 impl<'a> Replayer<'a> {
     pub(super) fn new(locator: &'a FileSystem, request: &'a Request) -> Self {
-        Self { locator, request, folders: HashMap::new(), repos: HashSet::new() }
+        Self { locator, request, placed: HashMap::new(), repos: HashSet::new() }
     }
 
     pub(super) fn read(&mut self, path: &Path, advance: &dyn Fn(u64)) -> Transcript {
@@ -136,28 +138,39 @@ impl<'a> Replayer<'a> {
     }
 
     /// Standing in a checkout is medium; in a weak one, or in a folder since deleted, low.
-    fn stand(&mut self, cwd: &Path) -> Option<(Repo, Confidence)> {
-        let (repo, band) = self.place(cwd)?;
+    fn stand(&mut self, cwd: &Path) -> Placed {
+        let (repo, band) = self.cached(cwd, |replayer| replayer.place(cwd))?;
         let is_gone = !cwd.is_dir() && !cwd.starts_with(repo.join(".claude/worktrees"));
         Some((repo, if is_gone { Confidence::Low } else { band }))
     }
 
     fn touched(&mut self, path: &Path) -> Option<Repo> {
-        if self.locator.ignores(path, self.request) {
-            return None;
-        }
-        let is_known = self.folders.contains_key(path.as_os_str());
-        let is_folder =
-            is_known || path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file());
-        let (repo, band) = self.place(if is_folder { path } else { path.parent()? })?;
+        let (repo, band) = self.cached(path, |replayer| {
+            // A file is where its folder is, and the folder has usually been placed already.
+            let is_file = path.symlink_metadata().ok().is_none_or(|metadata| metadata.is_file());
+            match path.parent().filter(|_| is_file) {
+                Some(_) if replayer.locator.ignores(path, replayer.request) => None,
+                Some(folder) => replayer.cached(folder, |replayer| replayer.place(folder)),
+                None => replayer.place(path),
+            }
+        })?;
         (band >= Confidence::Medium).then_some(repo)
     }
 
-    fn place(&mut self, folder: &Path) -> Option<(Repo, Confidence)> {
-        if let Some(known) = self.folders.get(folder.as_os_str()) {
+    fn cached(&mut self, path: &Path, place: impl FnOnce(&mut Self) -> Placed) -> Placed {
+        if let Some(known) = self.placed.get(path.as_os_str()) {
             return known.clone();
         }
-        let placed = self.locator.touched(folder, self.request).map(|checkout| {
+        let placed = place(self);
+        if self.placed.len() >= MOST_PATHS_CACHED {
+            self.placed.clear();
+        }
+        self.placed.insert(path.into(), placed.clone());
+        placed
+    }
+
+    fn place(&mut self, folder: &Path) -> Placed {
+        self.locator.touched(folder, self.request).map(|checkout| {
             // Claude's worktrees are removed after use; at the time, this one was healthy.
             let is_sound =
                 checkout.weakness().is_none_or(|weakness| weakness.code() == LEFTOVER_WORKTREE);
@@ -165,12 +178,7 @@ impl<'a> Replayer<'a> {
             let repo = self.repos.get(&repo).cloned().unwrap_or(repo);
             self.repos.insert(Arc::clone(&repo));
             (repo, if is_sound { Confidence::Medium } else { Confidence::Low })
-        });
-        if self.folders.len() >= MOST_FOLDERS_CACHED {
-            self.folders.clear();
-        }
-        self.folders.insert(folder.into(), placed.clone());
-        placed
+        })
     }
 }
 

@@ -70,6 +70,11 @@ fn generate(home: &Home, session: usize) -> Result<PathBuf> {
         let repo = format!("r{}", (session + call / 40) % REPOS);
         let file = home.path.join(format!("org/{repo}/src/m{}/f{}.rs", call % 5, call % 50));
         let (tool, input) = match call % 5 {
+            // One shell command in four is beyond the reader's short cut, and needs the parser.
+            1 if call % 10 == 1 => (
+                "Bash",
+                json!({"command": format!("(cd {repo} && wc -l src/*/f{call}.rs \"$(git ls-files)\")")}),
+            ),
             0 => (
                 "Bash",
                 json!({"command": format!("cd {repo} && cargo test case_{session}_{call} 2>&1 | tail -n 20")}),
