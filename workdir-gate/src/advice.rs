@@ -153,7 +153,7 @@ impl Advice<'_> {
 
     /// Whether the call, as written, would find its manifest right there if started in `folder`.
     fn works_in(&self, folder: &Path, index: usize) -> bool {
-        let lookup = self.call.lookups(folder).into_iter().nth(index);
+        let lookup = self.call.lookup(folder, index);
         let found = lookup.map(|lookup| lookup.narrowed().find(&Made::default()));
         matches!(found, Some(Found::Manifest(manifest)) if manifest.starts_with(folder))
     }

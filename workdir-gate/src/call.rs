@@ -57,6 +57,11 @@ impl<'a> Call<'a> {
 
     /// Each place where it would look for a manifest when started in `start`.
     pub(crate) fn lookups(&self, start: &Path) -> Vec<Lookup> {
+        (0..).map_while(|index| self.lookup(start, index)).collect()
+    }
+
+    /// The lookup with this place among them.
+    pub(crate) fn lookup(&self, start: &Path, index: usize) -> Option<Lookup> {
         let folder = self.folder(start);
         let general = self.rule.search.unwrap_or(self.manager.search);
         let lookup =
@@ -65,28 +70,28 @@ impl<'a> Call<'a> {
             let name = paths::last_part(path).to_string_lossy();
             path.is_file() || (!path.exists() && pattern::any(self.manifests(), &name))
         };
-        let exact =
+        let mut exact =
             self.leads.iter().filter(|lead| matches!(lead.kind, Kind::Project | Kind::File));
-        let lookups: Vec<_> = exact
-            .map(|lead| match (lead.kind, folder.join(&lead.path)) {
+        if let Some(lead) = exact.nth(index) {
+            return Some(match (lead.kind, folder.join(&lead.path)) {
                 (Kind::File, path) => Lookup::file(&path).into_input(),
                 (_, path) if is_file(&path) => Lookup::file(&path),
                 (_, path) => lookup(
                     paths::real(&path),
                     if general == Search::Up { Search::Here } else { general },
                 ),
-            })
-            .collect();
-        if !lookups.is_empty() {
-            return lookups;
+            });
+        }
+        if index > 0 {
+            return None;
         }
         // The manager's own redirects come first, so `--project` beats a script's folder.
         let Some(lead) = self.leads.iter().find(|lead| lead.kind == Kind::Start) else {
-            return vec![lookup(folder, general)];
+            return Some(lookup(folder, general));
         };
         let path = paths::real(&folder.join(&lead.path));
         let parent = path.parent().filter(|_| path.is_file()).map(Path::to_owned);
-        vec![lookup(parent.unwrap_or(path), general)]
+        Some(lookup(parent.unwrap_or(path), general))
     }
 }
 

@@ -134,7 +134,7 @@ impl Judge<'_> {
             if matches!(found, Found::Made(_)) {
                 return None;
             }
-            lookup = call.lookups(repo).into_iter().nth(index)?;
+            lookup = call.lookup(repo, index)?;
             found = lookup.find(&self.made);
         }
         let run_in = if lookup.is_input {

@@ -17,7 +17,7 @@ use super::{ReadError, Script, parser};
 use crate::support::text;
 use crate::{Invocation, Request, Word, wrappers};
 
-const PARSE_TIME: Duration = Duration::from_millis(120);
+const READING_TIME: Duration = Duration::from_millis(120);
 const DEEPEST_NESTING: usize = 64;
 /// Bytes that expansions, folders and variables may add up to.
 const MEMORY_BUDGET: usize = 8 << 20;
@@ -57,7 +57,7 @@ impl<'a> Machine<'a> {
             invocations: Vec::new(),
             depth: 0,
             spent: 0,
-            deadline: Instant::now() + PARSE_TIME,
+            deadline: Instant::now() + READING_TIME,
         }
     }
 
@@ -97,7 +97,11 @@ impl<'a> Machine<'a> {
     fn run_node(&mut self, root: Node<'_>, text: &[u8]) -> Result<(), ReadError> {
         self.descend()?;
         let (mut pending, mut job, mut frames) = (Pending::default(), self.new_job(), Vec::new());
-        for token in tokens::flatten(root, text) {
+        for (token, count) in tokens::flatten(root, text).into_iter().zip(1_usize..) {
+            // Only a long text can run late, so a busy machine never changes what a short one means.
+            if count % 1024 == 0 && Instant::now() > self.deadline {
+                return Err(ReadError::TooIntricate);
+            }
             match token {
                 Token::Word(node) => pending.push(self.expand(node, text)?),
                 Token::Joined(node) => {
