@@ -1,16 +1,20 @@
 //! The command line. Its names are a public contract, and its comments are the help.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use workdir_signals::Confidence;
 
+const USAGE: &str =
+    "workdir [--min <BAND>] [--json | --name] [-- <WORDS>...]\n       workdir <COMMAND> [OPTIONS]";
+
 const EXAMPLES: &str = "\
 Examples:
   workdir                        print the repo, if it is known at medium or better
   cd \"$(workdir --min low)\"      accept a guess
+  workdir --json                 print the whole answer, at any band
   workdir bind api               pin a repo for this shell
   workdir run -- npm test        run in the session's repo, if npm belongs there
   workdir explain                see every signal and what it said
@@ -20,12 +24,10 @@ Exit codes: 0 an answer, 1 below --min, 2 bad usage, 3 bad config or a failed wr
 
 /// Says which repo this shell or coding agent is really working in, and how sure that is
 #[derive(Parser)]
-#[command(name = "workdir", version, after_help = EXAMPLES)]
+#[command(name = "workdir", version, after_help = EXAMPLES, override_usage = USAGE)]
 pub(crate) struct Cli {
     #[command(subcommand)]
-    pub(crate) verb: Option<Verb>,
-    #[command(flatten)]
-    pub(crate) detect: Detect,
+    pub(crate) verb: Verb,
     /// Answer as if started in DIR
     #[arg(short = 'C', global = true, value_name = "DIR", value_hint = ValueHint::DirPath, display_order = 90)]
     pub(crate) folder: Option<PathBuf>,
@@ -135,7 +137,7 @@ pub(crate) enum Verb {
     Visit { left: Vec<OsString> },
 }
 
-#[derive(Args, Default, PartialEq)]
+#[derive(Args, Default)]
 pub(crate) struct Show {
     /// The weakest band to accept: high, medium, low or none [default: medium]
     #[arg(long, value_name = "BAND")]
@@ -148,7 +150,7 @@ pub(crate) struct Show {
     pub(crate) name: bool,
 }
 
-#[derive(Args, Default, PartialEq)]
+#[derive(Args, Default)]
 pub(crate) struct Detect {
     #[command(flatten)]
     pub(crate) show: Show,
@@ -223,28 +225,34 @@ pub(crate) enum Format {
 }
 
 impl Cli {
-    /// The lines that run on every prompt and tool call are spared the building of the parser.
     pub(crate) fn read(words: &[OsString]) -> Result<Self, clap::Error> {
+        // The lines that run on every prompt and tool call are spared the building of the parser.
         let verb = match words.get(1..).unwrap_or_default() {
-            [] => None,
-            [verb] if verb == "detect" => None,
-            [verb] if verb == "hook" => Some(Verb::Hook { guard: false }),
-            [verb, flag] if verb == "hook" && flag == "--guard" => Some(Verb::Hook { guard: true }),
+            [] => Verb::Detect(Detect::default()),
+            [verb] if verb == "detect" => Verb::Detect(Detect::default()),
+            [verb] if verb == "hook" => Verb::Hook { guard: false },
+            [verb, flag] if verb == "hook" && flag == "--guard" => Verb::Hook { guard: true },
+            rest if verb_in(words).is_none() => {
+                return Self::try_parse_from(
+                    ["workdir".into(), "detect".into()].iter().chain(rest),
+                );
+            }
             _ => return Self::try_parse_from(words),
         };
-        Ok(Self { verb, detect: Detect::default(), folder: None, session: None })
+        Ok(Self { verb, folder: None, session: None })
     }
 }
 
-/// Whether the verb is `hook`, even in a line that does not parse.
-pub(crate) fn names_hook(words: &[OsString]) -> bool {
-    let mut words = words.iter().skip(1).map(|word| word.to_str().unwrap_or_default());
+/// The word that stands where the verb does, even in a line that does not parse.
+pub(crate) fn verb_in(words: &[OsString]) -> Option<&OsStr> {
+    let mut words = words.iter().skip(1).take_while(|word| *word != "--");
     while let Some(word) = words.next() {
-        match word {
-            "-C" | "--session" | "--min" | "--command" => drop(words.next()),
-            _ if word.starts_with('-') && word != "--" => {}
-            _ => return word == "hook",
+        match word.as_encoded_bytes() {
+            b"-C" | b"--session" | b"--min" | b"--command" => drop(words.next()),
+            b"-h" | b"--help" | b"-V" | b"--version" => return Some(word),
+            [b'-', ..] => {}
+            _ => return Some(word),
         }
     }
-    false
+    None
 }

@@ -17,7 +17,7 @@ use crate::failure::Failure;
 fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
     // Exit code 2 from a hook blocks the agent, so nothing may make a hook fail.
-    let is_hook = args::names_hook(&words);
+    let is_hook = args::verb_in(&words).is_some_and(|verb| verb == "hook");
     if is_hook {
         std::panic::set_hook(Box::new(|panic| {
             output::error(&panic.to_string(), None);
@@ -39,7 +39,7 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> u8 {
-    let wraps_command = matches!(cli.verb, Some(Verb::Run { .. }));
+    let wraps_command = matches!(cli.verb, Verb::Run { .. });
     let Err(failure) = verbs::dispatch(cli) else { return 0 };
     failure.report();
     match failure {

@@ -68,7 +68,11 @@ fn first_claim(readings: &[Reading]) -> (PathBuf, Confidence) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn the_first_answer_wins_and_explain_agrees(readings in readings()) {

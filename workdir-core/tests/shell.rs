@@ -162,7 +162,12 @@ fn shell_like() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(2),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn any_text_gives_an_error_or_absolute_folders(text in prop_oneof![shell_like().prop_map(String::into_bytes), any::<Vec<u8>>()]) {

@@ -115,7 +115,11 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(4),
+            failure_persistence: None,
+            ..Default::default()
+        })]
 
         #[test]
         fn prefixes_agree_with_a_naive_match(listed in prop::collection::vec(PATH, 0..12), cwd in PATH) {

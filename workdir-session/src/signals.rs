@@ -115,7 +115,10 @@ fn history(stay: &Stay, context: &Context<'_>) -> String {
         Grounds::ThreeCalls => "this session has kept using it, last",
         Grounds::Write => "this session has edited it, and used it",
     };
-    format!("{what} {}", ago(stay.at, context.request().now()))
+    let now = context.request().now();
+    let when =
+        age(stay.at, now).map_or("before the clock was set back".to_owned(), |_| ago(stay.at, now));
+    format!("{what} {when}")
 }
 
 fn is_fresh(stay: &Stay, sessions: &Sessions, context: &Context<'_>) -> bool {

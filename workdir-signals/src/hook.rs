@@ -45,7 +45,9 @@ impl Workdir {
         let reply = match (payload.event(), payload.call()) {
             (Event::SessionStart | Event::Prompt, _) => self.turn(&request, payload, &mut warnings),
             (Event::BeforeCall, Some(call)) => {
-                let denial = (guard == Guard::On).then(|| self.denial(&request, call)).flatten();
+                let denial = (guard == Guard::On)
+                    .then(|| self.denial(&request, call, &mut warnings))
+                    .flatten();
                 if denial.is_none() {
                     warnings.extend(self.record(&request, payload, &call.targets(&request)));
                 }
@@ -128,9 +130,22 @@ impl Workdir {
         })
     }
 
-    fn denial(&self, request: &Request, call: &ToolCall) -> Option<Reply> {
+    fn denial(
+        &self,
+        request: &Request,
+        call: &ToolCall,
+        warnings: &mut Vec<Warning>,
+    ) -> Option<Reply> {
         let request = request.clone().at(call.cwd().unwrap_or(Path::new(""))).without_guesses();
-        let answer = self.resolve(&request.command(call.command()?));
+        let request = request.command(call.command()?);
+        let answer = self.engine.resolve(&self.engine.context(&request));
+        warnings.extend(
+            answer
+                .warnings()
+                .iter()
+                .filter(|warning| warning.code() == "command-unreadable")
+                .cloned(),
+        );
         let reason = match band_before_gate(&answer) >= Confidence::Medium {
             true => objection(&answer)?,
             false => format!(

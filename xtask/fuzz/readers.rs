@@ -30,19 +30,25 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
         Ok("payload") => {
             if let Ok(payload) = Payload::read(bytes, request) {
-                workdir.hook(request, &payload, Guard::On).reply.map(|reply| reply.to_json(&payload));
+                workdir
+                    .hook(request, &payload, Guard::On)
+                    .reply
+                    .map(|reply| reply.to_json(&payload));
                 workdir.observe(request, &payload).to_xml();
             }
         }
         Ok("transcript") => {
-            read_transcript(bytes, |entry| drop(entry.call.map(|call| call.targets(request)))).unwrap();
+            read_transcript(bytes, |entry| drop(entry.call.map(|call| call.targets(request))))
+                .unwrap();
         }
         Ok("state") => {
             fs::write(home.path().join(".coily/session/fuzz.yaml"), bytes).unwrap();
             serde_json::to_string(&(workdir.focus(request), workdir.repos(request).repos)).unwrap();
             let _ = workdir.detect(&request.clone().at("api"));
         }
-        Ok("registry") => drop(Registry::parse(bytes, request).map(|registry| registry.under(request.cwd()).len())),
+        Ok("registry") => drop(
+            Registry::parse(bytes, request).map(|registry| registry.under(request.cwd()).len()),
+        ),
         Ok("config") => drop(Config::parse(bytes, home.path())),
         _ => panic!("set READER to shell, payload, transcript, state, registry or config"),
     }

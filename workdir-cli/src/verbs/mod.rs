@@ -13,15 +13,12 @@ use std::path::{Path, PathBuf};
 
 use workdir_signals::{BuildError, Request, Workdir};
 
-use crate::args::{Cli, Detect, Verb};
+use crate::args::{Cli, Verb};
 use crate::failure::Failure;
 
 type Outcome = Result<(), Failure>;
 
 pub(crate) fn dispatch(cli: Cli) -> Outcome {
-    if cli.verb.is_some() && cli.detect != Detect::default() {
-        return Err(Failure::Usage("put the verb first, and its flags after it".to_owned()));
-    }
     let mut request = Request::from_process().with_session(cli.session.unwrap_or_default());
     if let Some(folder) = &cli.folder {
         request = request.clone().at(request.absolute(folder));
@@ -34,7 +31,7 @@ pub(crate) fn dispatch(cli: Cli) -> Outcome {
     }
     let (request, moved) = (&request, cli.folder.is_some());
     let workdir = || build(request);
-    match cli.verb.unwrap_or(Verb::Detect(cli.detect)) {
+    match cli.verb {
         Verb::Detect(args) => answer::detect(&workdir()?, request, &args, moved),
         Verb::Focus(show) => answer::print(&workdir()?.focus(request), &show),
         Verb::Explain(args) => explain::run(&workdir()?, request, &args),

@@ -50,12 +50,11 @@ pub(super) fn completions(shell: Shell) -> Outcome {
     Ok(output::print(|out| out.write_all(script.as_bytes()))?)
 }
 
-/// The command without its hidden verb, and without the words after a leading `--`, which zsh's
-/// completion would expect in front of the verb.
+/// The command without its hidden verb, which clap_complete would offer.
 fn completable() -> Command {
     let whole = Cli::command();
     Command::new("workdir")
         .version(env!("CARGO_PKG_VERSION"))
-        .args(whole.get_arguments().filter(|argument| !argument.is_positional()))
+        .args(whole.get_arguments())
         .subcommands(whole.get_subcommands().filter(|verb| !verb.is_hide_set()))
 }

@@ -49,7 +49,7 @@ fn bad_usage_is_2_and_a_bad_config_is_3() {
     let sandbox = Sandbox::new();
     sandbox.run("", "--min sure").assert_fails(2, "use high, medium, low or none");
     sandbox.run("", "-C missing").assert_fails(2, "not a folder");
-    sandbox.run("", "--json focus").assert_fails(2, "verb first");
+    sandbox.run("", "detcet").assert_fails(2, "'detect'");
     sandbox.write("~/.coily/workdir.toml", "\n[session]\nsticky_for = 5");
     sandbox.run("api", "").assert_fails(3, "/home/u/.coily/workdir.toml, line 3");
     sandbox.write("~/.coily/workdir.toml", &"#".repeat(1024 * 1024 + 1));

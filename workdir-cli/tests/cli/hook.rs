@@ -232,6 +232,7 @@ fn the_guard_denies_and_steers_only_from_medium() {
     for command in ["cd web && npm install", "npm install -g x", "cd $X && npm i", "ls"] {
         guard(bash(command)).assert_prints("");
     }
+    guard(bash(&"npm i; ".repeat(40_000))).assert_fails(0, "limit of 256 KiB");
     let gemini = guard(call(
         "BeforeTool",
         "run_shell_command",

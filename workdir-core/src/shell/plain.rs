@@ -81,7 +81,12 @@ mod tests {
     use crate::{Request, shell};
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            cases: 4000,
+            rng_seed: RngSeed::Fixed(6),
+            failure_persistence: None,
+            ..Default::default()
+        })]
 
         #[test]
         fn it_agrees_with_the_parser(

@@ -22,7 +22,8 @@ const TAKE_PATTERN: &str = "rg ag ack fd grep egrep sed awk jq yq";
 const ACT_ON_FOLDER: &str = "git gh glab jj hg sl make cmake ctest ninja meson bazel just task mise cargo rustc go \
     gofmt golangci-lint npm npx pnpm yarn bun bunx deno node tsc eslint prettier vite vitest jest turbo nx uv pip \
     pip3 poetry python python3 pytest ruff mypy tox dotnet mvn mvnw gradle gradlew sbt bundle rake rails rspec ruby \
-    composer php mix swift xcodebuild dart flutter zig colcon terraform tofu pre-commit bash sh zsh";
+    composer php mix swift xcodebuild dart flutter zig colcon catkin_make catkin cabal stack dune lein rebar3 scons buck2 pdm hatch pipenv nox \
+    terraform tofu pre-commit bash sh zsh";
 
 /// Bounds the file-system look-ups for one call.
 const MOST_WORDS: usize = 128;

@@ -82,12 +82,15 @@ impl Tables<'_> {
 
     pub(super) fn footer(&self) -> String {
         let gap = if self.filing.cwd_sessions.is_empty() { "" } else { "\n" };
-        match self.filing.unattributed.len() as u64 {
+        let sessions = &self.filing.unattributed;
+        let has_guesses = sessions.iter().any(|session| session.row.repo.is_some());
+        let guesses = if has_guesses { ", file with --min low" } else { "" };
+        match sessions.len() as u64 {
             0 => String::new(),
-            number => format!(
-                "{gap}{} unattributed: list with --unattributed, file with --min low.\n",
-                count(number, "session")
-            ),
+            number => {
+                let number = count(number, "session");
+                format!("{gap}{number} unattributed: list with --unattributed{guesses}.\n")
+            }
         }
     }
 
