@@ -29,7 +29,8 @@ pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) verb: Verb,
     /// Answer as if started in DIR
-    #[arg(short = 'C', global = true, value_name = "DIR", value_hint = ValueHint::DirPath, display_order = 90)]
+    #[arg(short = 'C', global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(display_order = 90)]
     pub(crate) folder: Option<PathBuf>,
     /// Name the session, as $WORKDIR_SESSION does
     #[arg(long, global = true, value_name = "NAME", display_order = 91)]
@@ -39,9 +40,11 @@ pub(crate) struct Cli {
 #[derive(Subcommand)]
 pub(crate) enum Verb {
     /// Print the repo that a command run here belongs to (the default)
-    #[command(
-        after_help = "Examples:\n  workdir detect --json\n  workdir detect -- npm install\n  workdir detect --command 'cd web && npm ci'"
-    )]
+    #[command(after_help = "\
+Examples:
+  workdir detect --json
+  workdir detect -- npm install
+  workdir detect --command 'cd web && npm ci'")]
     Detect(Detect),
     /// Print the repo that the session is working on, wherever it stands
     #[command(after_help = "Example:\n  workdir focus --name --min low")]
@@ -50,9 +53,10 @@ pub(crate) enum Verb {
     #[command(after_help = "Example:\n  workdir explain -- cargo build")]
     Explain(Detect),
     /// Pin a repo until `unbind`, or until this shell exits
-    #[command(
-        after_help = "Examples:\n  workdir bind api\n  eval \"$(workdir bind --export ../web)\""
-    )]
+    #[command(after_help = "\
+Examples:
+  workdir bind api
+  eval \"$(workdir bind --export ../web)\"")]
     Bind {
         /// A path, or the name of a known repo [default: the checkout you stand in]
         repo: Option<PathBuf>,
@@ -87,9 +91,11 @@ pub(crate) enum Verb {
         name: bool,
     },
     /// Run a command in the session's repo, unless the gate objects
-    #[command(
-        after_help = "Example:\n  workdir run -- npm test\n\nExits 125 when it refuses, and 126 or 127 when the command cannot start."
-    )]
+    #[command(after_help = "\
+Example:
+  workdir run -- npm test
+
+Exits 125 when it refuses, and 126 or 127 when the command cannot start.")]
     Run {
         /// The weakest band to accept: high, medium, low or none
         #[arg(long, value_name = "BAND", default_value = "medium")]
@@ -99,9 +105,11 @@ pub(crate) enum Verb {
         words: Vec<OsString>,
     },
     /// Print the prompt hook that records the repos a shell visits
-    #[command(
-        after_help = "Examples:\n  eval \"$(workdir init bash)\"    # in ~/.bashrc\n  eval \"$(workdir init zsh)\"     # in ~/.zshrc\n  workdir init fish | source     # in ~/.config/fish/config.fish"
-    )]
+    #[command(after_help = "\
+Examples:
+  eval \"$(workdir init bash)\"    # in ~/.bashrc
+  eval \"$(workdir init zsh)\"     # in ~/.zshrc
+  workdir init fish | source     # in ~/.config/fish/config.fish")]
     Init { shell: Shell },
     /// Print tab completions
     #[command(after_help = "Example:\n  eval \"$(workdir completions bash)\"")]
@@ -113,9 +121,10 @@ pub(crate) enum Verb {
         guard: bool,
     },
     /// Add workdir's hooks to a coding agent's settings
-    #[command(
-        after_help = "Examples:\n  workdir setup claude --guard\n  workdir setup codex --remove"
-    )]
+    #[command(after_help = "\
+Examples:
+  workdir setup claude --guard
+  workdir setup codex --remove")]
     Setup(Setup),
     /// Print one tool-call payload from stdin with its place, for a memory or logging agent
     #[command(after_help = "Example:\n  workdir observe --format json < payload.json")]
@@ -128,9 +137,10 @@ pub(crate) enum Verb {
         preamble: bool,
     },
     /// Show which Claude Code and Codex sessions worked on which repo
-    #[command(
-        after_help = "Examples:\n  workdir sessions --since 7d\n  workdir sessions --repo api"
-    )]
+    #[command(after_help = "\
+Examples:
+  workdir sessions --since 7d
+  workdir sessions --repo api")]
     Sessions(Sessions),
     /// Record the folders that a prompt has just left, then this one (used by `init`)
     #[command(hide = true)]

@@ -1,4 +1,5 @@
-//! The two streams. Messages have their control characters escaped, and colour is only for terminals.
+//! The two streams. Messages have their control characters escaped, and colour is only for
+//! terminals.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};

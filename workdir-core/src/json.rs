@@ -71,8 +71,8 @@ impl Serialize for Answer {
         if lossy.0 {
             json.warnings.push(Warning::new(
                 "path-not-utf8",
-                "a path is not UTF-8, so JSON shows it with replacement characters; \
-                 plain output has its exact bytes",
+                "a path is not UTF-8, so JSON shows it with replacement characters; plain output \
+                 has its exact bytes",
             ));
         }
         json.serialize(serializer)

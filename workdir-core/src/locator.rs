@@ -126,7 +126,8 @@ impl Scan {
     pub fn warning(&self, folder: &Path, request: &Request) -> Option<Warning> {
         self.cut_short.then(|| {
             let message = format!(
-                "{} holds too many entries, so the scan for repos was cut short; ask from a folder closer to the repo",
+                "{} holds too many entries, so the scan for repos was cut short; ask from a \
+                 folder closer to the repo",
                 request.show(folder)
             );
             Warning::new("scan-cut-short", message)

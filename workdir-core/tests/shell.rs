@@ -155,8 +155,8 @@ fn a_high_code_point_after_a_brace_is_a_word() {
 }
 
 fn shell_like() -> impl Strategy<Value = String> {
-    let pieces = "npm i cd a .. - ( ) { } $( ` ' \" \\ $ ${ ; && || | & > < << E >& = A if then fi for \
-                  do done case esac [[ ]] bash -c eval sudo env ~ # é";
+    let pieces = "npm i cd a .. - ( ) { } $( ` ' \" \\ $ ${ ; && || | & > < << E >& = A if then \
+                  fi for do done case esac [[ ]] bash -c eval sudo env ~ # é";
     let pieces: Vec<_> = pieces.split(' ').chain([" "; 20]).chain(["\n"]).collect();
     prop::collection::vec(prop::sample::select(pieces), 0..16).prop_map(|pieces| pieces.concat())
 }

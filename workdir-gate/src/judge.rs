@@ -22,7 +22,8 @@ pub(crate) fn judge(gate: &ManifestGate, review: &Review<'_>) -> Verdict {
         if let Some(call) = Call::read(gate, invocation, review.context().request()) {
             if managers.len() == MOST_CALLS {
                 let message = format!(
-                    "only the first {MOST_CALLS} package-manager calls were checked; split the command up"
+                    "only the first {MOST_CALLS} package-manager calls were checked; split the \
+                     command up"
                 );
                 review.context().warn(Warning::new("command-unreadable", message));
                 break;
@@ -166,7 +167,8 @@ impl Judge<'_> {
         Place { subject: self.review.subject(&folder), folder }
     }
 
-    /// The manifest that the manager would report, with a warning if a workspace outside takes over.
+    /// The manifest that the manager would report, with a warning if a workspace outside takes
+    /// over.
     fn in_workspace(&self, call: &Call<'_>, manifest: PathBuf, place: &Place) -> PathBuf {
         let workspace = call.manager.workspace;
         match workspace

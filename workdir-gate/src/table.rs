@@ -171,7 +171,8 @@ impl Rule {
         Self { variables, ..self }
     }
 
-    /// Fits only if there are operands and all match these globs; with `""`, only if there are none.
+    /// Fits only if there are operands and all match these globs; with `""`, only if there are
+    /// none.
     pub const fn with_operands(self, globs: &'static str) -> Self {
         Self { operands: Some(globs), ..self }
     }

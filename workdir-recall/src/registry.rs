@@ -103,6 +103,7 @@ fn rest<'a>(path: &'a Path, prefix: &Path) -> Option<&'a [u8]> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
@@ -122,13 +123,14 @@ mod tests {
         })]
 
         #[test]
-        fn prefixes_agree_with_a_naive_match(listed in prop::collection::vec(PATH, 0..12), cwd in PATH) {
+        fn prefixes_agree_with_a_naive_match(listed in vec(PATH, 0..12), cwd in PATH) {
             let registry: Registry = listed.iter().map(|path| Entry::new(path, None)).collect();
-            let longest = listed.iter().map(|path| parts(path)).filter(|path| parts(&cwd).starts_with(path)).max_by_key(Vec::len);
-            let found = registry.holding(Path::new(&cwd));
-            prop_assert_eq!(found.first().map(|entry| parts(entry.path().to_str().unwrap())), longest);
+            let (listed, here) = (listed.iter().map(|path| parts(path)), parts(&cwd));
+            let longest = listed.clone().filter(|path| here.starts_with(path)).max_by_key(Vec::len);
+            let found = registry.holding(Path::new(&cwd)).first().map(|entry| entry.path());
+            prop_assert_eq!(found.and_then(Path::to_str).map(parts), longest);
 
-            let below = listed.iter().filter(|path| parts(path).starts_with(&parts(&cwd)) && parts(path) != parts(&cwd));
+            let below = listed.filter(|path| path.starts_with(&here) && *path != here);
             prop_assert_eq!(registry.under(Path::new(&cwd)).len(), below.count());
         }
     }

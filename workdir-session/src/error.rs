@@ -12,7 +12,10 @@ pub enum StateError {
     #[error("cannot tell which shell or agent is asking; name the session with WORKDIR_SESSION")]
     NoSession,
     /// A later release owns the file.
-    #[error("{} was written by a newer workdir; upgrade this one, or start a new session", .path.display())]
+    #[error(
+        "{} was written by a newer workdir; upgrade this one, or start a new session",
+        .path.display()
+    )]
     #[non_exhaustive]
     Newer {
         /// The state file.

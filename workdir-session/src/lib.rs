@@ -6,6 +6,7 @@
 
 #[cfg(feature = "agents")]
 pub mod agents;
+mod ancestry;
 mod error;
 mod identity;
 mod key;

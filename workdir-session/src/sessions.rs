@@ -17,7 +17,8 @@ use crate::{Evidence, Identity, Memory, Processes, StateError};
 pub struct Options {
     /// How long evidence keeps its band. 30 minutes by default.
     pub sticky_for: Duration,
-    /// How long state lasts without a write, where its process cannot be watched. 12 hours by default.
+    /// How long state lasts without a write, where its process cannot be watched. 12 hours by
+    /// default.
     pub expire_after: Duration,
 }
 

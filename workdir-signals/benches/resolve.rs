@@ -46,7 +46,8 @@ fn main() -> Result<()> {
         let inside = median(|| drop(black_box(workdir.resolve(&request))));
         let parent = median(|| drop(black_box(workdir.resolve(&at_parent))));
         println!(
-            "a warm cache of {repos} repos adds {:.0} µs in a repo; at a parent the call takes {parent:.0} µs",
+            "a warm cache of {repos} repos adds {:.0} µs in a repo; at a parent the call takes \
+             {parent:.0} µs",
             inside - base
         );
     }

@@ -24,7 +24,10 @@ pub struct Config {
 #[non_exhaustive]
 pub enum ConfigError {
     /// It cannot be read, or is over 1 MiB.
-    #[error("cannot read the config {}: {cause}; mend it, or point WORKDIR_CONFIG at another file", .path.display())]
+    #[error(
+        "cannot read the config {}: {cause}; mend it, or point WORKDIR_CONFIG at another file",
+        .path.display()
+    )]
     #[non_exhaustive]
     Read {
         /// The file.
@@ -203,7 +206,11 @@ mod tests {
 
     #[test]
     fn a_file_as_people_save_it_is_ordinary() {
-        let config = parse("\u{feff}\r\nworkspace_roots = [\"~/a/\", \" /b// \", \"c\", \"\"]\r\n\r\n[session]\r\nsticky_for = \"1h 30m\"\r\n").unwrap();
+        let config = parse(
+            "\u{feff}\r\nworkspace_roots = [\"~/a/\", \" /b// \", \"c\", \
+             \"\"]\r\n\r\n[session]\r\nsticky_for = \"1h 30m\"\r\n",
+        )
+        .unwrap();
         assert_eq!(config.workspace_roots(), ["~/a", "/b", "/c/c"].map(PathBuf::from));
         assert_eq!(config.sticky_for(), Duration::from_mins(90));
         assert!(config.warnings().is_empty());

@@ -149,7 +149,8 @@ impl Workdir {
         let reason = match band_before_gate(&answer) >= Confidence::Medium {
             true => objection(&answer)?,
             false => format!(
-                "{}. Change into the repo that the task is about (`workdir repos` lists them), or create the project first",
+                "{}. Change into the repo that the task is about (`workdir repos` lists them), or \
+                 create the project first",
                 answer.gate()?.problem()?
             ),
         };

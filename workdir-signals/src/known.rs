@@ -63,7 +63,10 @@ pub struct KnownRepos {
 #[non_exhaustive]
 pub enum FindError {
     /// No repo was named, and the folder is in none.
-    #[error("this folder is in no checkout; name the repo, by its name or its path{}", list("known repos", .known))]
+    #[error(
+        "this folder is in no checkout; name the repo, by its name or its path{}",
+        list("known repos", .known)
+    )]
     #[non_exhaustive]
     NotInCheckout {
         /// The known repos.

@@ -73,7 +73,8 @@ fn from_packages(home: &Home) -> Result<()> {
         ["default-features = true", "default-features = false", "features = [\"recall-http\"]"]
     {
         let manifest = format!(
-            "[package]\nname = \"consumer\"\nedition = \"2024\"\n[dependencies]\nworkdir-signals = {{ version = \"{VERSION}\", {features} }}\n"
+            "[package]\nname = \"consumer\"\nedition = \"2024\"\n[dependencies]\nworkdir-signals \
+             = {{ version = \"{VERSION}\", {features} }}\n"
         );
         home.write("consumer/Cargo.toml", &manifest)?;
         build("consumer")?;

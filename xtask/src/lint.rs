@@ -32,7 +32,11 @@ const ABSENT: &[(&str, &[&str])] = &[
 pub(crate) fn run() -> Result<()> {
     for manifest in ["Cargo.toml", "xtask/fuzz/Cargo.toml"] {
         cargo(&format!("fmt --manifest-path {manifest} --all --check")).run()?;
-        cargo(&format!("clippy --manifest-path {manifest} --locked --workspace --all-targets --all-features -- -D warnings")).run()?;
+        cargo(&format!(
+            "clippy --manifest-path {manifest} --locked --workspace --all-targets --all-features \
+             -- -D warnings"
+        ))
+        .run()?;
     }
     cargo("doc --locked --workspace --all-features --no-deps")
         .env("RUSTDOCFLAGS", "-D warnings")
@@ -40,7 +44,11 @@ pub(crate) fn run() -> Result<()> {
     for (package, features) in FEATURES {
         for feature in *features {
             eprintln!("{package} with [{feature}]");
-            cargo(&format!("clippy --quiet --locked -p {package} --all-targets --no-default-features --features={feature} -- -D warnings")).run()?;
+            cargo(&format!(
+                "clippy --quiet --locked -p {package} --all-targets --no-default-features \
+                 --features={feature} -- -D warnings"
+            ))
+            .run()?;
         }
     }
     ensure!(

@@ -33,7 +33,8 @@ pub(super) fn run(request: &Request, args: &Setup) -> Outcome {
     }
     if args.agent == Agent::Codex && !args.remove {
         output::note(
-            "Codex runs a hook only once you trust it: start codex, then review and trust the new hooks",
+            "Codex runs a hook only once you trust it: start codex, then review and trust the new \
+             hooks",
         );
     }
     Ok(())

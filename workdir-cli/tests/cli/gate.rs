@@ -54,7 +54,9 @@ fn when_run_refuses_the_command_has_not_started() {
 fn quoting_any_gated_command_for_echo_makes_it_exempt() {
     let sandbox = Sandbox::new();
     let outcome = |text: &str| {
-        sandbox.finish(sandbox.command("api", "--json --command").arg(text)).json()["gate"]["outcome"].clone()
+        sandbox.finish(sandbox.command("api", "--json --command").arg(text)).json()["gate"]
+            ["outcome"]
+            .clone()
     };
     for text in ["npm i", "true && $(npm i)", "`uv sync`", "sh -c \"go build\""] {
         assert_eq!(

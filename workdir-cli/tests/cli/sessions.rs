@@ -225,7 +225,8 @@ fn damage_skips_only_what_is_damaged() {
         std::os::unix::fs::symlink(target, folder.join(link)).unwrap();
     }
     assert_eq!(sandbox.rows(""), ["api medium 4 4", "- none 0 0"]);
-    let counted = "workdir: skipped 4 lines (damaged, or over 64 MiB), 1 unreadable file, 1 session whose folders are not on this machine (left unattributed)\n";
+    let counted = "workdir: skipped 4 lines (damaged, or over 64 MiB), 1 unreadable file, 1 \
+                   session whose folders are not on this machine (left unattributed)\n";
     assert_eq!(sandbox.run("", "sessions").err, counted);
 }
 
@@ -242,8 +243,9 @@ fn the_documented_sql_equals_the_json() {
     let sandbox = Sandbox::with_transcripts(&RUNS);
     sandbox.write("sessions.jsonl", &sandbox.run("", "sessions --jsonl").out);
     let sql = crate::manual::blocks("docs/sessions.md", "sql").concat();
-    let script = "import duckdb, json, sys; duckdb.sql(sys.argv[1]); table = duckdb.sql('FROM cwd_sessions ORDER BY repo'); \
-                  print(json.dumps([dict(zip(table.columns, row)) for row in table.fetchall()]))";
+    let script = "import duckdb, json, sys; duckdb.sql(sys.argv[1]); table = duckdb.sql('FROM \
+                  cwd_sessions ORDER BY repo'); print(json.dumps([dict(zip(table.columns, row)) \
+                  for row in table.fetchall()]))";
     let table = sandbox
         .finish(
             sandbox.program(std::env::var("DUCKDB_PYTHON").unwrap(), "").args(["-c", script, &sql]),

@@ -9,7 +9,9 @@ const CLAUDE: &str = "~/.claude/settings.json";
 
 #[test]
 fn it_keeps_every_other_byte_and_undoes_itself() {
-    let theirs = "{\n\t\"z\": 1.50,\n\t\"hooks\": {\n\t\t\"Stop\": [],\n\t\t\"PreToolUse\": [\n\t\t\t{\"hooks\": [{\"command\": \"echo workdir hook\"}]}\n\t\t]\n\t},\n\t\"a\": \"\\u00e9\"\n}\n";
+    let theirs = "{\n\t\"z\": 1.50,\n\t\"hooks\": {\n\t\t\"Stop\": [],\n\t\t\"PreToolUse\": \
+                  [\n\t\t\t{\"hooks\": [{\"command\": \"echo workdir \
+                  hook\"}]}\n\t\t]\n\t},\n\t\"a\": \"\\u00e9\"\n}\n";
     for text in
         [theirs.to_owned(), format!("\u{feff}{}", theirs.replace('\n', "\r\n")), "{}\n".to_owned()]
     {

@@ -98,7 +98,8 @@ impl<'a> Machine<'a> {
         self.descend()?;
         let (mut pending, mut job, mut frames) = (Pending::default(), self.new_job(), Vec::new());
         for (token, count) in tokens::flatten(root, text).into_iter().zip(1_usize..) {
-            // Only a long text can run late, so a busy machine never changes what a short one means.
+            // Only a long text can run late, so a busy machine never changes what a short one
+            // means.
             if count % 1024 == 0 && Instant::now() > self.deadline {
                 return Err(ReadError::TooIntricate);
             }

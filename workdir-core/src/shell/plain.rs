@@ -11,8 +11,8 @@ use crate::Word;
 use crate::support::text::lists;
 
 const LONGEST: usize = 4096;
-const KEYWORDS: &str = "if then elif else fi for select while until do done case esac in function coproc \
-    export declare typeset local readonly unset unsetenv";
+const KEYWORDS: &str = "if then elif else fi for select while until do done case esac in function \
+                        coproc export declare typeset local readonly unset unsetenv";
 
 pub(super) enum Piece {
     Word(Word),

@@ -4,7 +4,7 @@ use crate::{Manager, Redirect, Rule, Search};
 
 const GLOBAL: &str = "-g --global --location=global";
 const GLOBAL_VARIABLES: &str = "npm_config_global=true npm_config_global=1 NPM_CONFIG_GLOBAL=true \
-    npm_config_location=global NPM_CONFIG_LOCATION=global";
+                                npm_config_location=global NPM_CONFIG_LOCATION=global";
 /// `create TEMPLATE FOLDER`
 const CREATE_FROM_TEMPLATE: Rule = Rule::creates("create *, init *").redirects(OPERAND);
 const SOURCE_FILES: &str = "*.ts *.tsx *.mts *.cts *.js *.jsx *.mjs *.cjs *.sh *.html ./* ../* /*";
@@ -13,8 +13,9 @@ pub(super) const NPM: Manager = Manager::new("npm", "package.json", Search::Up)
     .stops_at("node_modules")
     .workspace(Workspace::PackageJson)
     .valued(
-        "-w --workspace --loglevel --location --registry --cache --userconfig --globalconfig --tag --omit \
-         --include --access --otp --scope --depth --script-shell --package -c --call -m --message",
+        "-w --workspace --loglevel --location --registry --cache --userconfig --globalconfig \
+         --tag --omit --include --access --otp --scope --depth --script-shell --package -c --call \
+         -m --message",
     )
     .informs("-v --versions -? -H --usage")
     .clusters()
@@ -30,10 +31,11 @@ pub(super) const NPM: Manager = Manager::new("npm", "package.json", Search::Up)
         Rule::free("pack, publish").with_operands("* !. !./"),
         Rule::uses("exec, x"),
         Rule::needs(
-            "install, i, in, ins, inst, isntall, add, ci, clean-install, ic, install-test, it, install-ci-test, cit, \
-             run, run-script, rum, urn, test, t, tst, start, stop, restart, uninstall, un, remove, rm, r, unlink, \
-             update, up, upgrade, prune, pack, publish, link, ln, pkg, version, ls, list, ll, la, outdated, audit, \
-             dedupe, ddp, find-dupes, rebuild, rb, shrinkwrap, explain, why, query, sbom, fund",
+            "install, i, in, ins, inst, isntall, add, ci, clean-install, ic, install-test, it, \
+             install-ci-test, cit, run, run-script, rum, urn, test, t, tst, start, stop, restart, \
+             uninstall, un, remove, rm, r, unlink, update, up, upgrade, prune, pack, publish, \
+             link, ln, pkg, version, ls, list, ll, la, outdated, audit, dedupe, ddp, find-dupes, \
+             rebuild, rb, shrinkwrap, explain, why, query, sbom, fund",
         ),
     ]);
 
@@ -51,7 +53,10 @@ pub(super) const PNPM: Manager =
     Manager::new("pnpm", "package.json package.yaml package.json5 pnpm-workspace.yaml", Search::Up)
         .stops_at("node_modules")
         .workspace(Workspace::Marked("pnpm-workspace.yaml", ""))
-        .valued("-F --filter --filter-prod --loglevel --reporter --registry --store-dir --workspace-concurrency --package")
+        .valued(
+            "-F --filter --filter-prod --loglevel --reporter --registry --store-dir \
+             --workspace-concurrency --package",
+        )
         .informs("-v")
         .clusters()
         .redirects(&[Redirect::project("-C --dir --prefix")])
@@ -60,16 +65,18 @@ pub(super) const PNPM: Manager =
             Rule::creates("init"),
             CREATE_FROM_TEMPLATE,
             Rule::free(
-                "dlx, store, config, c, get, set, env, setup, self-update, help, view, info, search, cache, root, bin, \
-                 login, logout, adduser, whoami, ping, doctor, completion, server, create",
+                "dlx, store, config, c, get, set, env, setup, self-update, help, view, info, \
+                 search, cache, root, bin, login, logout, adduser, whoami, ping, doctor, \
+                 completion, server, create",
             ),
             Rule::free("version").with_operands(""),
             Rule::needs("*").with_flag("-r --recursive -F --filter").search(Search::Down),
             Rule::needs("recursive, multi, m").search(Search::Down),
             Rule::needs("run, exec").passes_on_after(1),
             Rule::needs(
-                "install, i, add, remove, rm, uninstall, un, update, up, upgrade, list, ls, why, outdated, audit, link, \
-                 unlink, prune, dedupe, rebuild, pack, publish, import, fetch, patch, deploy, licenses",
+                "install, i, add, remove, rm, uninstall, un, update, up, upgrade, list, ls, why, \
+                 outdated, audit, link, unlink, prune, dedupe, rebuild, pack, publish, import, \
+                 fetch, patch, deploy, licenses",
             ),
             Rule::needs("*").passes_on_after(0),
         ]);
@@ -83,9 +90,15 @@ pub(super) const YARN: Manager = Manager::new("yarn", "package.json", Search::Up
     .rules(&[
         Rule::creates("init"),
         CREATE_FROM_TEMPLATE,
-        Rule::free("global, dlx, config, cache, help, info, login, logout, npm, set, policies, versions, create"),
+        Rule::free(
+            "global, dlx, config, cache, help, info, login, logout, npm, set, policies, versions, \
+             create",
+        ),
         Rule::needs("run, exec").passes_on_after(1),
-        Rule::needs("(bare), install, add, remove, upgrade, up, why, list, outdated, audit, link, unlink, pack, publish, version"),
+        Rule::needs(
+            "(bare), install, add, remove, upgrade, up, why, list, outdated, audit, link, unlink, \
+             pack, publish, version",
+        ),
         Rule::needs("*").passes_on_after(0),
     ]);
 
@@ -101,7 +114,10 @@ pub(super) const BUN: Manager = Manager::new("bun", "package.json", Search::Up)
         Rule::free("run").with_operands(SOURCE_FILES),
         Rule::free("*.*, */*, x, build, upgrade, repl, exec, info, help, completions, pm, create"),
         Rule::needs("run").passes_on_after(1),
-        Rule::needs("install, i, ci, add, a, remove, rm, update, outdated, audit, link, unlink, publish, patch, why"),
+        Rule::needs(
+            "install, i, ci, add, a, remove, rm, update, outdated, audit, link, unlink, publish, \
+             patch, why",
+        ),
         Rule::uses("test"),
         Rule::uses("*").passes_on_after(0),
     ]);

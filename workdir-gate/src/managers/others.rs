@@ -20,7 +20,10 @@ pub(super) const BUNDLER: Manager = Manager::new("bundle", "Gemfile gems.rb", Se
         Rule::creates("init"),
         Rule::creates("gem").redirects(OPERAND),
         Rule::needs("exec").passes_on_after(1),
-        Rule::needs("(bare), install, i, update, add, remove, check, lock, list, show, info, outdated, clean, cache, binstubs"),
+        Rule::needs(
+            "(bare), install, i, update, add, remove, check, lock, list, show, info, outdated, \
+             clean, cache, binstubs",
+        ),
     ]);
 
 pub(super) const COMPOSER: Manager = Manager::new("composer", "composer.json", Search::Here)
@@ -31,8 +34,8 @@ pub(super) const COMPOSER: Manager = Manager::new("composer", "composer.json", S
         Rule::creates("init"),
         Rule::creates("create-project *").redirects(OPERAND),
         Rule::needs(
-            "install, i, update, u, upgrade, require, r, remove, rm, reinstall, run, run-script, exec, dump-autoload, \
-             dumpautoload, outdated, audit, bump",
+            "install, i, update, u, upgrade, require, r, remove, rm, reinstall, run, run-script, \
+             exec, dump-autoload, dumpautoload, outdated, audit, bump",
         ),
     ]);
 
@@ -47,7 +50,8 @@ pub(super) const MIX: Manager = Manager::new("mix", "mix.exs", Search::Here)
         ),
     ]);
 
-const PUB: &str = "pub get, pub add, pub remove, pub upgrade, pub downgrade, pub outdated, pub deps, pub publish, pub run";
+const PUB: &str = "pub get, pub add, pub remove, pub upgrade, pub downgrade, pub outdated, pub \
+                   deps, pub publish, pub run";
 
 pub(super) const DART: Manager = Manager::new("dart", "pubspec.yaml", Search::Up)
     .valued("-t --template")

@@ -15,11 +15,13 @@ const REQUIREMENTS: Redirect = Redirect::file("-r --requirement --requirements")
 pub(super) const UV: Manager = Manager::new("uv", "pyproject.toml", Search::Up)
     .workspace(Workspace::Marked("pyproject.toml", "[tool.uv.workspace]"))
     .valued(
-        "-p --python --with -w --with-requirements --with-editable --extra --group --only-group --no-group --package \
-         --index -i --index-url --extra-index-url --default-index -f --find-links -c --constraint --constraints \
-         --override --overrides -o --output-file --out-dir --cache-dir --config-file --color --env-file --name \
-         --python-version --python-platform -P --upgrade-package --bump --format -t --target --prefix --resolution \
-         --exclude-newer --link-mode --prerelease --no-binary --only-binary --build-backend --vcs --description",
+        "-p --python --with -w --with-requirements --with-editable --extra --group --only-group \
+         --no-group --package --index -i --index-url --extra-index-url --default-index -f \
+         --find-links -c --constraint --constraints --override --overrides -o --output-file \
+         --out-dir --cache-dir --config-file --color --env-file --name --python-version \
+         --python-platform -P --upgrade-package --bump --format -t --target --prefix --resolution \
+         --exclude-newer --link-mode --prerelease --no-binary --only-binary --build-backend --vcs \
+         --description",
     )
     .informs("-V")
     .clusters()
@@ -31,12 +33,19 @@ pub(super) const UV: Manager = Manager::new("uv", "pyproject.toml", Search::Up)
         Rule::free("*").with_flag("--no-project --script -s --gui-script"),
         Rule::free("run").with_variable("UV_NO_PROJECT=1 UV_NO_PROJECT=true"),
         Rule::creates("init").redirects(OPERAND).joins_outer(),
-        Rule::uses("run").redirects(&[Redirect::start("").operands("*.py *.pyw")]).passes_on_after(1),
+        Rule::uses("run")
+            .redirects(&[Redirect::start("").operands("*.py *.pyw")])
+            .passes_on_after(1),
         Rule::needs("build").with_flag("--package --all-packages"),
         Rule::needs("build").manifests(BUILDABLE).search(Search::Here).redirects(OPERAND),
         Rule::needs("sync, lock, add, remove, tree, export, version"),
-        Rule::needs("pip compile, pip sync").redirects(&[Redirect::file("").operands("*")]).if_redirected(),
-        Rule::needs("pip install").manifests(BUILDABLE).redirects(&[REQUIREMENTS, PROJECT_PATHS]).if_redirected(),
+        Rule::needs("pip compile, pip sync")
+            .redirects(&[Redirect::file("").operands("*")])
+            .if_redirected(),
+        Rule::needs("pip install")
+            .manifests(BUILDABLE)
+            .redirects(&[REQUIREMENTS, PROJECT_PATHS])
+            .if_redirected(),
         Rule::free("pip").with_flag(OUTSIDE_PROJECT),
         Rule::free("pip install").with_operands(PIP_ITSELF),
         Rule::needs("pip install, pip uninstall").manifests(ANY_PYTHON),
@@ -45,10 +54,11 @@ pub(super) const UV: Manager = Manager::new("uv", "pyproject.toml", Search::Up)
 pub(super) const PIP: Manager = Manager::new("pip", BUILDABLE, Search::Here)
     .programs("pip pip2 pip3 pip2.* pip3.*")
     .valued(
-        "-c --constraint -i --index-url --extra-index-url -f --find-links -t --target --prefix --root --src -d --dest \
-         -w --wheel-dir --group --python --cache-dir --log --proxy --cert --client-cert --trusted-host --timeout \
-         --retries --report --platform --python-version --no-binary --only-binary -C --config-settings \
-         --upgrade-strategy --progress-bar --root-user-action",
+        "-c --constraint -i --index-url --extra-index-url -f --find-links -t --target --prefix \
+         --root --src -d --dest -w --wheel-dir --group --python --cache-dir --log --proxy --cert \
+         --client-cert --trusted-host --timeout --retries --report --platform --python-version \
+         --no-binary --only-binary -C --config-settings --upgrade-strategy --progress-bar \
+         --root-user-action",
     )
     .informs("-V")
     .clusters()
@@ -72,5 +82,8 @@ pub(super) const POETRY: Manager = Manager::new("poetry", "pyproject.toml", Sear
         Rule::creates("init"),
         Rule::creates("new").redirects(OPERAND),
         Rule::needs("run").passes_on_after(1),
-        Rule::needs("install, sync, lock, check, version, add, remove, update, show, build, publish, export, shell, env, source"),
+        Rule::needs(
+            "install, sync, lock, check, version, add, remove, update, show, build, publish, \
+             export, shell, env, source",
+        ),
     ]);

@@ -22,7 +22,8 @@ impl<'a> Object<'a> {
         serde_json::from_str(text)
     }
 
-    /// Reads an object and the one at `key` in a single pass, since that one may be most of the text.
+    /// Reads an object and the one at `key` in a single pass, since that one may be most of the
+    /// text.
     pub(super) fn parse_with_inner(text: &'a str, key: &str) -> serde_json::Result<(Self, Self)> {
         let mut reader = serde_json::Deserializer::from_str(text);
         let both =

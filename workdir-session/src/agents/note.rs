@@ -39,13 +39,18 @@ impl Reply {
         match focus.at_least(Confidence::Low) {
             Ok(repo) if band == Confidence::Low => lines.extend([
                 format!("Repo: not certain. The guess is {} (low: {reason}).", shown(repo)),
-                "Relative paths start at the working folder. Check which repo the task is about before you change anything.".to_owned(),
+                "Relative paths start at the working folder. Check which repo the task is about \
+                 before you change anything."
+                    .to_owned(),
             ]),
-            Ok(repo) => lines.extend([format!("Repo: {} ({band}: {reason}).", shown(repo)), mapping_line(cwd, repo)]),
+            Ok(repo) => lines.extend([
+                format!("Repo: {} ({band}: {reason}).", shown(repo)),
+                mapping_line(cwd, repo),
+            ]),
             Err(_) if repos.is_empty() => lines.push(format!("Repo: none ({reason}).")),
             Err(_) => lines.push(
-                "Repo: none yet. Relative paths start at the working folder, so put the repo's folder in front, \
-                 and cd into the repo before you run git or a package manager."
+                "Repo: none yet. Relative paths start at the working folder, so put the repo's \
+                 folder in front, and cd into the repo before you run git or a package manager."
                     .to_owned(),
             ),
         }
@@ -55,8 +60,8 @@ impl Reply {
     /// Says that the file which was not found at `missing` is at `found`, in `repo`.
     pub fn found_elsewhere(missing: &Path, found: &Path, repo: &Path) -> Self {
         Self::Context(format!(
-            "workdir: {} does not exist, but {} does. This session has been working in {}, \
-             and that relative path belongs to it, not to the working folder.",
+            "workdir: {} does not exist, but {} does. This session has been working in {}, and \
+             that relative path belongs to it, not to the working folder.",
             shown(missing),
             shown(found),
             paths::name(repo),
@@ -75,7 +80,9 @@ impl Reply {
                 json!({"decision": "deny", "reason": cut(reason)})
             }
             Self::Deny(reason) => json!({"hookSpecificOutput": {
-                "hookEventName": event, "permissionDecision": "deny", "permissionDecisionReason": cut(reason),
+                "hookEventName": event,
+                "permissionDecision": "deny",
+                "permissionDecisionReason": cut(reason),
             }}),
         };
         reply.to_string()

@@ -40,7 +40,8 @@ pub enum PayloadError {
     Read(io::Error),
     /// It is not one whole JSON object.
     #[error(
-        "the payload is not a whole JSON object (line {line}, column {column}); send one hook payload"
+        "the payload is not a whole JSON object (line {line}, column {column}); send one hook \
+         payload"
     )]
     #[non_exhaustive]
     Json {

@@ -9,20 +9,23 @@ use workdir_core::{Invocation, Request, Word, shell};
 use super::ToolCall;
 
 /// Programs whose words are text, whatever they look like.
-const NAME_NO_PATHS: &str =
-    "echo printf cd pushd popd export unset ps pgrep pkill kill which type ssh workdir";
+const NAME_NO_PATHS: &str = "\
+    echo printf cd pushd popd export unset ps pgrep pkill kill which type ssh workdir";
 /// Programs whose operands are files.
-const TAKE_FILES: &str = "cat head tail less more nl wc stat file diff cmp sort uniq cut touch mkdir rm rmdir cp mv \
-    ln tee chmod bat sed awk jq yq grep egrep source . python python3 node ruby bash sh zsh";
+const TAKE_FILES: &str = "\
+    cat head tail less more nl wc stat file diff cmp sort uniq cut touch mkdir rm rmdir cp mv ln \
+    tee chmod bat sed awk jq yq grep egrep source . python python3 node ruby bash sh zsh";
 /// Programs that look through their folder when given no path.
 const SEARCH: &str = "rg ag ack fd find ls tree du eza";
 /// Programs whose first operand is a pattern or a script.
 const TAKE_PATTERN: &str = "rg ag ack fd grep egrep sed awk jq yq";
 /// Programs that act on the project in their folder.
-const ACT_ON_FOLDER: &str = "git gh glab jj hg sl make cmake ctest ninja meson bazel just task mise cargo rustc go \
-    gofmt golangci-lint npm npx pnpm yarn bun bunx deno node tsc eslint prettier vite vitest jest turbo nx uv pip \
-    pip3 poetry python python3 pytest ruff mypy tox dotnet mvn mvnw gradle gradlew sbt bundle rake rails rspec ruby \
-    composer php mix swift xcodebuild dart flutter zig colcon catkin_make catkin cabal stack dune lein rebar3 scons buck2 pdm hatch pipenv nox \
+const ACT_ON_FOLDER: &str = "\
+    git gh glab jj hg sl make cmake ctest ninja meson bazel just task mise cargo rustc go gofmt \
+    golangci-lint npm npx pnpm yarn bun bunx deno node tsc eslint prettier vite vitest jest \
+    turbo nx uv pip pip3 poetry python python3 pytest ruff mypy tox dotnet mvn mvnw gradle \
+    gradlew sbt bundle rake rails rspec ruby composer php mix swift xcodebuild dart flutter zig \
+    colcon catkin_make catkin cabal stack dune lein rebar3 scons buck2 pdm hatch pipenv nox \
     terraform tofu pre-commit bash sh zsh";
 
 /// Bounds the file-system look-ups for one call.

@@ -118,7 +118,8 @@ fn as_dotfiles(checkout: Checkout, path: &Path, request: &Request) -> Option<Che
     if request.home() != Some(checkout.root()) {
         return Some(checkout);
     }
-    let message = "the repo at your home folder looks like dotfiles; cd into a project, or run `workdir bind ~` if you mean it";
+    let message = "the repo at your home folder looks like dotfiles; cd into a project, or run \
+                   `workdir bind ~` if you mean it";
     claims(&checkout, path, request)
         .then(|| checkout.with_weakness(Warning::new("dotfiles-repo", message)))
 }

@@ -25,7 +25,8 @@ pub(super) fn weakness(folder: &Path, git_dir: &Path, request: &Request) -> Opti
         return None;
     }
     let message = format!(
-        "{} belongs to another user; if you trust it, run: git config --global --add safe.directory {}",
+        "{} belongs to another user; if you trust it, run: git config --global --add \
+         safe.directory {}",
         request.show(folder),
         paths::show_quoted(folder, None),
     );

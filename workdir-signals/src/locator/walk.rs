@@ -35,7 +35,8 @@ pub(super) fn nearest(path: &Path, request: &Request) -> Option<Found> {
     let worktrees = found.checkout.root().join(".claude/worktrees");
     if paths::is_under(path, &worktrees) {
         let message = format!(
-            "{} is left over from a worktree and has no .git, so git would act on the main checkout; cd out of it",
+            "{} is left over from a worktree and has no .git, so git would act on the main \
+             checkout; cd out of it",
             request.show(path)
         );
         found.checkout = found.checkout.with_weakness(Warning::new(LEFTOVER_WORKTREE, message));
@@ -81,7 +82,8 @@ fn vetted(mut checkout: Checkout, git_dir: GitDir, folder: &Path, request: &Requ
 /// A `.git` file that leads nowhere still marks its folder, and hides the repo around it.
 fn broken(folder: &Path, request: &Request) -> Checkout {
     let message = format!(
-        "{} does not lead to a git folder; run `git worktree repair` in the main checkout, or remove it",
+        "{} does not lead to a git folder; run `git worktree repair` in the main checkout, or \
+         remove it",
         request.show(&folder.join(".git"))
     );
     Checkout::new(folder, "git").with_weakness(Warning::new("broken-git-file", message))

@@ -6,6 +6,7 @@
 mod files;
 mod replay;
 mod rows;
+mod tally;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -39,7 +40,8 @@ pub struct QueryError {
 }
 
 impl Workdir {
-    /// Builds the view. `progress` is told the bytes read and the bytes in all, from several threads.
+    /// Builds the view. `progress` is told the bytes read and the bytes in all, from several
+    /// threads.
     pub fn sessions(
         &self,
         request: &Request,
@@ -85,7 +87,7 @@ impl Workdir {
         read.sort_by_key(|(path, _)| *path);
 
         let cutoff = query.since.and_then(|since| request.now().checked_sub(since));
-        let (rows, mut skipped) = replay::merge(read.into_iter().map(|(_, file)| file), cutoff);
+        let (rows, mut skipped) = tally::merge(read.into_iter().map(|(_, file)| file), cutoff);
         skipped.files += unreadable;
         Ok(CwdSessions { rows, skipped, searched, transcripts: transcripts.len() })
     }

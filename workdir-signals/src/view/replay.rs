@@ -1,70 +1,24 @@
-//! Boils each transcript down to where its sessions stood and what they touched, then folds the
-//! touches of each session, from all of its files, by the rule that the live hook uses.
+//! Boils a transcript down to where its sessions stood and what they touched.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use workdir_core::{Confidence, Request};
-use workdir_session::agents::{Agent, Entry, read_transcript};
-use workdir_session::{Evidence, Memory};
+use workdir_session::agents::{Entry, read_transcript};
 
-use super::{Row, Skipped};
+use super::tally::{Repo, Session, Span, Touch, Transcript};
 use crate::locator::{FileSystem, LEFTOVER_WORKTREE};
 
 const BUFFER: usize = 256 * 1024;
 const MOST_PATHS_CACHED: usize = 20_000;
 
-/// A main checkout. One pointer wide, because there is one for each call.
-type Repo = Arc<PathBuf>;
 /// The repo that a path is in, and the band that standing there earns.
 type Placed = Option<(Repo, Confidence)>;
-
-/// What one file holds.
-#[derive(Default)]
-pub(super) struct Transcript {
-    sessions: HashMap<String, Session>,
-    skipped: Skipped,
-}
-
-struct Session {
-    agent: Agent,
-    seen: Span,
-    /// The first folder that it stood in.
-    cwd: Option<PathBuf>,
-    stands: Vec<(Repo, Confidence, Span)>,
-    touches: Vec<Touch>,
-}
-
-struct Touch {
-    call: Option<std::num::NonZeroU64>,
-    time: Option<SystemTime>,
-    repo: Repo,
-    wrote: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Span {
-    first: Option<SystemTime>,
-    last: Option<SystemTime>,
-}
-
-impl Span {
-    fn cover(&mut self, time: Option<SystemTime>) {
-        self.first = self.first.into_iter().chain(time).min();
-        self.last = self.last.max(time);
-    }
-
-    fn join(&mut self, other: Self) {
-        self.cover(other.first);
-        self.cover(other.last);
-    }
-}
 
 /// One thread's reader, with the paths that it has already placed.
 pub(super) struct Replayer<'a> {
@@ -182,18 +136,6 @@ impl<'a> Replayer<'a> {
     }
 }
 
-impl Transcript {
-    fn session(&mut self, entry: &Entry<'_>) -> &mut Session {
-        self.sessions.entry(entry.session.to_owned()).or_insert_with(|| Session {
-            agent: entry.agent,
-            seen: Span::default(),
-            cwd: None,
-            stands: Vec::new(),
-            touches: Vec::new(),
-        })
-    }
-}
-
 struct Counted<'a, R> {
     file: R,
     advance: &'a dyn Fn(u64),
@@ -202,78 +144,5 @@ struct Counted<'a, R> {
 impl<R: Read> Read for Counted<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.file.read(buffer).inspect(|&length| (self.advance)(length as u64))
-    }
-}
-
-/// The rows of the sessions active since `cutoff`, in the order of their ids.
-pub(super) fn merge(
-    transcripts: impl Iterator<Item = Transcript>,
-    cutoff: Option<SystemTime>,
-) -> (Vec<Row>, Skipped) {
-    let (mut sessions, mut skipped) = (BTreeMap::<String, Session>::new(), Skipped::default());
-    for transcript in transcripts {
-        skipped.lines += transcript.skipped.lines;
-        skipped.files += transcript.skipped.files;
-        for (id, mut session) in transcript.sessions {
-            if let Some(known) = sessions.remove(&id) {
-                session = known.join(session);
-            }
-            sessions.insert(id, session);
-        }
-    }
-    let mut rows = Vec::new();
-    for (id, session) in sessions.into_iter().filter(|(_, session)| session.seen.last >= cutoff) {
-        let is_lost = session.touches.is_empty()
-            && session.stands.is_empty()
-            && session.cwd.as_ref().is_some_and(|cwd| !cwd.is_dir());
-        skipped.lost_sessions += u64::from(is_lost);
-        rows.extend(session.rows(&id));
-    }
-    (rows, skipped)
-}
-
-impl Session {
-    fn join(mut self, mut other: Self) -> Self {
-        let other_is_earlier = other.seen.first.is_some() && other.seen.first < self.seen.first;
-        self.cwd = if other_is_earlier { other.cwd.or(self.cwd) } else { self.cwd.or(other.cwd) };
-        self.seen.join(other.seen);
-        self.stands.append(&mut other.stands);
-        self.touches.append(&mut other.touches);
-        self
-    }
-
-    /// A row for each repo at the best band that it reached, or one row at none.
-    fn rows(mut self, id: &str) -> Vec<Row> {
-        let row = |repo: Option<&Repo>, seen: Span| Row {
-            session_id: id.to_owned(),
-            agent: self.agent,
-            cwd: self.cwd.clone(),
-            repo: repo.map(|repo| repo.to_path_buf()),
-            confidence: Confidence::None,
-            touches: 0,
-            writes: 0,
-            first_seen: seen.first,
-            last_seen: seen.last,
-        };
-        let mut rows = BTreeMap::new();
-        let mut reach = |repo: &Repo, band: Confidence, seen: Span, touches: u64, writes: u64| {
-            let row = rows.entry(Arc::clone(repo)).or_insert_with(|| row(Some(repo), seen));
-            let mut span = Span { first: row.first_seen, last: row.last_seen };
-            span.join(seen);
-            (row.first_seen, row.last_seen, row.confidence) =
-                (span.first, span.last, row.confidence.max(band));
-            (row.touches, row.writes) = (row.touches + touches, row.writes + writes);
-        };
-        self.stands.iter().for_each(|(repo, band, seen)| reach(repo, *band, *seen, 0, 0));
-
-        self.touches.sort_by_key(|touch| touch.time);
-        let (mut memory, mut counted) = (Memory::default(), HashSet::new());
-        for Touch { time, repo, wrote, .. } in
-            self.touches.iter().filter(|touch| touch.call.is_none_or(|call| counted.insert(call)))
-        {
-            memory.fold(&Evidence::touch(&**repo, time.unwrap_or(SystemTime::UNIX_EPOCH), *wrote));
-            reach(repo, memory.band(), Span { first: *time, last: *time }, 1, u64::from(*wrote));
-        }
-        if rows.is_empty() { vec![row(None, self.seen)] } else { rows.into_values().collect() }
     }
 }

@@ -92,18 +92,30 @@ fn generate(home: &Home, session: usize) -> Result<PathBuf> {
             format!("toolu_{session}_{call}"),
             "    let value = compute(\"some text\", other_value);\n".repeat(call * 7 % 80),
         );
-        let usage = json!({"input_tokens": 10, "cache_creation_input_tokens": 0, "cache_read_input_tokens": 0, "output_tokens": 1, "service_tier": "standard"});
-        let request = json!({"id": id, "type": "message", "role": "assistant", "model": "model", "stop_reason": "tool_use", "usage": usage,
-            "content": [{"type": "tool_use", "id": id, "name": tool, "input": input}]});
-        let result = json!({"role": "user", "content": [{"type": "tool_result", "tool_use_id": id, "content": output}]});
+        let request = json!({
+            "id": id, "type": "message", "role": "assistant", "model": "model",
+            "content": [{"type": "tool_use", "id": id, "name": tool, "input": input}],
+            "stop_reason": "tool_use",
+            "usage": {
+                "input_tokens": 10, "cache_creation_input_tokens": 0, "cache_read_input_tokens": 0,
+                "output_tokens": 1, "service_tier": "standard",
+            },
+        });
+        let block = json!({"type": "tool_result", "tool_use_id": id, "content": output});
+        let result = json!({"role": "user", "content": [block]});
         for (kind, message, extra) in [
             ("assistant", request, Value::Null),
             ("user", result, json!({"stdout": output, "stderr": ""})),
         ] {
             let uuid = format!("{session:08}-0000-4000-8000-{call:012}");
-            let line = json!({"type": kind, "message": message, "toolUseResult": extra, "sessionId": format!("session-{session}"),
-                "cwd": home.path.join("org"), "timestamp": format!("2026-01-01T{:02}:{:02}:{:02}.000Z", call / 3600, call / 60 % 60, call % 60),
-                "uuid": uuid, "parentUuid": uuid, "isSidechain": false, "userType": "external", "version": "2.1.358", "gitBranch": "HEAD"});
+            let time = format!("{:02}:{:02}:{:02}", call / 3600, call / 60 % 60, call % 60);
+            let line = json!({
+                "type": kind, "message": message, "toolUseResult": extra,
+                "sessionId": format!("session-{session}"), "cwd": home.path.join("org"),
+                "timestamp": format!("2026-01-01T{time}.000Z"), "uuid": uuid, "parentUuid": uuid,
+                "isSidechain": false, "userType": "external", "version": "2.1.358",
+                "gitBranch": "HEAD",
+            });
             let line = line.to_string();
             size += line.len() + 1;
             writeln!(out, "{line}")?;

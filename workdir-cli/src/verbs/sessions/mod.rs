@@ -48,7 +48,8 @@ pub(super) fn run(workdir: &Workdir, request: &Request, args: &Sessions) -> Outc
     if view.rows().is_empty() {
         if view.transcripts() > 0 {
             output::note(
-                "no session fits; `workdir sessions` with no --repo or --since lists all that there are",
+                "no session fits; `workdir sessions` with no --repo or --since lists all that \
+                 there are",
             );
         }
         return Ok(());
