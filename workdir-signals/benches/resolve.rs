@@ -12,6 +12,8 @@ use workdir_signals::{Request, Source, Workdir};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+const ROUNDS: usize = 100;
+
 fn main() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let home = scratch.path().canonicalize()?;
@@ -25,45 +27,42 @@ fn main() -> Result<()> {
         .with_pid(std::process::id());
     let workdir = Workdir::builder().recall_http().build_for(&plain)?;
 
-    println!(
-        "in a repo, with no session state: {:.0} µs",
-        median(|| drop(black_box(workdir.resolve(&plain))))
-    );
     let _ = workdir.detect(&plain);
-    let base = median(|| drop(black_box(workdir.resolve(&plain))));
-    println!("in a repo, with session state: {base:.0} µs");
-    let cold = median(|| {
-        drop(black_box(Workdir::builder().build_for(&plain).map(|new| new.resolve(&plain))))
-    });
-    println!(
-        "the same with a new Workdir, which reads the config and walks the processes: {cold:.0} µs"
-    );
-
+    let stateless = plain.clone().with_vars([("WORKDIR_HOME", home.join("none"))]);
+    let mut cases = vec![
+        ("in a repo".to_owned(), plain.clone()),
+        ("in a repo, with no session state".to_owned(), stateless),
+    ];
     for repos in [200, 10_000] {
-        let request = plain.clone().with_vars([("WORKDIR_RECALL_URL", serve_once(&home, repos)?)]);
-        let at_parent = request.clone().at("../..").with_session("new");
+        let inside = plain.clone().with_vars([("WORKDIR_RECALL_URL", serve_once(&home, repos)?)]);
+        let at_parent = inside.clone().at("../..").with_session("new");
         assert_eq!(workdir.resolve(&at_parent).source(), Source::RECALL);
-        let inside = median(|| drop(black_box(workdir.resolve(&request))));
-        let parent = median(|| drop(black_box(workdir.resolve(&at_parent))));
-        println!(
-            "a warm cache of {repos} repos adds {:.0} µs in a repo; at a parent the call takes \
-             {parent:.0} µs",
-            inside - base
-        );
+        cases.push((format!("in a repo, with a warm cache of {repos} repos"), inside));
+        cases.push((format!("at a parent, with a warm cache of {repos} repos"), at_parent));
+    }
+
+    // Short bursts in turn, so that a change in the machine's speed falls on every case alike.
+    let (mut times, mut cold) = (vec![Vec::new(); cases.len()], Vec::new());
+    for _ in 0..ROUNDS {
+        for ((_, request), times) in cases.iter().zip(&mut times) {
+            times.extend(burst(|| workdir.resolve(request)));
+        }
+        cold.extend(burst(|| Workdir::builder().build_for(&plain).map(|new| new.resolve(&plain))));
+    }
+    let names = cases.iter().map(|(name, _)| name.as_str());
+    for (name, mut times) in names.zip(times).chain([("in a repo, with a new Workdir", cold)]) {
+        times.sort();
+        println!("{name}: {} µs", times[times.len() / 2].as_micros());
     }
     Ok(())
 }
 
-/// In microseconds.
-fn median(mut work: impl FnMut()) -> f64 {
-    let (started, mut times) = (Instant::now(), Vec::new());
-    while started.elapsed() < Duration::from_secs(1) {
-        let before = Instant::now();
-        work();
-        times.push(before.elapsed());
-    }
-    times.sort();
-    times[times.len() / 2].as_secs_f64() * 1e6
+fn burst<T>(work: impl Fn() -> T) -> impl Iterator<Item = Duration> {
+    (0..20).map(move |_| {
+        let started = Instant::now();
+        black_box(work());
+        started.elapsed()
+    })
 }
 
 /// Answers one request with a registry of this many repos, and returns its address.

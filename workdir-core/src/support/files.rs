@@ -20,8 +20,15 @@ pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     if metadata.len() > limit {
         return Err(too_large(limit));
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    read_into(File::open(path)?, limit, &mut bytes)?;
+    let (mut file, expected) = (File::open(path)?, metadata.len() as usize);
+    // Getting just the expected bytes, with room for one more, shows the end without another call.
+    let mut bytes = vec![0; expected + 1];
+    let length = file.read(&mut bytes)?;
+    bytes.truncate(length);
+    if length != expected {
+        let start = std::mem::take(&mut bytes);
+        read_into(start.as_slice().chain(file), limit, &mut bytes)?;
+    }
     Ok(bytes)
 }
 

@@ -13,6 +13,7 @@ use super::rollout::Rollout;
 use super::{Agent, ToolCall, claude};
 
 const LONGEST_LINE: usize = 64 * MIB as usize;
+const END: usize = 1024;
 
 /// A moment in a session: where it stood, and the call that it made, if it made one.
 #[derive(Clone, Copy, Debug)]
@@ -107,7 +108,10 @@ impl Stand {
 
     fn is_repeated_by(&self, line: &[u8]) -> bool {
         let is_whole = line.starts_with(b"{") && line.trim_ascii_end().ends_with(b"}");
-        is_whole && self.cwd.find(line).is_some() && self.session.find(line).is_some()
+        // A record's own fields come before or after its message, so only the ends are searched.
+        let ends = [&line[line.len().saturating_sub(END)..], &line[..line.len().min(END)]];
+        let has = |field: &Finder<'_>| ends.iter().any(|end| field.find(end).is_some());
+        is_whole && has(&self.cwd) && has(&self.session)
     }
 }
 

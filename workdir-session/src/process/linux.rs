@@ -32,7 +32,8 @@ pub(super) fn find(pid: u32) -> Option<Process> {
         started: field(22)?.parse().ok()?,
         words: Vec::new(),
     };
-    if !is_own {
+    // Neither the asker nor a subshell can be the session, so their words are not read.
+    if !is_own && (!process.is_fork || process.session == pid) {
         let line = read(&format!("{folder}/cmdline"), &mut buffer).unwrap_or_default();
         process.words = super::words(line.split(|&byte| byte == 0));
     }

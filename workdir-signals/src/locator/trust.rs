@@ -1,6 +1,7 @@
 //! Git's ownership rule: it refuses another user's repo unless `safe.directory` lists it.
 
 use std::ffi::OsStr;
+use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -12,16 +13,20 @@ use workdir_core::{Request, Warning};
 
 use super::git_dir::is_true;
 
-/// Why git would refuse the repo found at `folder`, if it would.
-pub(super) fn weakness(folder: &Path, git_dir: &Path, request: &Request) -> Option<Warning> {
+/// Why git would refuse the repo found at `folder`, whose metadata is `top`, if it would.
+pub(super) fn weakness(
+    folder: &Path,
+    top: &fs::Metadata,
+    git_dir: &Path,
+    request: &Request,
+) -> Option<Warning> {
     let user = rustix::process::geteuid().as_raw();
     let sudoer =
         request.var("SUDO_UID").filter(|_| user == 0).and_then(|id| id.to_str()?.parse().ok());
-    let is_foreign = |path: &Path| {
-        path.metadata()
-            .is_ok_and(|metadata| metadata.uid() != user && Some(metadata.uid()) != sudoer)
-    };
-    if !(is_foreign(folder) || is_foreign(git_dir)) || is_listed(folder, request) {
+    let is_foreign =
+        |metadata: &fs::Metadata| metadata.uid() != user && Some(metadata.uid()) != sudoer;
+    let is_refused = is_foreign(top) || git_dir.metadata().as_ref().is_ok_and(is_foreign);
+    if !is_refused || is_listed(folder, request) {
         return None;
     }
     let message = format!(

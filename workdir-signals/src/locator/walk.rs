@@ -3,6 +3,7 @@
 //! The walk is a few `stat` calls of our own, and gix-discover judges what it finds. Its own walk
 //! is slower, passes over a broken `.git` file in silence, and differs from git at a ceiling.
 
+use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -29,8 +30,14 @@ pub(super) fn nearest(path: &Path, request: &Request) -> Option<Found> {
         .ancestors()
         .take_while(|folder| *folder == path || !ceilings.iter().any(|ceiling| ceiling == folder));
     let (folder, mut found) = folders.find_map(|folder| Some((folder, probe(folder, request)?)))?;
-    if found.checkout.vcs() == "git" && crosses_mount(path, folder, request) {
-        return None;
+    if let Some(git_dir) = &found.git_dir {
+        let top = folder.metadata().ok()?;
+        if path != folder && crosses_mount(path, &top, request) {
+            return None;
+        }
+        if let Some(weakness) = trust::weakness(folder, &top, git_dir, request) {
+            found.checkout = found.checkout.with_weakness(weakness);
+        }
     }
     let worktrees = found.checkout.root().join(".claude/worktrees");
     if paths::is_under(path, &worktrees) {
@@ -49,10 +56,7 @@ fn probe(folder: &Path, request: &Request) -> Option<Found> {
     let dot_git = folder.join(".git");
     if let Ok(metadata) = dot_git.symlink_metadata() {
         match GitDir::open(&dot_git, &metadata, request) {
-            Some(git_dir) => {
-                let checkout = git_dir.checkout_from(folder);
-                return Some(vetted(checkout, git_dir, folder, request));
-            }
+            Some(git_dir) => return Some(in_git(git_dir.checkout_from(folder), &git_dir)),
             // Agents' sandboxes leave empty `.git` folders on parents.
             None if dot_git.is_dir() => {}
             None => return Some(Found { checkout: broken(folder, request), git_dir: None }),
@@ -62,20 +66,16 @@ fn probe(folder: &Path, request: &Request) -> Option<Found> {
         return Some(Found { checkout: Checkout::new(folder, vcs), git_dir: None });
     }
     let git_dir = GitDir::open_folder(folder.to_owned(), request)?;
-    Some(vetted(git_dir.own_checkout(), git_dir, folder, request))
+    Some(in_git(git_dir.own_checkout(), &git_dir))
 }
 
 pub(super) fn other_vcs(folder: &Path) -> Option<&'static str> {
     MARKERS.iter().find(|(marker, _)| folder.join(marker).is_dir()).map(|(_, vcs)| *vcs)
 }
 
-fn vetted(mut checkout: Checkout, git_dir: GitDir, folder: &Path, request: &Request) -> Found {
-    if let Some(superproject) = git_dir::superproject(checkout.root()).map(Path::to_owned) {
-        checkout = checkout.with_superproject(superproject);
-    }
-    if let Some(weakness) = trust::weakness(folder, git_dir.path(), request) {
-        checkout = checkout.with_weakness(weakness);
-    }
+fn in_git(checkout: Checkout, git_dir: &GitDir) -> Found {
+    let superproject = git_dir::superproject(checkout.root()).map(Path::to_owned);
+    let checkout = superproject.into_iter().fold(checkout, Checkout::with_superproject);
     Found { checkout, git_dir: Some(git_dir.path().to_owned()) }
 }
 
@@ -101,10 +101,10 @@ fn ceilings(request: &Request) -> Vec<PathBuf> {
     ceilings.collect()
 }
 
-fn crosses_mount(start: &Path, found: &Path, request: &Request) -> bool {
+fn crosses_mount(start: &Path, top: &Metadata, request: &Request) -> bool {
     let device = |path: &Path| {
         path.metadata().ok().filter(|metadata| metadata.is_dir()).map(|metadata| metadata.dev())
     };
     let allowed = request.var("GIT_DISCOVERY_ACROSS_FILESYSTEM").is_some_and(git_dir::is_true);
-    !allowed && start != found && start.ancestors().find_map(device) != device(found)
+    !allowed && start.ancestors().find_map(device) != Some(top.dev())
 }
