@@ -108,9 +108,9 @@ impl Stand {
 
     fn is_repeated_by(&self, line: &[u8]) -> bool {
         let is_whole = line.starts_with(b"{") && line.trim_ascii_end().ends_with(b"}");
-        // A record's own fields come before or after its message, so only the ends are searched.
-        let ends = [&line[line.len().saturating_sub(END)..], &line[..line.len().min(END)]];
-        let has = |field: &Finder<'_>| ends.iter().any(|end| field.find(end).is_some());
+        // A record's own fields usually follow its message, so the end is tried first.
+        let end = &line[line.len().saturating_sub(END)..];
+        let has = |field: &Finder<'_>| field.find(end).or_else(|| field.find(line)).is_some();
         is_whole && has(&self.cwd) && has(&self.session)
     }
 }
