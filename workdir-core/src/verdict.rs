@@ -135,9 +135,14 @@ impl Verdict {
         self.fix.as_deref()
     }
 
-    /// For a mismatch, the problem and the fix in one line.
-    pub fn message(&self) -> Option<String> {
-        let problem = self.problem().filter(|_| self.outcome == Outcome::Mismatch)?;
+    /// The problem and the fix in one line, whatever the outcome.
+    pub fn objection(&self) -> Option<String> {
+        let problem = self.problem()?;
         Some(self.fix().map_or_else(|| problem.to_owned(), |fix| format!("{problem}. {fix}")))
+    }
+
+    /// The [objection](Self::objection) of a mismatch.
+    pub fn message(&self) -> Option<String> {
+        self.objection().filter(|_| self.outcome == Outcome::Mismatch)
     }
 }

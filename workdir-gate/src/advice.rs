@@ -126,7 +126,7 @@ impl Advice<'_> {
 
     fn offer(&self, folders: &[PathBuf], condition: &str) -> Option<String> {
         let (best, others) = folders.split_first()?;
-        let base = self.place.bounds().and_then(Path::parent).unwrap_or(&self.place.folder);
+        let base = self.parent();
         let name =
             |folder: &PathBuf| paths::show(folder.strip_prefix(base).unwrap_or(folder), None);
         let others: Vec<_> = others.iter().map(name).collect();
@@ -167,9 +167,13 @@ impl Advice<'_> {
         above.map(Path::to_owned).chain(below).collect()
     }
 
+    /// The folder that holds the repo and its siblings.
+    fn parent(&self) -> &Path {
+        self.place.bounds().and_then(Path::parent).unwrap_or(&self.place.folder)
+    }
+
     fn siblings(&self) -> Vec<PathBuf> {
-        let parent = self.place.bounds().and_then(Path::parent).unwrap_or(&self.place.folder);
-        let scan = self.context.locator().under(parent, self.context.request());
+        let scan = self.context.locator().under(self.parent(), self.context.request());
         let mut siblings: Vec<_> =
             scan.repos().iter().take(MOST_SIBLINGS).map(|(root, _)| root.clone()).collect();
         siblings.sort_by_key(|root| root.components().count());

@@ -12,7 +12,6 @@ use workdir_session::Evidence;
 use workdir_session::agents::{Event, Observation, Payload, Reply, Target, ToolCall};
 
 use crate::Workdir;
-use crate::launch::objection;
 use crate::remember::write_warning;
 
 /// Whether a hook may stop a call.
@@ -146,12 +145,13 @@ impl Workdir {
                 .filter(|warning| warning.code() == "command-unreadable")
                 .cloned(),
         );
+        let verdict = answer.gate()?;
         let reason = match band_before_gate(&answer) >= Confidence::Medium {
-            true => objection(&answer)?,
+            true => verdict.objection()?,
             false => format!(
                 "{}. Change into the repo that the task is about (`workdir repos` lists them), or \
                  create the project first",
-                answer.gate()?.problem()?
+                verdict.problem()?
             ),
         };
         Some(Reply::Deny(format!("workdir: {reason}")))

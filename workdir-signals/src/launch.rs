@@ -57,26 +57,14 @@ impl Workdir {
         }
         let repo = answer.at_least(weakest)?;
         let is_match = answer.gate().is_some_and(|verdict| verdict.outcome() == Outcome::Match);
-        if objection(answer).is_none() {
+        if answer.gate().and_then(Verdict::problem).is_none() {
             let stays = is_match || request.cwd().starts_with(repo);
             return Ok(if stays { request.cwd() } else { repo }.to_owned());
         }
         // Starting it in the repo is no help if the command then leaves again.
-        match objection(&self.resolve(&request.clone().at(repo))) {
+        match self.resolve(&request.clone().at(repo)).gate().and_then(Verdict::objection) {
             Some(message) => Err(Refusal::Gate(message)),
             None => Ok(repo.to_owned()),
         }
     }
-}
-
-/// Why the answer's command must not run as it stands, and what would work.
-pub(crate) fn objection(answer: &Answer) -> Option<String> {
-    let verdict = answer.gate()?;
-    Some(
-        [Some(verdict.problem()?), verdict.fix()]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(". "),
-    )
 }

@@ -8,8 +8,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use jsonc_parser::cst::{CstObject, CstRootNode};
-use workdir_signals::Request;
 use workdir_signals::support::files::{self, MIB};
+use workdir_signals::{Request, agents};
 
 pub(crate) use self::hooks::Hooks;
 use crate::args::Agent;
@@ -107,18 +107,10 @@ impl SettingsFile {
 }
 
 fn location(agent: Agent, request: &Request) -> Option<PathBuf> {
-    let in_home = |folder| Some(request.home()?.join(folder));
-    Some(match agent {
-        Agent::Claude => request
-            .path_var("CLAUDE_CONFIG_DIR")
-            .or_else(|| in_home(".claude"))?
-            .join("settings.json"),
-        Agent::Codex => {
-            request.path_var("CODEX_HOME").or_else(|| in_home(".codex"))?.join("hooks.json")
-        }
-        Agent::Gemini => request
-            .path_var("GEMINI_CLI_HOME")
-            .or_else(|| in_home(""))?
-            .join(".gemini/settings.json"),
-    })
+    let (agent, file) = match agent {
+        Agent::Claude => (agents::Agent::Claude, "settings.json"),
+        Agent::Codex => (agents::Agent::Codex, "hooks.json"),
+        Agent::Gemini => (agents::Agent::Gemini, "settings.json"),
+    };
+    Some(agent.folder(request)?.join(file))
 }

@@ -8,7 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use super::tokens::{Operator, Redirect};
 use crate::Word;
-use crate::support::text::lists;
+use crate::support::text::{is_plain, lists};
 
 const LONGEST: usize = 4096;
 const KEYWORDS: &str = "if then elif else fi for select while until do done case esac in function \
@@ -62,11 +62,8 @@ fn word(text: &[u8]) -> Option<(&[u8], &[u8])> {
             (!expands).then_some((word, &after[1..]))?
         }
         [b'=' | b'+', ..] => return None,
-        _ => {
-            let is_plain = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_-+=.,/:@".contains(byte);
-            Some(text.split_at(text.iter().take_while(is_plain).count()))
-                .filter(|(word, _)| !word.is_empty())?
-        }
+        _ => Some(text.split_at(text.iter().take_while(|byte| is_plain(byte)).count()))
+            .filter(|(word, _)| !word.is_empty())?,
     };
     matches!(after.first(), None | Some(b' ' | b';')).then_some((word, after))
 }

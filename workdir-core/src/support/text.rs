@@ -28,11 +28,15 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     escaped.into()
 }
 
+/// Whether a shell takes the byte as itself, inside a word that has no quotes.
+pub(crate) fn is_plain(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"_-+=.,/:@".contains(byte)
+}
+
 /// Quotes bytes as one word, the same in sh, bash, zsh and fish.
 ///
 /// fish reads a backslash inside single quotes as an escape, so backslashes go outside them.
 pub fn quote(word: &[u8]) -> Vec<u8> {
-    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-+=.,/:@".contains(byte);
     if word.first().is_some_and(|&first| first != b'=') && word.iter().all(is_plain) {
         return word.to_vec();
     }

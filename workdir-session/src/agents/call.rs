@@ -2,6 +2,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use workdir_core::Request;
 use workdir_core::support::paths;
 
 /// A coding agent.
@@ -15,6 +16,21 @@ pub enum Agent {
     Codex,
     /// Gemini CLI.
     Gemini,
+}
+
+impl Agent {
+    /// The folder that holds its settings and transcripts.
+    pub fn folder(self, request: &Request) -> Option<PathBuf> {
+        let named_or_in_home = |variable, name| {
+            request.path_var(variable).or_else(|| Some(request.home()?.join(name)))
+        };
+        match self {
+            Self::Claude => named_or_in_home("CLAUDE_CONFIG_DIR", ".claude"),
+            Self::Codex => named_or_in_home("CODEX_HOME", ".codex"),
+            // Its variable stands for the home folder.
+            Self::Gemini => Some(named_or_in_home("GEMINI_CLI_HOME", "")?.join(".gemini")),
+        }
+    }
 }
 
 impl fmt::Display for Agent {

@@ -16,7 +16,7 @@ use workdir_core::{Checkout, Locator, Request, Scan, Warning};
 
 use self::ignore::Ignore;
 #[cfg(feature = "agents")]
-pub(crate) use self::walk::LEFTOVER_WORKTREE;
+pub(crate) use self::walk::{CLAUDE_WORKTREES, LEFTOVER_WORKTREE};
 use crate::Config;
 
 pub(crate) struct FileSystem {

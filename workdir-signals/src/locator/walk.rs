@@ -13,6 +13,7 @@ use workdir_core::{Checkout, Request, Warning};
 use super::git_dir::{self, GitDir};
 use super::trust;
 
+pub(crate) const CLAUDE_WORKTREES: &str = ".claude/worktrees";
 pub(crate) const LEFTOVER_WORKTREE: &str = "leftover-worktree";
 const MARKERS: [(&str, &str); 3] = [(".jj", "jj"), (".hg", "hg"), (".sl", "sapling")];
 
@@ -39,7 +40,7 @@ pub(super) fn nearest(path: &Path, request: &Request) -> Option<Found> {
             found.checkout = found.checkout.with_weakness(weakness);
         }
     }
-    let worktrees = found.checkout.root().join(".claude/worktrees");
+    let worktrees = found.checkout.root().join(CLAUDE_WORKTREES);
     if paths::is_under(path, &worktrees) {
         let message = format!(
             "{} is left over from a worktree and has no .git, so git would act on the main \

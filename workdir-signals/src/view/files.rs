@@ -7,12 +7,12 @@ use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
 use workdir_core::Request;
+use workdir_session::agents::Agent;
 
 pub(super) fn default_folders(request: &Request) -> Vec<PathBuf> {
-    let folder =
-        |variable, name| request.path_var(variable).or_else(|| Some(request.home()?.join(name)));
-    let claude = folder("CLAUDE_CONFIG_DIR", ".claude").map(|folder| folder.join("projects"));
-    let codex = folder("CODEX_HOME", ".codex")
+    let claude = Agent::Claude.folder(request).map(|folder| folder.join("projects"));
+    let codex = Agent::Codex
+        .folder(request)
         .into_iter()
         .flat_map(|folder| ["sessions", "archived_sessions"].map(|name| folder.join(name)));
     claude.into_iter().chain(codex).collect()

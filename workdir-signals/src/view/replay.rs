@@ -12,7 +12,7 @@ use workdir_core::{Confidence, Request};
 use workdir_session::agents::{Entry, read_transcript};
 
 use super::tally::{Repo, Session, Span, Touch, Transcript};
-use crate::locator::{FileSystem, LEFTOVER_WORKTREE};
+use crate::locator::{CLAUDE_WORKTREES, FileSystem, LEFTOVER_WORKTREE};
 
 const BUFFER: usize = 256 * 1024;
 const MOST_PATHS_CACHED: usize = 20_000;
@@ -94,7 +94,7 @@ impl<'a> Replayer<'a> {
     /// Standing in a checkout is medium; in a weak one, or in a folder since deleted, low.
     fn stand(&mut self, cwd: &Path) -> Placed {
         let (repo, band) = self.cached(cwd, |replayer| replayer.place(cwd))?;
-        let is_gone = !cwd.is_dir() && !cwd.starts_with(repo.join(".claude/worktrees"));
+        let is_gone = !cwd.is_dir() && !cwd.starts_with(repo.join(CLAUDE_WORKTREES));
         Some((repo, if is_gone { Confidence::Low } else { band }))
     }
 
