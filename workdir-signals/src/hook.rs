@@ -71,20 +71,16 @@ impl Workdir {
     pub fn observe<'a>(&self, base: &Request, payload: &'a Payload) -> Observation<'a> {
         let request = payload.request(base);
         let targets = payload.call().map(|call| call.targets(&request)).unwrap_or_default();
+        let context = self.engine.context(&request);
         let answer = match self.first_touched(&targets, &request) {
             Some((checkout, _)) => {
                 let engine = Engine::new(self.app.clone(), self.locator.clone())
                     .with_signals([Arc::new(OwnPaths(checkout)) as _]);
                 engine.resolve(&engine.context(&request))
             }
-            None => self.resolve(&request),
+            None => self.resolve_in(&context),
         };
-        Observation::new(
-            payload,
-            answer,
-            self.sessions.prompt_number(&self.engine.context(&request)),
-            &request,
-        )
+        Observation::new(payload, &targets, answer, self.sessions.prompt_number(&context), &request)
     }
 
     fn first_touched(&self, targets: &[Target], request: &Request) -> Option<(Checkout, bool)> {
@@ -161,8 +157,10 @@ impl Workdir {
     /// has worked in is tried, after its focus.
     fn hint(&self, request: &Request, call: &ToolCall, targets: &[Target]) -> Option<Reply> {
         let cwd = call.cwd()?;
-        let focus = self.focus(&request.clone().without_guesses());
-        let memory = self.sessions.memory(&self.engine.context(request));
+        let request = request.clone().without_guesses();
+        let context = self.focus_engine.context(&request);
+        let focus = self.focus_engine.resolve(&context);
+        let memory = self.sessions.memory(&context);
         let repos: Vec<&Path> = focus
             .at_least(Confidence::Low)
             .into_iter()

@@ -8,7 +8,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 use workdir_core::support::paths;
 use workdir_core::{Answer, Confidence, Request};
 
-use super::{Payload, ToolCall, json};
+use super::{Payload, Target, ToolCall, json};
 
 /// The section of an observer's prompt that says how to read an [`Observation`].
 pub const PREAMBLE: &str = "\
@@ -39,14 +39,14 @@ pub struct Observation<'a> {
 }
 
 impl<'a> Observation<'a> {
-    /// The payload's call, placed in the repo of `answer`.
+    /// The payload's call with its `targets`, placed in the repo of `answer`.
     pub fn new(
         payload: &'a Payload,
+        targets: &[Target],
         answer: Answer,
         prompt_number: u32,
         request: &Request,
     ) -> Self {
-        let targets = payload.call().map(|call| call.targets(request)).unwrap_or_default();
         let named = targets.iter().filter(|target| target.is_named());
         let paths = named.map(|target| paths::real(target.path())).collect();
         Self { payload, answer, paths, time: payload.time.unwrap_or(request.now()), prompt_number }
