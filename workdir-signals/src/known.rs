@@ -115,6 +115,12 @@ fn list(title: &str, paths: &[PathBuf]) -> String {
     if lines.is_empty() { String::new() } else { format!("\n{title}:\n  {}", lines.join("\n  ")) }
 }
 
+/// The repo that the request stands in. A weak checkout does not count, nor does one at a parent.
+pub(crate) fn stood_in<'a>(context: &'a Context<'_>) -> Option<&'a Path> {
+    let here = context.checkout().filter(|here| here.is_healthy() && !context.at_parent())?;
+    Some(here.root())
+}
+
 impl Workdir {
     /// The repos under the request's folder and the workspace roots, the one it stands in, the
     /// session's, and the registry's.
@@ -181,10 +187,8 @@ impl Workdir {
             scan.repos().iter().for_each(|(root, changed)| add(root, Some(*changed)));
             warnings.extend(scan.warning(&folder, request));
         }
-        if let Some(here) =
-            context.checkout().filter(|here| here.is_healthy() && !context.at_parent())
-        {
-            add(here.root(), Some(request.now()));
+        if let Some(here) = stood_in(context) {
+            add(here, Some(request.now()));
         }
         #[cfg(feature = "session")]
         self.sessions

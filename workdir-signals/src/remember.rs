@@ -7,6 +7,7 @@ use workdir_core::{Answer, Checkout, Context, Locator, Request, Warning};
 use workdir_session::{Evidence, Identity, StateError};
 
 use crate::Workdir;
+use crate::known::stood_in;
 
 impl Workdir {
     /// [`resolve`](Self::resolve), and also note that the session stands where the request does.
@@ -60,9 +61,7 @@ impl Workdir {
             .sessions
             .record(&context, &[Evidence::touch(checkout.root(), request.now(), wrote)])
         {
-            Err(error) if error.is_stateless() || matches!(error, StateError::Newer { .. }) => {
-                Ok(vec![Warning::new("state-not-saved", error.to_string())])
-            }
+            Err(error) if is_lasting(&error) => Ok(vec![not_saved(&error)]),
             outcome => outcome.map(|()| self.sessions.warning(&context).into_iter().collect()),
         }
     }
@@ -104,14 +103,20 @@ impl Workdir {
 }
 
 fn visit_of(context: &Context<'_>) -> Option<Evidence> {
-    let checkout =
-        context.checkout().filter(|checkout| checkout.is_healthy() && !context.at_parent())?;
-    Some(Evidence::visit(checkout.root(), context.request().now()))
+    Some(Evidence::visit(stood_in(context)?, context.request().now()))
 }
 
 /// A session that can keep no state would otherwise be warned on every call, and a newer file has
 /// its own warning.
 pub(crate) fn write_warning(error: StateError) -> Option<Warning> {
-    let is_news = !error.is_stateless() && !matches!(error, StateError::Newer { .. });
-    is_news.then(|| Warning::new("state-not-saved", error.to_string()))
+    (!is_lasting(&error)).then(|| not_saved(&error))
+}
+
+/// Whether every write in this session would fail in the same way.
+fn is_lasting(error: &StateError) -> bool {
+    error.is_stateless() || matches!(error, StateError::Newer { .. })
+}
+
+fn not_saved(error: &StateError) -> Warning {
+    Warning::new("state-not-saved", error.to_string())
 }
