@@ -4,21 +4,24 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use workdir_signals::Confidence;
+use workdir_signals::agents::Agent;
 
 const USAGE: &str =
     "workdir [--min <BAND>] [--json | --name] [-- <WORDS>...]\n       workdir <COMMAND> [OPTIONS]";
 
 const EXAMPLES: &str = "\
 Examples:
+  workdir setup                  set up your shell and your coding agents
   workdir                        print the repo, if it is known at medium or better
   cd \"$(workdir --min low)\"      accept a guess
   workdir --json                 print the whole answer, at any band
   workdir bind api               pin a repo for this shell
   workdir run -- npm test        run in the session's repo, if npm belongs there
   workdir explain                see every signal and what it said
-  eval \"$(workdir init bash)\"    remember the repos that this shell visits
+  workdir doctor                 check the set-up
 
 Exit codes: 0 an answer, 1 below --min, 2 bad usage, 3 bad config or a failed write.";
 
@@ -35,6 +38,9 @@ pub(crate) struct Cli {
     /// Name the session, as $WORKDIR_SESSION does
     #[arg(long, global = true, value_name = "NAME", display_order = 91)]
     pub(crate) session: Option<OsString>,
+    /// Use another app's folder and variable, as $WORKDIR_APP does [default: coily]
+    #[arg(long, global = true, value_name = "NAME", display_order = 92)]
+    pub(crate) app: Option<OsString>,
 }
 
 #[derive(Subcommand)]
@@ -60,15 +66,13 @@ Examples:
     Bind {
         /// A path, or the name of a known repo [default: the checkout you stand in]
         repo: Option<PathBuf>,
-        /// Print the shell line that sets the override variable instead
-        #[arg(long)]
-        export: bool,
+        #[command(flatten)]
+        export: Export,
     },
     /// Drop the pinned repo, and stop inheriting from the shells above
     Unbind {
-        /// Print the shell line that clears the override variable instead
-        #[arg(long)]
-        export: bool,
+        #[command(flatten)]
+        export: Export,
     },
     /// Record that the session used a path, for editors and scripts
     #[command(after_help = "Example:\n  workdir touch --write api/src/main.rs")]
@@ -90,7 +94,27 @@ Examples:
         #[arg(long, conflicts_with = "json")]
         name: bool,
     },
-    /// Run a command in the session's repo, unless the gate objects
+    /// Print the path of a known checkout
+    #[command(
+        after_help = "Example:\n  cd \"$(workdir path api)\"    # `init` defines `wcd api` for this"
+    )]
+    Path {
+        /// A name, the end of a path, or PROJECT:WORKTREE [default: the session's repo]
+        repo: Option<PathBuf>,
+        /// The weakest band to accept for the session's repo
+        #[arg(long, value_name = "BAND", default_value = "medium")]
+        min: Confidence,
+    },
+    /// Print a short segment for a prompt or a status line; always exits 0
+    #[command(
+        after_help = "It prints PROJECT or PROJECT:WORKTREE, with = in front for a pin and ? after for a guess."
+    )]
+    Prompt {
+        /// Answer for the shell with this process id, as a status bar must
+        #[arg(long)]
+        pid: Option<u32>,
+    },
+    /// Run a command in the session's repo, unless a gate objects
     #[command(after_help = "\
 Example:
   workdir run -- npm test
@@ -100,32 +124,46 @@ Exits 125 when it refuses, and 126 or 127 when the command cannot start.")]
         /// The weakest band to accept: high, medium, low or none
         #[arg(long, value_name = "BAND", default_value = "medium")]
         min: Confidence,
+        /// Do not say where it runs
+        #[arg(long, short)]
+        quiet: bool,
         /// The command
         #[arg(required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
         words: Vec<OsString>,
     },
-    /// Print the prompt hook that records the repos a shell visits
+    /// Print the shell code that records visits and defines `wcd`
     #[command(after_help = "\
 Examples:
   eval \"$(workdir init bash)\"    # in ~/.bashrc
   eval \"$(workdir init zsh)\"     # in ~/.zshrc
   workdir init fish | source     # in ~/.config/fish/config.fish")]
-    Init { shell: Shell },
+    Init {
+        shell: Shell,
+        /// Also ask before a package manager that you type runs in the wrong place
+        #[arg(long)]
+        guard: bool,
+        /// Also put the repo in front of the prompt
+        #[arg(long)]
+        prompt: bool,
+    },
     /// Print tab completions
     #[command(after_help = "Example:\n  eval \"$(workdir completions bash)\"")]
     Completions { shell: Shell },
     /// Handle one agent hook payload from stdin; always exits 0
-    Hook {
-        /// Deny package-manager calls that would run in the wrong repo
-        #[arg(long)]
-        guard: bool,
-    },
-    /// Add workdir's hooks to a coding agent's settings
+    Hook(Hook),
+    /// Set up your shell and your coding agents, or one of them
     #[command(after_help = "\
 Examples:
-  workdir setup claude --guard
-  workdir setup codex --remove")]
+  workdir setup --guard
+  workdir setup claude --print
+  workdir setup --remove")]
     Setup(Setup),
+    /// Check the config, the state and the hooks; exits 1 if there is a problem
+    Doctor {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Print one tool-call payload from stdin with its place, for a memory or logging agent
     #[command(after_help = "Example:\n  workdir observe --format json < payload.json")]
     Observe {
@@ -136,15 +174,22 @@ Examples:
         #[arg(long)]
         preamble: bool,
     },
-    /// Show which Claude Code and Codex sessions worked on which repo
+    /// Show which of the agents' sessions worked on which repo
     #[command(after_help = "\
 Examples:
   workdir sessions --since 7d
-  workdir sessions --repo api")]
+  workdir sessions --repo api --titles
+  workdir sessions --live")]
     Sessions(Sessions),
     /// Record the folders that a prompt has just left, then this one (used by `init`)
     #[command(hide = true)]
     Visit { left: Vec<OsString> },
+    /// Ask whether to run a command that a gate objects to, and exit 125 for no (used by `init`)
+    #[command(hide = true)]
+    Confirm {
+        #[arg(last = true)]
+        words: Vec<OsString>,
+    },
 }
 
 #[derive(Args, Default)]
@@ -167,26 +212,69 @@ pub(crate) struct Detect {
     /// Do not record this as a visit
     #[arg(long)]
     pub(crate) no_record: bool,
-    /// Shell text for the gate to judge; it is not run
+    /// Shell text for the gates to judge; it is not run
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub(crate) command: Option<OsString>,
-    /// A command for the gate to judge; it is not run
+    /// A command for the gates to judge; it is not run
     #[arg(last = true, conflicts_with = "command")]
     pub(crate) words: Vec<OsString>,
 }
 
 #[derive(Args)]
-pub(crate) struct Setup {
-    pub(crate) agent: Agent,
-    /// Print the resulting settings and change nothing
+pub(crate) struct Export {
+    /// Print the shell line that does it through the override variable instead
     #[arg(long)]
-    pub(crate) print: bool,
-    /// Take workdir's hooks out again
-    #[arg(long)]
-    pub(crate) remove: bool,
-    /// Also deny package-manager calls that would run in the wrong repo
+    pub(crate) export: bool,
+    /// The shell to write that line for [default: the one that asks]
+    #[arg(long, requires = "export")]
+    pub(crate) shell: Option<Shell>,
+}
+
+#[derive(Args, Default)]
+pub(crate) struct Hook {
+    /// The agent that sends the payload [default: told from the payload]
+    #[arg(long, value_name = "NAME", value_parser = agent_names().try_map(|name| name.parse::<Agent>()))]
+    pub(crate) agent: Option<Agent>,
+    /// Deny the calls that are certainly in the wrong place
     #[arg(long)]
     pub(crate) guard: bool,
+    /// Do nothing if the agent's own settings run the hook too
+    #[arg(long)]
+    pub(crate) plugin: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Setup {
+    /// A shell or an agent [default: your shell, and every agent that is installed]
+    #[arg(value_parser = setup_names())]
+    pub(crate) name: Option<String>,
+    /// Print each resulting file and change nothing
+    #[arg(long)]
+    pub(crate) print: bool,
+    /// Take workdir out again
+    #[arg(long)]
+    pub(crate) remove: bool,
+    /// Stop an agent's calls, and ask about your own, when they are in the wrong place
+    #[arg(long)]
+    pub(crate) guard: bool,
+    /// Turn the guard off; with neither flag it stays as it is
+    #[arg(long, conflicts_with = "guard")]
+    pub(crate) no_guard: bool,
+    /// Show the repo in the shell's prompt, as a first set-up does
+    #[arg(long)]
+    pub(crate) prompt: bool,
+    /// Leave the shell's prompt alone
+    #[arg(long, conflicts_with = "prompt")]
+    pub(crate) no_prompt: bool,
+}
+
+fn agent_names() -> PossibleValuesParser {
+    Agent::ALL.iter().map(|agent| agent.name()).into()
+}
+
+fn setup_names() -> PossibleValuesParser {
+    let shells = Shell::value_variants().iter().filter_map(Shell::to_possible_value);
+    shells.chain(Agent::ALL.iter().map(|agent| agent.name().into())).into()
 }
 
 #[derive(Args)]
@@ -197,7 +285,7 @@ pub(crate) struct Sessions {
     /// Only sessions active within AGE, such as 7d or 12h
     #[arg(long, value_name = "AGE", value_parser = humantime::parse_duration)]
     pub(crate) since: Option<Duration>,
-    /// List one repo's sessions, by its name or path
+    /// List the sessions of one project or worktree, with the lines that resume them
     #[arg(long, value_name = "NAME")]
     pub(crate) repo: Option<PathBuf>,
     /// The weakest band at which a session is filed under a repo
@@ -206,6 +294,12 @@ pub(crate) struct Sessions {
     /// List the sessions that are filed under no repo
     #[arg(long, conflicts_with_all = ["json", "jsonl"])]
     pub(crate) unattributed: bool,
+    /// Add titles, which are made from the sessions' first prompts
+    #[arg(long)]
+    pub(crate) titles: bool,
+    /// List the shells and agents that are running now
+    #[arg(long, conflicts_with_all = ["from", "since", "repo", "unattributed", "titles", "jsonl"])]
+    pub(crate) live: bool,
     /// Print the view as JSON
     #[arg(long, conflicts_with = "jsonl")]
     pub(crate) json: bool,
@@ -214,42 +308,51 @@ pub(crate) struct Sessions {
     pub(crate) jsonl: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Shell {
     Bash,
     Zsh,
     Fish,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Agent {
-    Claude,
-    Codex,
-    Gemini,
+    #[value(alias = "pwsh")]
+    Powershell,
+    #[value(alias = "nushell")]
+    Nu,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum Format {
     Xml,
     Json,
+    ClaudeMem,
 }
 
 impl Cli {
     pub(crate) fn read(words: &[OsString]) -> Result<Self, clap::Error> {
-        // The lines that run on every prompt and tool call are spared the building of the parser.
-        let verb = match words.get(1..).unwrap_or_default() {
-            [] => Verb::Detect(Detect::default()),
-            [verb] if verb == "detect" => Verb::Detect(Detect::default()),
-            [verb] if verb == "hook" => Verb::Hook { guard: false },
-            [verb, flag] if verb == "hook" && flag == "--guard" => Verb::Hook { guard: true },
-            rest if verb_in(words).is_none() => {
-                return Self::try_parse_from(
-                    ["workdir".into(), "detect".into()].iter().chain(rest),
-                );
+        let rest = words.get(1..).unwrap_or_default();
+        match Verb::frequent(rest) {
+            Some(verb) => Ok(Self { verb, folder: None, session: None, app: None }),
+            None if verb_in(words).is_some() => Self::try_parse_from(words),
+            None => Self::try_parse_from(["workdir".into(), "detect".into()].iter().chain(rest)),
+        }
+    }
+}
+
+impl Verb {
+    /// The lines that run at every prompt and tool call. Building the parser would add a fifth to
+    /// their time.
+    fn frequent(words: &[OsString]) -> Option<Self> {
+        let words: Vec<_> = words.iter().map(|word| word.to_str()).collect::<Option<_>>()?;
+        let (words, guard) =
+            words.strip_suffix(&["--guard"]).map_or((&words[..], false), |rest| (rest, true));
+        Some(match (words, guard) {
+            ([] | ["detect"], false) => Self::Detect(Detect::default()),
+            (["prompt"], false) => Self::Prompt { pid: None },
+            (["hook"], _) => Self::Hook(Hook { guard, ..Hook::default() }),
+            (["hook", "--agent", name], _) => {
+                Self::Hook(Hook { agent: Some(name.parse().ok()?), guard, plugin: false })
             }
-            _ => return Self::try_parse_from(words),
-        };
-        Ok(Self { verb, folder: None, session: None })
+            _ => return None,
+        })
     }
 }
 
@@ -258,7 +361,7 @@ pub(crate) fn verb_in(words: &[OsString]) -> Option<&OsStr> {
     let mut words = words.iter().skip(1).take_while(|word| *word != "--");
     while let Some(word) = words.next() {
         match word.as_encoded_bytes() {
-            b"-C" | b"--session" | b"--min" | b"--command" => drop(words.next()),
+            b"-C" | b"--session" | b"--app" | b"--min" | b"--command" => drop(words.next()),
             b"-h" | b"--help" | b"-V" | b"--version" => return Some(word),
             [b'-', ..] => {}
             _ => return Some(word),

@@ -3,7 +3,7 @@
 mod args;
 mod failure;
 mod output;
-mod settings;
+mod shells;
 mod verbs;
 
 use std::ffi::OsString;
@@ -16,9 +16,9 @@ use crate::failure::Failure;
 
 fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
-    // Exit code 2 from a hook blocks the agent, so nothing may make a hook fail.
-    let is_hook = args::verb_in(&words).is_some_and(|verb| verb == "hook");
-    if is_hook {
+    // A hook that fails blocks its agent, and a segment that fails can spoil a prompt.
+    let never_fails = args::verb_in(&words).is_some_and(|verb| verb == "hook" || verb == "prompt");
+    if never_fails {
         std::panic::set_hook(Box::new(|panic| {
             output::error(&panic.to_string(), None);
             std::process::exit(0);
@@ -35,7 +35,7 @@ fn main() -> ExitCode {
             }
         }
     };
-    ExitCode::from(if is_hook { 0 } else { code })
+    ExitCode::from(if never_fails { 0 } else { code })
 }
 
 fn run(cli: Cli) -> u8 {
@@ -43,7 +43,7 @@ fn run(cli: Cli) -> u8 {
     let Err(failure) = verbs::dispatch(cli) else { return 0 };
     failure.report();
     match failure {
-        Failure::CannotStart { .. } => failure.code(),
+        Failure::CannotStart { .. } | Failure::Exit(_) => failure.code(),
         _ if wraps_command => failure::REFUSED,
         _ => failure.code(),
     }

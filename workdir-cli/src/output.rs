@@ -6,30 +6,21 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
-use workdir_signals::support::text::printable;
+use workdir_signals::display::printable;
 use workdir_signals::{Confidence, Warning};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
 pub(crate) const ACCENT: Style = AnsiColor::Cyan.on_default();
 
-/// Whether one stream gets colour.
-#[derive(Clone, Copy)]
-pub(crate) struct Palette(bool);
+/// Text in a style, which [`styled`] leaves out where colour is not wanted.
+pub(crate) fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
 
-impl Palette {
-    pub(crate) fn of(stream: &impl IsTerminal) -> Self {
-        let declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        Self(
-            stream.is_terminal()
-                && !declined
-                && std::env::var_os("TERM").is_none_or(|term| term != "dumb"),
-        )
-    }
-
-    pub(crate) fn paint(self, style: Style, text: impl Display) -> String {
-        if self.0 { format!("{style}{text}{style:#}") } else { text.to_string() }
-    }
+/// Prints text that may hold styles.
+pub(crate) fn styled(text: &str) -> io::Result<()> {
+    unless_closed(anstream::stdout().lock().write_all(text.as_bytes()))
 }
 
 pub(crate) fn band_style(band: Confidence) -> Style {
@@ -44,7 +35,11 @@ pub(crate) fn band_style(band: Confidence) -> Style {
 /// Writes to stdout. A reader that has gone away is no error.
 pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
+    unless_closed(write(&mut out).and_then(|()| out.flush()))
+}
+
+fn unless_closed(outcome: io::Result<()>) -> io::Result<()> {
+    match outcome {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome,
     }
@@ -83,6 +78,14 @@ pub(crate) fn warnings(warnings: &[Warning]) {
     }
 }
 
+/// Asks a question on the terminal. Only a plain yes is one.
+pub(crate) fn confirm(question: &str) -> bool {
+    let mut answer = String::new();
+    let _ =
+        write!(io::stderr(), "{question} [y/N] ").and_then(|()| io::stdin().read_line(&mut answer));
+    ["y", "yes"].iter().any(|yes| answer.trim().eq_ignore_ascii_case(yes))
+}
+
 pub(crate) fn error(message: &str, hint: Option<&str>) {
     error_listing(&printable(message));
     if let Some(hint) = hint {
@@ -96,7 +99,7 @@ pub(crate) fn error_listing(message: &str) {
 }
 
 fn to_stderr(label: &str, style: Style, text: &str) {
-    let label = Palette::of(&io::stderr()).paint(style, format_args!("{label}:"));
+    let label = paint(style, format_args!("{label}:"));
     // There is nowhere left to report a failure to.
-    let _ = io::stderr().write_all(format!("{label} {text}\n").as_bytes());
+    let _ = anstream::stderr().write_all(format!("{label} {text}\n").as_bytes());
 }

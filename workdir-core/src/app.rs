@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use crate::Request;
+use crate::support::display::show_word;
 
 /// The name that the folder of settings and the override variable go by.
 ///
@@ -12,6 +13,24 @@ impl App {
     /// The app called `name`.
     pub fn new(name: impl Into<String>) -> Self {
         Self(name.into())
+    }
+
+    /// The command that acts for this app, to put in a remedy: `workdir`, or `workdir --app ward`.
+    pub fn command(&self) -> String {
+        match self.flag() {
+            Some(flag) => format!("workdir {flag}"),
+            None => "workdir".to_owned(),
+        }
+    }
+
+    /// The flag that selects this app, unless it is the default.
+    pub fn flag(&self) -> Option<String> {
+        (*self != Self::default()).then(|| format!("--app {}", show_word(self.0.as_bytes())))
+    }
+
+    /// The app's name.
+    pub fn name(&self) -> &str {
+        &self.0
     }
 
     /// The variable that overrides every other signal.

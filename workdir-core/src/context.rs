@@ -1,45 +1,79 @@
 use std::any::Any;
 use std::cell::{OnceCell, RefCell};
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::{App, Checkout, Locator, Request, Scan, Warning};
+use crate::request::Command;
+use crate::{App, Checkout, History, Invocation, Locator, Request, Scan, UsedCheckout, Warning};
 
 /// One run's view of one folder. What it looks up, it looks up once and only when asked.
 pub struct Context<'a> {
     request: &'a Request,
     app: &'a App,
     locator: &'a dyn Locator,
+    history: Option<&'a dyn History>,
     cwd: PathBuf,
+    place: Rc<Place>,
+    invocations: OnceCell<Vec<Invocation>>,
+    warnings: RefCell<Vec<Warning>>,
+    memos: Rc<RefCell<Vec<Memo>>>,
+}
+
+/// What has been looked up about the folder.
+#[derive(Default)]
+struct Place {
     checkout: OnceCell<Option<Checkout>>,
     at_parent: OnceCell<bool>,
     scan: OnceCell<Scan>,
-    warnings: RefCell<Vec<Warning>>,
-    memos: Rc<RefCell<Vec<Rc<dyn Any>>>>,
+}
+
+type Memo = (Option<MemoKey>, Rc<dyn Any>);
+
+/// Keeps one signal's [memos](Context::memo_for) apart from those of another of the same type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MemoKey(u64);
+
+impl MemoKey {
+    /// A key that equals only its own copies.
+    pub fn unique() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(request: &'a Request, app: &'a App, locator: &'a dyn Locator) -> Self {
+    pub(crate) fn new(
+        request: &'a Request,
+        app: &'a App,
+        locator: &'a dyn Locator,
+        history: Option<&'a dyn History>,
+    ) -> Self {
         Self {
             request,
             app,
             locator,
+            history,
             cwd: request.cwd().to_owned(),
-            checkout: OnceCell::new(),
-            at_parent: OnceCell::new(),
-            scan: OnceCell::new(),
+            place: Rc::default(),
+            invocations: OnceCell::new(),
             warnings: RefCell::default(),
             memos: Rc::default(),
         }
     }
 
-    /// The same run, seen from a folder that a command moves to.
-    pub(crate) fn moved_to(&self, cwd: &Path) -> Self {
-        let fresh = Self::new(self.request, self.app, self.locator);
-        Self { cwd: cwd.to_owned(), memos: Rc::clone(&self.memos), ..fresh }
+    /// The same run, seen from another folder, which is absolute with symlinks resolved.
+    pub fn moved_to(&self, cwd: &Path) -> Self {
+        Self {
+            cwd: cwd.to_owned(),
+            place: if cwd == self.cwd { Rc::clone(&self.place) } else { Rc::default() },
+            memos: Rc::clone(&self.memos),
+            ..Self::new(self.request, self.app, self.locator, self.history)
+        }
     }
 
-    /// The request.
+    /// The request that the run answers.
     pub fn request(&self) -> &'a Request {
         self.request
     }
@@ -49,7 +83,7 @@ impl<'a> Context<'a> {
         self.app
     }
 
-    /// The locator.
+    /// The locator that finds checkouts.
     pub fn locator(&self) -> &'a dyn Locator {
         self.locator
     }
@@ -62,24 +96,84 @@ impl<'a> Context<'a> {
     /// The checkout that a command run in [`cwd`](Self::cwd) would act on.
     pub fn checkout(&self) -> Option<&Checkout> {
         let find = || self.locator.standing_in(&self.cwd, self.request);
-        self.checkout.get_or_init(|| self.cwd.is_absolute().then(find).flatten()).as_ref()
+        self.place.checkout.get_or_init(|| self.cwd.is_absolute().then(find).flatten()).as_ref()
     }
 
     /// Whether the folder is in no checkout, or is a declared parent such as the home folder.
     /// Anywhere else, no remembered or guessed repo should beat [`checkout`](Self::checkout).
     pub fn at_parent(&self) -> bool {
-        *self.at_parent.get_or_init(|| {
+        *self.place.at_parent.get_or_init(|| {
             self.checkout().is_none() || self.locator.is_parent(&self.cwd, self.request)
         })
     }
 
-    /// The checkouts under the folder.
+    /// The checkouts under the folder. There are none if the request allows no searches.
     pub fn scan(&self) -> &Scan {
-        self.scan.get_or_init(|| {
+        self.place.scan.get_or_init(|| {
+            if !self.request.allows_searches() {
+                return Scan::default().with_deeper_folders();
+            }
             let scan = self.locator.under(&self.cwd, self.request);
             self.warnings.borrow_mut().extend(scan.warning(&self.cwd, self.request));
             scan
         })
+    }
+
+    /// The healthy checkout that a session works in by using `path`, whose symlinks need not be
+    /// resolved. See [`Locator::working_in`].
+    pub fn working_in(&self, path: &Path) -> Option<Checkout> {
+        let known = self.memo(RefCell::<Vec<(PathBuf, Option<Checkout>)>>::default);
+        let mut known = known.borrow_mut();
+        if let Some((_, checkout)) = known.iter().find(|(other, _)| other.as_os_str() == path) {
+            return checkout.clone();
+        }
+        let checkout = self.locator.working_in(path, self.request);
+        known.push((path.to_owned(), checkout.clone()));
+        checkout
+    }
+
+    /// The program calls in the request's command, in order.
+    pub fn invocations(&self) -> &[Invocation] {
+        self.invocations.get_or_init(|| match &self.request.command {
+            None => Vec::new(),
+            #[cfg(not(feature = "shell"))]
+            Some(Command::Words(words)) => {
+                vec![Invocation::new(self.request.command_folder(), words)]
+            }
+            #[cfg(feature = "shell")]
+            Some(command) => self.read(command),
+        })
+    }
+
+    #[cfg(feature = "shell")]
+    fn read(&self, command: &Command) -> Vec<Invocation> {
+        use crate::shell::{self, Script};
+        let script = match command {
+            Command::Words(words) => {
+                shell::read_words(words, self.request.command_folder(), self.request)
+            }
+            Command::Text(text) => shell::read(text, self.request.command_folder(), self.request),
+        };
+        script.map(Script::into_invocations).unwrap_or_else(|error| {
+            let message = format!("the command was not checked, because {error}");
+            self.warn(Warning::new(Warning::COMMAND_UNREADABLE, message));
+            Vec::new()
+        })
+    }
+
+    /// The checkouts that the session has used, latest first.
+    pub fn working_set(&self) -> Vec<UsedCheckout> {
+        self.history.map(|history| history.working_set(self)).unwrap_or_default()
+    }
+
+    /// Whether a coding agent asks, and not a person.
+    pub fn is_agent(&self) -> bool {
+        self.request.is_by_agent() || self.history.is_some_and(|history| history.is_agent(self))
+    }
+
+    /// Why the request's variables may be another session's, if they may.
+    pub fn shared_environment(&self) -> Option<Warning> {
+        self.history?.shared_environment(self)
     }
 
     /// Adds a warning to the answer.
@@ -90,15 +184,36 @@ impl<'a> Context<'a> {
     /// A value that signals share for the length of one run, told apart by its type.
     /// It must not depend on [`cwd`](Self::cwd), because a run may visit several folders.
     pub fn memo<T: 'static>(&self, make: impl FnOnce() -> T) -> Rc<T> {
-        let known = self.memos.borrow().iter().find_map(|memo| Rc::clone(memo).downcast().ok());
+        self.find_memo(None, make)
+    }
+
+    /// A [`memo`](Self::memo) that only the holders of `key` share.
+    pub fn memo_for<T: 'static>(&self, key: MemoKey, make: impl FnOnce() -> T) -> Rc<T> {
+        self.find_memo(Some(key), make)
+    }
+
+    fn find_memo<T: 'static>(&self, key: Option<MemoKey>, make: impl FnOnce() -> T) -> Rc<T> {
+        let of_type =
+            |(owner, memo): &Memo| Rc::clone(memo).downcast().ok().filter(|_| *owner == key);
+        let known = self.memos.borrow().iter().find_map(of_type);
         known.unwrap_or_else(|| {
             let made = Rc::new(make());
-            self.memos.borrow_mut().push(made.clone());
+            self.memos.borrow_mut().push((key, made.clone()));
             made
         })
     }
 
-    pub(crate) fn take_warnings(&self) -> Vec<Warning> {
+    /// Takes the warnings that have been raised since they were last taken.
+    pub fn take_warnings(&self) -> Vec<Warning> {
         self.warnings.take()
+    }
+}
+
+impl fmt::Debug for Context<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context")
+            .field("request", self.request)
+            .field("cwd", &self.cwd)
+            .finish_non_exhaustive()
     }
 }

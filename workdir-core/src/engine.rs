@@ -1,23 +1,26 @@
+use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
-use crate::request::Command;
-use crate::support::paths;
+use crate::support::display;
 use crate::{
-    Answer, App, Checkout, Claim, Confidence, Context, Gate, Invocation, Locator, Outcome, Reading,
-    Request, Review, Signal, Source, Status, Step, Subject, Verdict, Warning,
+    Answer, App, Checkout, Claim, Confidence, Context, Gate, History, Invocation, Locator, Outcome,
+    Reading, Request, Review, Signal, Source, Status, Step, Subject, Verdict, Warning,
 };
 
 /// The precedence engine.
 ///
 /// 1. The signals are asked in order, and the first that answers wins, whatever its band.
 /// 2. If none does, the answer is the folder itself at none, with the repos under it as candidates.
-/// 3. If the request has a command, the gates review it. The first rejection decides and makes the
-///    band none. Failing that, the first match makes medium high, if the call already runs inside
-///    the repo: a manifest makes no remembered or guessed repo surer.
+/// 3. If the request has a call, every gate reviews it. A rejection makes the band none. Failing
+///    that, a match makes medium high, if the call already runs inside the repo and nothing speaks
+///    against it: a manifest makes no remembered or guessed repo surer.
 #[derive(Clone)]
 pub struct Engine {
     app: App,
     locator: Arc<dyn Locator>,
+    history: Option<Arc<dyn History>>,
+    is_package: fn(&Path) -> bool,
     signals: Vec<Arc<dyn Signal>>,
     gates: Vec<Arc<dyn Gate>>,
 }
@@ -25,7 +28,27 @@ pub struct Engine {
 impl Engine {
     /// An engine with no signals or gates.
     pub fn new(app: App, locator: Arc<dyn Locator>) -> Self {
-        Self { app, locator, signals: Vec::new(), gates: Vec::new() }
+        Self {
+            app,
+            locator,
+            history: None,
+            is_package: |_| false,
+            signals: Vec::new(),
+            gates: Vec::new(),
+        }
+    }
+
+    /// Gives it the session's history, for the working set and for the gates.
+    #[must_use]
+    pub fn with_history(mut self, history: Arc<dyn History>) -> Self {
+        self.history = Some(history);
+        self
+    }
+
+    /// Says which folders hold a manifest, for [`Answer::package`].
+    #[must_use]
+    pub fn with_packages(self, is_package: fn(&Path) -> bool) -> Self {
+        Self { is_package, ..self }
     }
 
     /// Adds signals to the end of the chain.
@@ -44,7 +67,7 @@ impl Engine {
 
     /// Begins a run. A context remembers what it has read, so make a new one for each run.
     pub fn context<'a>(&'a self, request: &'a Request) -> Context<'a> {
-        Context::new(request, &self.app, &*self.locator)
+        Context::new(request, &self.app, &*self.locator, self.history.as_deref())
     }
 
     /// Answers, asking no signal after the one that wins.
@@ -57,40 +80,62 @@ impl Engine {
         self.run(context, Ask::Everyone)
     }
 
+    /// Gives only the gates' verdict on the request's call, which asks no signal that they do not need.
+    pub fn review(&self, context: &Context<'_>) -> Verdict {
+        let review = Review::new(context, self, Ask::UntilAnswered);
+        Verdict::combine(self.gates.iter().map(|gate| gate.review(&review)))
+    }
+
     fn run(&self, context: &Context<'_>, ask: Ask) -> Answer {
-        let Some(command) = &context.request().command else {
-            return Answer::new(self.ask_signals(context, ask));
-        };
-        let invocations = read(command, context);
-        let ask = |context: &Context<'_>| self.ask_signals(context, ask);
-        let review = Review::new(context, &invocations, &ask);
-        let verdict = self.ask_gates(&review);
+        if !context.request().has_call() {
+            let mut subject = self.ask_signals(context, ask);
+            subject.warnings.extend(working_elsewhere(&subject, context));
+            return Answer::new(subject, context, self.is_package);
+        }
+        let is_moved = context.invocations().iter().any(Invocation::is_moved);
+        let review = Review::new(context, self, ask);
+        let verdicts: Vec<_> =
+            self.gates.iter().map(|gate| (gate.name(), gate.review(&review))).collect();
+        let verdict = Verdict::combine(verdicts.iter().map(|(_, verdict)| verdict.clone()));
 
         let folder = verdict.folder.as_deref().unwrap_or(context.cwd());
         let mut subject = Subject::clone(&review.subject(folder));
-        subject.warnings.extend(context.take_warnings());
-        let runs_inside = folder.starts_with(&subject.claim.path);
+        let names_folder = verdict.names_folder || (is_moved && verdict.folder.is_none());
+        let elsewhere = if names_folder { None } else { working_elsewhere(&subject, context) };
+        let is_confirmed = folder.starts_with(&subject.claim.path)
+            && elsewhere.is_none()
+            && verdict.findings().is_empty();
+        subject.warnings.extend(context.take_warnings().into_iter().chain(elsewhere));
         let band = match (verdict.outcome(), subject.claim.confidence) {
             (Outcome::Mismatch, _) => Confidence::None,
-            (Outcome::Match, Confidence::Medium) if runs_inside => Confidence::High,
+            (Outcome::Match, Confidence::Medium) if is_confirmed => Confidence::High,
             (_, unchanged) => unchanged,
         };
-        Answer::new(subject).reviewed(verdict, band)
+        Answer::new(subject, &context.moved_to(folder), self.is_package)
+            .reviewed(verdict, verdicts, band)
     }
 
-    fn ask_gates(&self, review: &Review<'_>) -> Verdict {
-        let mut best: Option<Verdict> = None;
-        for verdict in self.gates.iter().map(|gate| gate.review(review)) {
-            match (verdict.outcome(), best.as_ref().map(Verdict::outcome)) {
-                (Outcome::Mismatch, _) => return verdict,
-                (_, None) | (Outcome::Match, Some(Outcome::Exempt)) => best = Some(verdict),
-                _ => {}
+    pub(crate) fn ask_for_pin(&self, context: &Context<'_>) -> Option<Subject> {
+        let (source, claim) = self.signals.iter().filter(|signal| signal.can_pin()).find_map(
+            |signal| match signal.read(context) {
+                Reading::Answer(claim) => Some((signal.source(), claim)),
+                _ => None,
+            },
+        )?;
+        (claim.pinned && claim.confidence > Confidence::None).then(|| {
+            let checkout = checkout_of(&claim, context);
+            Subject {
+                source,
+                claim,
+                checkout,
+                standing_in: None,
+                trace: Vec::new(),
+                warnings: Vec::new(),
             }
-        }
-        best.unwrap_or_else(Verdict::exempt)
+        })
     }
 
-    fn ask_signals(&self, context: &Context<'_>, ask: Ask) -> Subject {
+    pub(crate) fn ask_signals(&self, context: &Context<'_>, ask: Ask) -> Subject {
         let (mut winner, mut trace, mut warnings) = (None, Vec::new(), Vec::new());
         let mut answered = false;
         for signal in &self.signals {
@@ -135,31 +180,21 @@ impl Engine {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Ask {
-    UntilAnswered,
-    Everyone,
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let signals: Vec<_> = self.signals.iter().map(|signal| signal.source()).collect();
+        let gates: Vec<_> = self.gates.iter().map(|gate| gate.name()).collect();
+        f.debug_struct("Engine")
+            .field("signals", &signals)
+            .field("gates", &gates)
+            .finish_non_exhaustive()
+    }
 }
 
-fn read(command: &Command, context: &Context<'_>) -> Vec<Invocation> {
-    let request = context.request();
-    #[cfg(feature = "shell")]
-    {
-        let script = match command {
-            Command::Words(words) => crate::shell::read_words(words, request.cwd(), request),
-            Command::Text(text) => crate::shell::read(text, request.cwd(), request),
-        };
-        script.map(crate::shell::Script::into_invocations).unwrap_or_else(|error| {
-            let message = format!("the command was not checked, because {error}");
-            context.warn(Warning::new("command-unreadable", message));
-            Vec::new()
-        })
-    }
-    #[cfg(not(feature = "shell"))]
-    {
-        let Command::Words(words) = command;
-        vec![Invocation::new(request.cwd(), words)]
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ask {
+    UntilAnswered,
+    Everyone,
 }
 
 fn is_unwanted_guess(claim: &Claim, context: &Context<'_>) -> bool {
@@ -197,9 +232,31 @@ fn conflict(subject: &Subject, request: &Request) -> Option<Warning> {
         subject.conflict().filter(|_| claim.pinned && claim.confidence > Confidence::None)?;
     let message = format!(
         "you are in {}, but {} is pinned; if that is wrong, {}",
-        paths::name(other.root()),
+        display::name(other.root()),
         request.show(&claim.path),
         claim.remedy().unwrap_or("remove the pin"),
     );
-    Some(Warning::new("conflict", message))
+    Some(Warning::new(Warning::CONFLICT, message))
+}
+
+/// The warning for a session that stands in the answer, though its writes went only to others.
+fn working_elsewhere(subject: &Subject, context: &Context<'_>) -> Option<Warning> {
+    let here = subject.standing_in().map(Checkout::root);
+    let here = here.filter(|root| *root == subject.claim.path && !subject.claim.pinned)?;
+    let working_set = context.working_set();
+    let is_part_of_here = |path: &Path| {
+        let is_submodule =
+            || context.working_in(path).is_some_and(|inner| inner.superproject().is_some());
+        path == here || (path.starts_with(here) && is_submodule())
+    };
+    let other = working_set.iter().find(|used| used.wrote_lately() && used.path().is_dir())?;
+    if working_set.iter().any(|used| used.wrote() && is_part_of_here(used.path())) {
+        return None;
+    }
+    let message = format!(
+        "you are in {}, but this session has been writing to {}; cd there if that is what you mean",
+        display::name(here),
+        context.request().show(other.path()),
+    );
+    Some(Warning::new(Warning::WORKING_ELSEWHERE, message))
 }

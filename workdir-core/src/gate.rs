@@ -1,31 +1,37 @@
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use crate::engine::{Ask, Engine};
+use crate::request::Command;
+use crate::support::{paths, quoting};
 use crate::{Checkout, Claim, Context, Invocation, Source, Step, Verdict, Warning};
 
-/// Reviews the signals' answer in the light of the command that is about to run.
+/// Reviews the signals' answer in the light of the call that is about to be made.
 pub trait Gate: Send + Sync {
-    /// Judges the command. Only the engine changes the band, and a rejection is final.
+    /// Judges the call. Only the engine changes the band, and a rejection is final.
     fn review(&self, review: &Review<'_>) -> Verdict;
+
+    /// The name that `explain` shows.
+    fn name(&self) -> &'static str {
+        "gate"
+    }
 }
 
-/// A command under review, and the means to ask what the signals say about any folder it enters.
+/// A call under review, and the means to ask what the signals say about any folder it enters.
 pub struct Review<'a> {
     context: &'a Context<'a>,
-    invocations: &'a [Invocation],
-    ask: &'a dyn Fn(&Context<'_>) -> Subject,
+    engine: &'a Engine,
+    ask: Ask,
+    pin: OnceCell<Option<Rc<Subject>>>,
     subjects: RefCell<HashMap<PathBuf, Rc<Subject>>>,
 }
 
 impl<'a> Review<'a> {
-    pub(crate) fn new(
-        context: &'a Context<'a>,
-        invocations: &'a [Invocation],
-        ask: &'a dyn Fn(&Context<'_>) -> Subject,
-    ) -> Self {
-        Self { context, invocations, ask, subjects: RefCell::default() }
+    pub(crate) fn new(context: &'a Context<'a>, engine: &'a Engine, ask: Ask) -> Self {
+        Self { context, engine, ask, pin: OnceCell::new(), subjects: RefCell::default() }
     }
 
     /// The context of the folder that the command starts in.
@@ -35,7 +41,64 @@ impl<'a> Review<'a> {
 
     /// The program calls in the command, in order.
     pub fn invocations(&self) -> &[Invocation] {
-        self.invocations
+        self.context.invocations()
+    }
+
+    /// The whole command as one shell line, if there is one and it is UTF-8.
+    pub fn command_line(&self) -> Option<String> {
+        match self.context.request().command.as_ref()? {
+            Command::Words(words) => {
+                let words: Vec<_> =
+                    words.iter().map(|word| quoting::quote(word.as_encoded_bytes())).collect();
+                String::from_utf8(words.join(&b' ')).ok()
+            }
+            #[cfg(feature = "shell")]
+            Command::Text(text) => text.to_str().map(str::to_owned),
+        }
+    }
+
+    /// The absolute paths that a file tool writes. A command's are in its invocations.
+    pub fn writes(&self) -> Vec<PathBuf> {
+        self.absolute(&self.context.request().writes)
+    }
+
+    /// The absolute paths that a file tool reads.
+    pub fn reads(&self) -> Vec<PathBuf> {
+        self.absolute(&self.context.request().reads)
+    }
+
+    fn absolute(&self, named: &[PathBuf]) -> Vec<PathBuf> {
+        let request = self.context.request();
+        let place = |path: &PathBuf| {
+            paths::from_folder(Some(request.cwd()), &paths::expand_home(path, request.home()))
+        };
+        named.iter().filter_map(place).collect()
+    }
+
+    /// What the user has pinned, if anything. It costs less than a whole [`subject`](Self::subject).
+    pub fn pin(&self) -> Option<Rc<Subject>> {
+        let find =
+            || self.engine.ask_for_pin(&self.context.moved_to(self.context.cwd())).map(Rc::new);
+        self.pin.get_or_init(find).clone()
+    }
+
+    /// The pin, if there is one and `checkout` is outside it. A pinned checkout takes in its
+    /// submodules, and a pinned main checkout its worktrees too.
+    pub fn pin_excluding(&self, checkout: &Checkout) -> Option<Rc<Subject>> {
+        let subject = self.pin()?;
+        let is_pinned = |path: &Path| match &subject.checkout {
+            Some(pinned) if pinned.is_healthy() => pinned.root() == path,
+            _ => path.starts_with(&subject.claim.path),
+        };
+        let (locator, request) = (self.context.locator(), self.context.request());
+        let outer = |inner: &Checkout| {
+            let above =
+                inner.superproject().filter(|above| paths::is_under(inner.root(), above))?;
+            locator.holding(above, request)
+        };
+        let is_inside = std::iter::successors(Some(checkout.clone()), outer)
+            .any(|checkout| is_pinned(checkout.root()) || is_pinned(checkout.main()));
+        (!is_inside).then_some(subject)
     }
 
     /// What the signals say about `folder`, which is absolute with symlinks resolved.
@@ -43,9 +106,15 @@ impl<'a> Review<'a> {
         let mut subjects = self.subjects.borrow_mut();
         let subject = subjects.entry(folder.to_owned()).or_insert_with(|| {
             // A context of its own keeps the gate's warnings apart from the signals'.
-            Rc::new((self.ask)(&self.context.moved_to(folder)))
+            Rc::new(self.engine.ask_signals(&self.context.moved_to(folder), self.ask))
         });
         Rc::clone(subject)
+    }
+}
+
+impl fmt::Debug for Review<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Review").field("context", self.context).finish_non_exhaustive()
     }
 }
 
@@ -69,6 +138,11 @@ impl Subject {
     /// The checkout that holds the claimed path.
     pub fn checkout(&self) -> Option<&Checkout> {
         self.checkout.as_ref()
+    }
+
+    /// The checkout that the folder is in, unless the folder is a declared parent.
+    pub fn standing_in(&self) -> Option<&Checkout> {
+        self.standing_in.as_ref()
     }
 
     /// The checkout that the folder is in, when the claim points away from it.

@@ -17,21 +17,23 @@
 //! # The parts
 //!
 //! A [`Request`] carries the world in. The [`Engine`] asks each [`Signal`] in turn, giving it a
-//! [`Context`], and the first answer wins. When the request has a command, each [`Gate`] then
+//! [`Context`], and the first answer wins. When the request has a call, each [`Gate`] then
 //! reviews that answer. A [`Locator`] knows what a checkout is, so that nothing here needs git.
-
-#[cfg(not(unix))]
-compile_error!("workdir runs on Linux and macOS; on Windows, use WSL");
 
 mod answer;
 mod app;
+mod checkout;
+#[doc(hidden)]
+pub mod command;
 mod confidence;
 mod context;
 mod engine;
+mod finding;
 mod gate;
-mod invocation;
-mod json;
+mod history;
 mod locator;
+#[doc(hidden)]
+pub mod platform;
 mod request;
 #[cfg(feature = "shell")]
 pub mod shell;
@@ -40,17 +42,27 @@ mod signal;
 pub mod support;
 mod verdict;
 mod warning;
-mod wrappers;
 
 pub use answer::{Answer, Status, Step, Unsure};
 pub use app::App;
+pub use checkout::{Checkout, project_name};
+pub use command::{Invocation, Word};
 pub use confidence::{Confidence, ParseConfidenceError};
-pub use context::Context;
+pub use context::{Context, MemoKey};
 pub use engine::Engine;
+pub use finding::{Finding, Severity};
 pub use gate::{Gate, Review, Subject};
-pub use invocation::{Invocation, Word};
-pub use locator::{Checkout, Locator, Scan};
+pub use history::{History, UsedCheckout};
+pub use locator::{Locator, Scan};
 pub use request::Request;
 pub use signal::{Claim, Reading, Signal, Source};
-pub use verdict::{Outcome, Verdict};
+pub use verdict::{Decision, Outcome, Verdict};
 pub use warning::Warning;
+
+/// Showing paths, times and users' text safely, for a program that prints answers.
+pub mod display {
+    pub use crate::support::display::{count, name, printable};
+    pub use crate::support::paths::last_part;
+    pub use crate::support::quoting::{quote, quote_powershell};
+    pub use crate::support::time::ago;
+}

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::{Request, Warning};
+use crate::{Checkout, Request, Warning};
 
 /// Knows what a checkout is. Paths are absolute, with symlinks resolved.
 pub trait Locator: Send + Sync {
@@ -17,77 +17,15 @@ pub trait Locator: Send + Sync {
         self.holding(folder, request)
     }
 
+    /// The healthy checkout that a session works in by using `path`, whose symlinks need not be
+    /// resolved. A dependency or a cache may lie in a checkout and still say nothing of the kind.
+    fn working_in(&self, path: &Path, request: &Request) -> Option<Checkout> {
+        self.holding(&crate::support::paths::real(path), request).filter(Checkout::is_healthy)
+    }
+
     /// Whether `folder` is a parent of repos even if it is a checkout itself.
     fn is_parent(&self, folder: &Path, request: &Request) -> bool {
         request.home() == Some(folder)
-    }
-}
-
-/// A working copy, or a bare repository.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Checkout {
-    root: PathBuf,
-    vcs: &'static str,
-    main: Option<PathBuf>,
-    superproject: Option<PathBuf>,
-    weakness: Option<Warning>,
-}
-
-impl Checkout {
-    /// A healthy checkout at `root`, kept by `vcs`, such as `"git"`.
-    pub fn new(root: impl Into<PathBuf>, vcs: &'static str) -> Self {
-        Self { root: root.into(), vcs, main: None, superproject: None, weakness: None }
-    }
-
-    /// Makes this a worktree of `main`.
-    #[must_use]
-    pub fn with_main(mut self, main: impl Into<PathBuf>) -> Self {
-        self.main = Some(main.into());
-        self
-    }
-
-    /// Makes this a submodule of `superproject`.
-    #[must_use]
-    pub fn with_superproject(mut self, superproject: impl Into<PathBuf>) -> Self {
-        self.superproject = Some(superproject.into());
-        self
-    }
-
-    /// Marks this as a checkout that earns only a low answer. The first weakness is kept.
-    #[must_use]
-    pub fn with_weakness(mut self, weakness: Warning) -> Self {
-        self.weakness.get_or_insert(weakness);
-        self
-    }
-
-    /// The top folder.
-    pub fn root(&self) -> &Path {
-        &self.root
-    }
-
-    /// The version control system: `git`, `jj`, `hg` or `sapling`.
-    pub fn vcs(&self) -> &'static str {
-        self.vcs
-    }
-
-    /// A worktree's main checkout or bare repository; for any other checkout, its own root.
-    pub fn main(&self) -> &Path {
-        self.main.as_deref().unwrap_or(&self.root)
-    }
-
-    /// The checkout that has this one as a submodule.
-    pub fn superproject(&self) -> Option<&Path> {
-        self.superproject.as_deref()
-    }
-
-    /// Why this checkout cannot be trusted, if it cannot.
-    pub fn weakness(&self) -> Option<&Warning> {
-        self.weakness.as_ref()
-    }
-
-    /// Whether it has no weakness.
-    pub fn is_healthy(&self) -> bool {
-        self.weakness.is_none()
     }
 }
 
@@ -96,13 +34,14 @@ impl Checkout {
 pub struct Scan {
     repos: Vec<(PathBuf, SystemTime)>,
     cut_short: bool,
+    has_deeper_folders: bool,
 }
 
 impl Scan {
     /// A scan that found these roots, each with the time that it last changed.
     pub fn new(mut repos: Vec<(PathBuf, SystemTime)>) -> Self {
         repos.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.as_os_str().cmp(b.0.as_os_str())));
-        Self { repos, cut_short: false }
+        Self { repos, ..Self::default() }
     }
 
     /// Says that the search stopped at its bound.
@@ -112,12 +51,24 @@ impl Scan {
         self
     }
 
+    /// Says that there are folders below the depth that the search goes to.
+    #[must_use]
+    pub fn with_deeper_folders(mut self) -> Self {
+        self.has_deeper_folders = true;
+        self
+    }
+
+    /// Whether it saw every folder, so that there is no other checkout.
+    pub fn is_complete(&self) -> bool {
+        !self.cut_short && !self.has_deeper_folders
+    }
+
     /// The roots and their times, most recently changed first.
     pub fn repos(&self) -> &[(PathBuf, SystemTime)] {
         &self.repos
     }
 
-    /// Whether there may be more.
+    /// Whether it stopped at its bound on entries.
     pub fn is_cut_short(&self) -> bool {
         self.cut_short
     }
@@ -130,7 +81,7 @@ impl Scan {
                  folder closer to the repo",
                 request.show(folder)
             );
-            Warning::new("scan-cut-short", message)
+            Warning::new(Warning::SCAN_CUT_SHORT, message)
         })
     }
 }

@@ -1,12 +1,12 @@
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::support::paths;
+use crate::platform;
+use crate::support::{display, paths};
 
 /// Everything that an answer may depend on besides the file system.
 ///
@@ -19,9 +19,16 @@ pub struct Request {
     variables: Arc<HashMap<OsString, OsString>>,
     now: SystemTime,
     pid: Option<u32>,
+    shell_pid: Option<u32>,
     session: Option<Session>,
+    subagent: Option<String>,
+    is_by_agent: bool,
     guesses: bool,
+    searches: bool,
     pub(crate) command: Option<Command>,
+    command_folder: Option<PathBuf>,
+    pub(crate) writes: Vec<PathBuf>,
+    pub(crate) reads: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -47,16 +54,23 @@ impl Request {
             variables: Arc::default(),
             now: SystemTime::now(),
             pid: None,
+            shell_pid: None,
             session: None,
+            subagent: None,
+            is_by_agent: false,
             guesses: true,
+            searches: true,
             command: None,
+            command_folder: None,
+            writes: Vec::new(),
+            reads: Vec::new(),
         }
     }
 
     /// This process's folder, environment and id. A deleted folder is found by `$PWD`.
     pub fn from_process() -> Self {
         let mut request = Self::new("").with_vars(std::env::vars_os()).with_pid(std::process::id());
-        request.cwd = std::env::current_dir().unwrap_or_else(|_| {
+        request.cwd = platform::current_dir().unwrap_or_else(|_| {
             let shown = request.var("PWD").map(Path::new).filter(|path| path.is_absolute());
             shown.map(paths::real).unwrap_or_default()
         });
@@ -69,21 +83,27 @@ impl Request {
     pub fn at(mut self, folder: impl AsRef<Path>) -> Self {
         let folder = folder.as_ref();
         let unknown = folder.as_os_str().is_empty();
-        self.cwd = if unknown { PathBuf::new() } else { paths::real(&self.cwd.join(folder)) };
+        self.cwd = if unknown {
+            PathBuf::new()
+        } else {
+            paths::real(&self.cwd.join(platform::native(folder)))
+        };
         self
     }
 
-    /// Sets environment variables. `HOME` is also the home folder.
+    /// Sets environment variables. `HOME` is also the home folder, or on Windows `USERPROFILE`.
     #[must_use]
     pub fn with_vars<K, V>(mut self, variables: impl IntoIterator<Item = (K, V)>) -> Self
     where
         K: Into<OsString>,
         V: Into<OsString>,
     {
-        let pairs = variables.into_iter().map(|(name, value)| (name.into(), value.into()));
+        let pairs = variables.into_iter().map(|(name, value)| {
+            (platform::variable_name(name.into().into()).into_owned(), value.into())
+        });
         Arc::make_mut(&mut self.variables).extend(pairs);
-        let home = self.var("HOME").map(Path::new);
-        self.home = home.filter(|path| path.is_absolute()).map(paths::real);
+        let homes = platform::HOME_VARIABLES.iter().filter_map(|name| self.var(name));
+        self.home = homes.map(|home| paths::real(home.as_ref())).find(|home| home.is_absolute());
         self
     }
 
@@ -101,6 +121,13 @@ impl Request {
         self
     }
 
+    /// Asks on behalf of the shell with this process id, from outside it, as a status bar does.
+    #[must_use]
+    pub fn with_shell_pid(mut self, pid: u32) -> Self {
+        self.shell_pid = Some(pid);
+        self
+    }
+
     /// Names the session outright. Such a session inherits nothing. A blank name is no name.
     #[must_use]
     pub fn with_session(mut self, name: impl Into<OsString>) -> Self {
@@ -115,6 +142,21 @@ impl Request {
         if self.session().is_none() {
             self.session = not_blank(id.into()).map(Session::Agent);
         }
+        self
+    }
+
+    /// Says that a coding agent asks, or one of its subagents. A subagent has a memory of its own.
+    #[must_use]
+    pub fn by_agent(mut self, subagent: Option<&str>) -> Self {
+        (self.is_by_agent, self.subagent) = (true, subagent.map(str::to_owned));
+        self
+    }
+
+    /// Keeps the run from scanning a folder for repos and from using the network, for a caller
+    /// such as a prompt that must never be felt.
+    #[must_use]
+    pub fn without_searches(mut self) -> Self {
+        self.searches = false;
         self
     }
 
@@ -140,6 +182,27 @@ impl Request {
         self
     }
 
+    /// Says that the command starts in another folder than the one that the session stands in.
+    #[must_use]
+    pub fn starting_in(mut self, folder: impl AsRef<Path>) -> Self {
+        self.command_folder = Some(self.clone().at(folder).cwd);
+        self
+    }
+
+    /// Gives the gates the paths that a tool is about to write.
+    #[must_use]
+    pub fn writing(mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        self.writes = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        self
+    }
+
+    /// Gives the gates the paths that a tool is about to read.
+    #[must_use]
+    pub fn reading(mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        self.reads = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        self
+    }
+
     /// The folder asked from, with symlinks resolved. Empty when it is not known.
     pub fn cwd(&self) -> &Path {
         &self.cwd
@@ -160,6 +223,26 @@ impl Request {
         self.pid
     }
 
+    /// The process given by [`with_shell_pid`](Self::with_shell_pid).
+    pub fn shell_pid(&self) -> Option<u32> {
+        self.shell_pid
+    }
+
+    /// Whether [`by_agent`](Self::by_agent) was called.
+    pub fn is_by_agent(&self) -> bool {
+        self.is_by_agent
+    }
+
+    /// The subagent given by [`by_agent`](Self::by_agent).
+    pub fn subagent(&self) -> Option<&str> {
+        self.subagent.as_deref()
+    }
+
+    /// Whether the run may scan a folder and use the network.
+    pub fn allows_searches(&self) -> bool {
+        self.searches
+    }
+
     /// The name given by [`with_session`](Self::with_session).
     pub fn session(&self) -> Option<&OsStr> {
         match &self.session {
@@ -178,13 +261,13 @@ impl Request {
 
     /// A variable's value. A blank variable is unset.
     pub fn var(&self, name: &str) -> Option<&OsStr> {
-        self.variables.get(OsStr::new(name)).and_then(not_blank).map(OsString::as_os_str)
+        let name = platform::variable_name(OsStr::new(name).into());
+        self.variables.get(&*name).and_then(not_blank).map(OsString::as_os_str)
     }
 
     /// A variable as a path: trimmed, with `~` expanded, and made absolute against the cwd.
     pub fn path_var(&self, name: &str) -> Option<PathBuf> {
-        let trimmed = OsStr::from_bytes(self.var(name)?.as_bytes().trim_ascii());
-        Some(self.absolute(Path::new(trimmed)))
+        Some(self.absolute(&paths::from_bytes(self.var(name)?.as_encoded_bytes().trim_ascii())))
     }
 
     /// A path as a user typed it, with `~` expanded and made absolute against the cwd.
@@ -194,7 +277,15 @@ impl Request {
 
     /// A path for a message: the home folder shows as `~`, and control characters as escapes.
     pub fn show(&self, path: &Path) -> String {
-        paths::show(path, self.home())
+        display::show(path, self.home())
+    }
+
+    pub(crate) fn command_folder(&self) -> &Path {
+        self.command_folder.as_deref().unwrap_or(&self.cwd)
+    }
+
+    pub(crate) fn has_call(&self) -> bool {
+        self.command.is_some() || !self.writes.is_empty() || !self.reads.is_empty()
     }
 
     pub(crate) fn allows_guesses(&self) -> bool {
@@ -216,6 +307,6 @@ impl fmt::Debug for Request {
 }
 
 fn not_blank<T: AsRef<OsStr>>(value: T) -> Option<T> {
-    let blank = value.as_ref().as_bytes().trim_ascii().is_empty();
+    let blank = value.as_ref().as_encoded_bytes().trim_ascii().is_empty();
     (!blank).then_some(value)
 }

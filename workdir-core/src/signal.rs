@@ -12,6 +12,12 @@ pub trait Signal: Send + Sync {
 
     /// Looks at the evidence. It must be quick, start no process and write no session state.
     fn read(&self, context: &Context<'_>) -> Reading;
+
+    /// Whether it ever gives a [pinned](Claim::pinned) answer. One that says no is not asked by a
+    /// gate that needs only the pin.
+    fn can_pin(&self) -> bool {
+        true
+    }
 }
 
 /// A signal's name. The set is open: make your own with [`Source::new`].

@@ -3,6 +3,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use crate::{Finding, Severity};
+
 /// What a gate made of a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,6 +28,18 @@ impl fmt::Display for Outcome {
     }
 }
 
+/// What to do with a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Decision {
+    /// Run it as it stands.
+    Run,
+    /// It is right only if it is started in the answer's repo, and not where it stands.
+    RunInRepo,
+    /// Do not run it.
+    Refuse,
+}
+
 /// A gate's [`Outcome`] with its evidence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
@@ -36,6 +50,8 @@ pub struct Verdict {
     run_in: Option<PathBuf>,
     problem: Option<String>,
     fix: Option<String>,
+    findings: Vec<Finding>,
+    pub(crate) names_folder: bool,
 }
 
 impl Verdict {
@@ -49,6 +65,8 @@ impl Verdict {
             run_in: None,
             problem: None,
             fix: None,
+            findings: Vec::new(),
+            names_folder: false,
         }
     }
 
@@ -105,7 +123,85 @@ impl Verdict {
         self
     }
 
-    /// The outcome.
+    /// Says whether the call names the folder that it works in, as `npm --prefix web test` does.
+    #[must_use]
+    pub fn with_named_folder(mut self, is_named: bool) -> Self {
+        self.names_folder = is_named;
+        self
+    }
+
+    /// Adds a finding, which leaves the outcome and the decision as they are. A match that has one
+    /// does not raise the band.
+    #[must_use]
+    pub fn with_finding(mut self, finding: Finding) -> Self {
+        self.findings.push(finding);
+        self
+    }
+
+    /// Adds a finding that is also the verdict's problem and fix.
+    #[must_use]
+    pub fn with_objection(mut self, finding: Finding) -> Self {
+        (self.problem, self.fix) = (Some(finding.problem().to_owned()), finding.fix());
+        self.with_finding(finding)
+    }
+
+    /// The call does not belong in the repo, because of this finding.
+    pub fn refuse(finding: Finding) -> Self {
+        Self { outcome: Outcome::Mismatch, ..Self::exempt() }.with_objection(finding)
+    }
+
+    /// One verdict for several: the gravest mismatch, else the first match, else the first that
+    /// names a tool. It keeps the findings of all, and the gravest objection.
+    pub fn combine(verdicts: impl IntoIterator<Item = Self>) -> Self {
+        let verdicts: Vec<_> = verdicts.into_iter().map(Self::with_problem_as_finding).collect();
+        let gravity = |verdict: &Self| {
+            let gravest = verdict.findings.iter().map(Finding::severity).max();
+            gravest.filter(|_| verdict.problem.is_some())
+        };
+        // Of equals, `max_by_key` takes the last.
+        let objector = verdicts
+            .iter()
+            .rev()
+            .max_by_key(|verdict| (verdict.outcome == Outcome::Mismatch, gravity(verdict)));
+        let first = |fits: fn(&&Self) -> bool| verdicts.iter().find(fits);
+        let leader = (objector.filter(|verdict| verdict.outcome == Outcome::Mismatch))
+            .or(first(|verdict| verdict.outcome == Outcome::Match))
+            .or(first(|verdict| verdict.manager.is_some()))
+            .or(verdicts.first());
+        Self {
+            problem: objector.and_then(|verdict| verdict.problem.clone()),
+            fix: objector.and_then(|verdict| verdict.fix.clone()),
+            findings: verdicts.iter().flat_map(|verdict| verdict.findings.clone()).collect(),
+            ..leader.cloned().unwrap_or_else(Self::exempt)
+        }
+    }
+
+    fn with_problem_as_finding(self) -> Self {
+        match self.problem().filter(|_| self.findings.is_empty()) {
+            Some(problem) => {
+                let finding = Finding::new("objection", Severity::Deny, problem);
+                let finding = self.fix.iter().fold(finding, Finding::with_fix);
+                self.with_finding(finding)
+            }
+            None => self,
+        }
+    }
+
+    /// What to do with the call. The [objection](Self::objection) says why.
+    pub fn decision(&self) -> Decision {
+        match (self.outcome, &self.problem) {
+            (Outcome::Mismatch, _) => Decision::Refuse,
+            (_, Some(_)) => Decision::RunInRepo,
+            (_, None) => Decision::Run,
+        }
+    }
+
+    /// All that the gate has to say, each with what a guard should do about it.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// Whether the call belongs in the repo.
     pub fn outcome(&self) -> Outcome {
         self.outcome
     }

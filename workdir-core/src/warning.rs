@@ -10,6 +10,57 @@ pub struct Warning {
 }
 
 impl Warning {
+    /// A pin points away from the checkout that the session stands in.
+    pub const CONFLICT: &str = "conflict";
+    /// The session stands in one checkout, but has written only to others.
+    pub const WORKING_ELSEWHERE: &str = "working-elsewhere";
+    /// The session runs under a process that other sessions share, so it inherits nothing.
+    pub const SHARED_PROCESS: &str = "shared-process";
+    /// The lock file belongs to another package manager.
+    pub const OTHER_MANAGER: &str = "other-manager";
+    /// The folder of dependencies is a link into another checkout.
+    pub const LINKED_DEPENDENCIES: &str = "linked-dependencies";
+    /// A workspace above the repo takes the project over.
+    pub const OUTER_WORKSPACE: &str = "outer-workspace";
+    /// The gates could not read the command, or all of it.
+    pub const COMMAND_UNREADABLE: &str = "command-unreadable";
+    /// The override variable outranks the pin that was just changed.
+    pub const OUTRANKED: &str = "outranked";
+    /// A plain folder was pinned.
+    pub const NOT_A_CHECKOUT: &str = "not-a-checkout";
+    /// No path could move the session.
+    pub const NOTHING_TOUCHED: &str = "nothing-touched";
+    /// The folder has too many entries to search them all.
+    pub const SCAN_CUT_SHORT: &str = "scan-cut-short";
+    /// The config has a key that means nothing.
+    pub const CONFIG_UNKNOWN_KEY: &str = "config-unknown-key";
+    /// The config cannot be used, so the defaults are.
+    pub const CONFIG_UNUSABLE: &str = "config-unusable";
+    /// A state file is damaged.
+    pub const STATE_CORRUPT: &str = "state-corrupt";
+    /// A later release wrote a state file.
+    pub const STATE_NEWER: &str = "state-newer";
+    /// A state file could not be written.
+    pub const STATE_NOT_SAVED: &str = "state-not-saved";
+    /// repo-recall's registry could not be had.
+    pub const RECALL_UNAVAILABLE: &str = "recall-unavailable";
+    /// JSON shows a path with replacement characters.
+    pub const PATH_NOT_UTF8: &str = "path-not-utf8";
+    /// The `.git` entry does not lead to a usable git folder.
+    pub const BROKEN_GIT_FILE: &str = "broken-git-file";
+    /// The repo is the home folder.
+    pub const DOTFILES_REPO: &str = "dotfiles-repo";
+    /// `GIT_DIR` or `GIT_WORK_TREE` names another repo.
+    pub const GIT_ENV_MISMATCH: &str = "git-env-mismatch";
+    /// Another user owns the repo.
+    pub const FOREIGN_OWNER: &str = "foreign-owner";
+    /// The folder was deleted.
+    pub const CWD_DELETED: &str = "cwd-deleted";
+    /// Only a symlink leads from the repo to the folder.
+    pub const CWD_VIA_SYMLINK: &str = "cwd-via-symlink";
+    /// A folder among an agent's worktrees has no `.git`.
+    pub const LEFTOVER_WORKTREE: &str = "leftover-worktree";
+
     /// A warning. The message should name the remedy.
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
         Self { code, message: message.into() }

@@ -164,7 +164,7 @@ fn shell_like() -> impl Strategy<Value = String> {
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 2000,
-        rng_seed: RngSeed::Fixed(2),
+        rng_seed: RngSeed::Fixed(workdir_core::support::testing::seed(2)),
         failure_persistence: None,
         ..Default::default()
     })]

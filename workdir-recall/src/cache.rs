@@ -2,22 +2,27 @@
 //! A cache that cannot be read or written costs only speed.
 
 use std::borrow::Cow;
+use std::io::Write;
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
-use workdir_core::Context;
+use workdir_core::support::display::printable;
 use workdir_core::support::files;
-use workdir_core::support::text::{ago, fingerprint, printable};
+use workdir_core::support::hash::fingerprint;
+use workdir_core::support::time::{self, ago, from_millis, to_millis};
+use workdir_core::{Context, platform};
 
 use crate::client::{self, Fetched};
-use crate::source::{LARGEST_REGISTRY, Loaded, unavailable};
+use crate::source::{Loaded, MAX_REGISTRY, unavailable};
 use crate::{Entry, Options, Registry};
 
 const VERSION: u32 = 1;
 /// The service's ETag counts from 0 again when it restarts, so an old tag can match a new scan.
 const TRUST_ETAG_FOR: Duration = Duration::from_mins(10);
+
+/// A rescan takes seconds, so a service that has sent no commits for this long really has none.
+const MAX_RESCAN: Duration = Duration::from_mins(10);
 
 /// Times are milliseconds since 1970.
 #[derive(Default, Serialize, Deserialize)]
@@ -32,6 +37,12 @@ struct Cache<'a> {
     /// When it last sent the registry in full.
     fetched: u64,
     etag: Option<String>,
+    /// Whether the registry came without commits.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    lacks_commits: bool,
+    /// Since when the service has sent no commits, though this registry has some.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rescanning_since: Option<u64>,
     #[serde(borrow)]
     repos: Option<Vec<Repo<'a>>>,
 }
@@ -45,13 +56,16 @@ pub(crate) fn load(url: &str, options: &Options, context: &Context<'_>) -> Loade
     let name = format!("recall/{:016x}.json", fingerprint(url.trim_end_matches('/').as_bytes()));
     let path = context.app().folder(context.request()).map(|folder| folder.join(name));
     let bytes =
-        path.as_ref().and_then(|path| files::read(path, LARGEST_REGISTRY).ok()).unwrap_or_default();
+        path.as_ref().and_then(|path| files::read(path, MAX_REGISTRY).ok()).unwrap_or_default();
     let cache =
         str::from_utf8(&bytes).ok().and_then(|text| serde_json::from_str::<Cache<'_>>(text).ok());
     let is_newer = cache.as_ref().is_some_and(|cache| cache.version > VERSION);
     let mut cache = cache.filter(|cache| cache.version == VERSION).unwrap_or_default();
 
-    if context.at_parent() && !is_within(cache.asked, options.cache_for, now) {
+    if context.request().allows_searches()
+        && context.at_parent()
+        && !is_within(cache.asked, options.cache_for, now)
+    {
         cache.refresh(url, options, now);
         if let Some(path) = path.filter(|_| !is_newer) {
             let _ = cache.save(&path);
@@ -65,12 +79,13 @@ pub(crate) fn load(url: &str, options: &Options, context: &Context<'_>) -> Loade
             None => format!("nothing is cached from {url}, and it is asked only at a parent"),
         },
         registry: cache.repos.map(|repos| {
-            repos
-                .into_iter()
-                .map(|Repo(path, time)| Entry::new(&*path, time.map(from_millis)))
-                .collect()
+            let entries =
+                repos.into_iter().map(|Repo(path, time)| Entry::new(&*path, time.map(from_millis)));
+            let mut registry: Registry = entries.collect();
+            registry.lacks_commits = cache.lacks_commits;
+            registry
         }),
-        is_stale: failure.is_some(),
+        is_stale: failure.is_some() || cache.rescanning_since.is_some(),
         warning: failure.map(|why| {
             unavailable(format!(
                 "repo-recall at {url} is unavailable: {why}; check the service, or recall.url"
@@ -89,11 +104,22 @@ impl Cache<'_> {
         (self.version, self.asked, self.failure) = (VERSION, to_millis(now), None);
         match outcome {
             Err(why) => self.failure = Some(why),
-            Ok(Fetched::Unchanged) => self.confirmed = self.asked,
+            Ok(Fetched::Unchanged) => (self.confirmed, self.rescanning_since) = (self.asked, None),
             Ok(Fetched::Registry { is_scanning: true, .. }) => {
                 self.failure = Some("it has not finished its first scan".to_owned());
             }
+            Ok(Fetched::Registry { registry, .. })
+                if registry.lacks_commits
+                    && self.repos.is_some()
+                    && !self.lacks_commits
+                    && self
+                        .rescanning_since
+                        .is_none_or(|since| is_within(since, MAX_RESCAN, now)) =>
+            {
+                self.rescanning_since.get_or_insert(self.asked);
+            }
             Ok(Fetched::Registry { registry, etag, .. }) => {
+                (self.lacks_commits, self.rescanning_since) = (registry.lacks_commits, None);
                 (self.confirmed, self.fetched, self.etag) = (self.asked, self.asked, etag);
                 self.repos = Some(repos_of(&registry));
             }
@@ -101,14 +127,12 @@ impl Cache<'_> {
     }
 
     fn save(&self, path: &Path) -> std::io::Result<()> {
-        static DRAFTS: AtomicU32 = AtomicU32::new(0);
-        files::create_private_folder(path.parent().unwrap_or(path))?;
-        let draft = path.with_extension(format!(
-            "{}-{}",
-            std::process::id(),
-            DRAFTS.fetch_add(1, Ordering::Relaxed)
-        ));
-        files::replace(path, &draft, &serde_json::to_vec(self)?, |_| Ok(()))
+        let folder = path.parent().unwrap_or(path);
+        platform::create_private_folder(folder)?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        draft.write_all(&serde_json::to_vec(self)?)?;
+        draft.persist(path)?;
+        Ok(())
     }
 }
 
@@ -119,16 +143,7 @@ fn repos_of(registry: &Registry) -> Vec<Repo<'static>> {
     registry.entries().iter().filter_map(repo).collect()
 }
 
-/// A time well in the future is within nothing, so a clock set back cannot freeze the cache.
+/// A time of 0 stands for never.
 fn is_within(then: u64, period: Duration, now: SystemTime) -> bool {
-    then != 0
-        && workdir_core::support::text::age(from_millis(then), now).is_some_and(|age| age < period)
-}
-
-fn to_millis(time: SystemTime) -> u64 {
-    time.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
-}
-
-fn from_millis(millis: u64) -> SystemTime {
-    UNIX_EPOCH.checked_add(Duration::from_millis(millis)).unwrap_or(UNIX_EPOCH)
+    then != 0 && time::is_within(from_millis(then), period, now)
 }

@@ -4,16 +4,17 @@ use std::io::{self, ErrorKind, Read};
 use std::sync::mpsc;
 use std::time::{Duration, Instant, SystemTime};
 
-use reqwest::StatusCode;
 use reqwest::blocking::{Client, Response};
 use reqwest::header::{ACCEPT, ETAG, IF_NONE_MATCH};
 use reqwest::redirect::Policy;
+use reqwest::{StatusCode, Url};
 use workdir_core::support::files;
 
-use crate::source::LARGEST_REGISTRY;
+use crate::source::MAX_REGISTRY;
 use crate::{Registry, parse};
 
-const LONGEST_TIMEOUT: Duration = Duration::from_hours(1);
+const MAX_TIMEOUT: Duration = Duration::from_hours(1);
+const NO_ADDRESS: &str = "that is not an address such as http://127.0.0.1:7777";
 
 pub(crate) enum Fetched {
     Unchanged,
@@ -34,7 +35,7 @@ pub(crate) fn fetch(
         return Err("https is not supported, as the service is local, so use its http:// address"
             .to_owned());
     }
-    let timeout = timeout.min(LONGEST_TIMEOUT);
+    let timeout = timeout.min(MAX_TIMEOUT);
     let deadline = Instant::now() + timeout;
     let (url, etag) = (url.to_owned(), etag.map(str::to_owned));
     let (sender, receiver) = mpsc::channel();
@@ -67,6 +68,11 @@ fn request(
         .timeout(left)
         .build()
         .map_err(describe)?;
+    let mut url = Url::parse(url).map_err(|_| NO_ADDRESS)?;
+    // Without this, a fetched commit of anyone's counts as activity.
+    if !url.query_pairs().any(|(name, _)| name == "author") {
+        url.query_pairs_mut().append_pair("author", "me");
+    }
     let mut request = client.get(url).header(ACCEPT, "application/json");
     if let Some(etag) = &etag {
         request = request.header(IF_NONE_MATCH, etag);
@@ -78,12 +84,12 @@ fn request(
         status => return Err(format!("it answered with status {}", status.as_u16())),
     }
     let unusable = |why: &dyn std::fmt::Display| format!("its reply is unusable: {why}");
-    if response.content_length() > Some(LARGEST_REGISTRY) {
-        return Err(unusable(&files::too_large(LARGEST_REGISTRY)));
+    if response.content_length() > Some(MAX_REGISTRY) {
+        return Err(unusable(&files::too_large(MAX_REGISTRY)));
     }
     let etag = response.headers().get(ETAG).and_then(|etag| etag.to_str().ok()).map(str::to_owned);
     let mut body = Vec::new();
-    files::read_into(Until { response, deadline }, LARGEST_REGISTRY, &mut body)
+    files::read_into(Until { response, deadline }, MAX_REGISTRY, &mut body)
         .map_err(|error| unusable(&error))?;
     let (registry, is_scanning) =
         parse::parse_reply(&body, now).map_err(|error| unusable(&error))?;
@@ -92,7 +98,7 @@ fn request(
 
 fn describe(error: reqwest::Error) -> String {
     if error.is_builder() {
-        return "that is not an address such as http://127.0.0.1:7777".to_owned();
+        return NO_ADDRESS.to_owned();
     }
     let causes =
         std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());

@@ -1,9 +1,10 @@
 //! The two forms of a registry: repo-recall's reply to `GET /`, and a plain list.
 //!
 //! The reply's `repos` carry no time, and their order is not by recency. A repo's activity is the
-//! newest of its times in `recent_sessions` and `recent_commits`. Nothing else in it is kept.
+//! newest time of the sessions that ran in it, and of its commits. A session's own list of repos is
+//! no activity: it has every repo whose name is a word in the transcript. Nothing else is kept.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -11,7 +12,8 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use workdir_core::Request;
 use workdir_core::support::paths;
-use workdir_core::support::text::{age, without_bom};
+use workdir_core::support::text::without_bom;
+use workdir_core::support::time::age;
 
 use crate::{Entry, Registry};
 
@@ -59,13 +61,12 @@ struct Repo {
 
 #[derive(Deserialize)]
 struct RecentSession {
-    session: SessionTimes,
-    #[serde(default)]
-    repos: Vec<(IgnoredAny, IgnoredAny, String)>,
+    session: Session,
 }
 
 #[derive(Deserialize)]
-struct SessionTimes {
+struct Session {
+    cwd: Option<String>,
     started_at: Option<f64>,
     ended_at: Option<f64>,
 }
@@ -110,24 +111,30 @@ impl Registry {
 /// The registry, and whether the service is still on its first scan.
 pub(crate) fn parse_reply(bytes: &[u8], now: SystemTime) -> Result<(Registry, bool), ParseError> {
     let reply: Reply = serde_json::from_slice(without_bom(bytes)).map_err(json_error)?;
-    let sessions = reply.recent_sessions.iter().flatten().flat_map(|recent| {
-        let times = [recent.session.started_at, recent.session.ended_at];
-        recent.repos.iter().flat_map(move |(_, _, path)| times.map(|time| (Path::new(path), time)))
-    });
+    let repos = reply.repos.as_ref().ok_or(ParseError::NoRepos)?;
+    let paths = || repos.iter().map(|repo| Path::new(&repo.path)).filter(|path| path.is_absolute());
+    let listed: HashSet<_> = paths().collect();
+    let sessions =
+        reply.recent_sessions.iter().flatten().filter_map(|RecentSession { session }| {
+            let repo = Path::new(session.cwd.as_ref()?)
+                .ancestors()
+                .find(|folder| listed.contains(folder))?;
+            Some([(repo, session.started_at), (repo, session.ended_at)])
+        });
     let commits = reply.recent_commits.iter().flatten();
     let commits = commits.filter_map(|recent| {
         Some((Path::new(recent.repo_path.as_ref()?), recent.commit.timestamp))
     });
     let mut activity = HashMap::new();
-    for (path, seconds) in sessions.chain(commits) {
+    for (path, seconds) in sessions.flatten().chain(commits) {
         let newest = activity.entry(path).or_insert(None);
         *newest =
             seconds.and_then(from_seconds).filter(|&time| age(time, now).is_some()).max(*newest);
     }
-    let repos = reply.repos.as_ref().ok_or(ParseError::NoRepos)?;
-    let paths = repos.iter().map(|repo| Path::new(&repo.path)).filter(|path| path.is_absolute());
-    let registry =
-        paths.map(|path| Entry::new(path, activity.get(path).copied().flatten())).collect();
+    let mut registry: Registry =
+        paths().map(|path| Entry::new(path, activity.get(path).copied().flatten())).collect();
+    registry.lacks_commits =
+        !repos.is_empty() && reply.recent_commits.as_ref().is_some_and(Vec::is_empty);
     Ok((registry, reply.is_scanning))
 }
 

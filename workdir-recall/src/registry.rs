@@ -1,9 +1,9 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use workdir_core::platform;
 use workdir_core::support::paths;
 
 /// A folder that the registry lists. It need not be a git repo, or exist.
@@ -17,10 +17,14 @@ impl Entry {
     /// The absolute folder `path`, with the time of its newest session or commit.
     pub fn new(path: impl Into<PathBuf>, last_active: Option<SystemTime>) -> Self {
         let path: PathBuf = path.into();
-        let bytes = path.as_os_str().as_bytes();
-        let is_untidy =
-            bytes.ends_with(b"/") || bytes.windows(2).any(|pair| matches!(pair, b"//" | b"/."));
-        Self { path: if is_untidy { paths::normalize(&path) } else { path }, last_active }
+        let bytes = path.as_os_str().as_encoded_bytes();
+        let is_untidy = cfg!(windows)
+            || bytes.ends_with(b"/")
+            || bytes.windows(2).any(|pair| matches!(pair, b"//" | b"/."));
+        Self {
+            path: if is_untidy { paths::normalize(&platform::native(&path)) } else { path },
+            last_active,
+        }
     }
 
     /// The folder.
@@ -38,11 +42,13 @@ impl Entry {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Registry {
     entries: Vec<Entry>,
+    /// The service deletes its commits when it starts a rescan, so its times may be incomplete.
+    pub(crate) lacks_commits: bool,
 }
 
 impl FromIterator<Entry> for Registry {
     fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
-        Self { entries: entries.into_iter().collect() }
+        Self { entries: entries.into_iter().collect(), lacks_commits: false }
     }
 }
 
@@ -89,19 +95,21 @@ impl Registry {
             a.path.as_os_str().cmp(b.path.as_os_str()).then(b.last_active.cmp(&a.last_active))
         });
         entries.dedup_by(|later, first| later.path.as_os_str() == first.path.as_os_str());
-        Self { entries }
+        Self { entries, lacks_commits: self.lacks_commits }
     }
 }
 
 /// What follows `prefix` in `path`, if it ends at a component. Both are tidy, so bytes will do,
 /// at a tenth of the cost of `Path::strip_prefix`.
 fn rest<'a>(path: &'a Path, prefix: &Path) -> Option<&'a [u8]> {
-    let prefix = prefix.as_os_str().as_bytes();
-    let rest = path.as_os_str().as_bytes().strip_prefix(prefix)?;
-    (prefix == b"/" || rest.first().is_none_or(|&byte| byte == b'/')).then_some(rest)
+    let prefix = prefix.as_os_str().as_encoded_bytes();
+    let rest = path.as_os_str().as_encoded_bytes().strip_prefix(prefix)?;
+    let is_separator = |byte: &u8| std::path::is_separator(char::from(*byte));
+    (prefix.last().is_some_and(is_separator) || rest.first().is_none_or(is_separator))
+        .then_some(rest)
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use proptest::collection::vec;
     use proptest::prelude::*;
@@ -117,7 +125,7 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(4),
+            rng_seed: RngSeed::Fixed(workdir_core::support::testing::seed(4)),
             failure_persistence: None,
             ..Default::default()
         })]

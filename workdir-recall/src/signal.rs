@@ -1,7 +1,8 @@
 use std::time::Duration;
 
-use workdir_core::support::paths;
-use workdir_core::support::text::{age, ago};
+use workdir_core::support::display;
+use workdir_core::support::time::age;
+use workdir_core::support::time::ago;
 use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source};
 
 use crate::source::Loaded;
@@ -13,6 +14,10 @@ const RUNNERS_UP: usize = 9;
 impl Signal for Recall {
     fn source(&self) -> Source {
         Source::RECALL
+    }
+
+    fn can_pin(&self) -> bool {
+        false
     }
 
     fn read(&self, context: &Context<'_>) -> Reading {
@@ -88,10 +93,12 @@ impl Recall {
                     others.first().filter(|other| other.last_active().is_some_and(is_close));
                 let doubt = if loaded.is_stale {
                     Some("the registry is out of date".to_owned())
+                } else if registry.lacks_commits {
+                    Some("the registry has no commits, as happens during a rescan".to_owned())
                 } else if age(time, now).is_none_or(|age| age > self.options.fresh_for) {
                     Some("that is older than recall.fresh_for".to_owned())
                 } else if let Some(rival) = rival {
-                    Some(format!("{} was within 5 minutes of it", paths::name(rival.path())))
+                    Some(format!("{} was within 5 minutes of it", display::name(rival.path())))
                 } else {
                     is_weak().then(|| "it is a weak checkout".to_owned())
                 };

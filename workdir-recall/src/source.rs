@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
+use workdir_core::support::display::printable;
 use workdir_core::support::files::{self, MIB};
-use workdir_core::support::text::{ago, printable};
-use workdir_core::{Context, Request, Warning};
+use workdir_core::support::time::ago;
+use workdir_core::{Context, MemoKey, Request, Warning};
 
 use crate::Registry;
 
-pub(crate) const LARGEST_REGISTRY: u64 = 32 * MIB;
+pub(crate) const MAX_REGISTRY: u64 = 32 * MIB;
 
 /// The `[recall]` table of the config.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +45,7 @@ impl Default for Options {
 #[derive(Clone, Debug)]
 pub struct Recall {
     pub(crate) options: Options,
+    memo_key: MemoKey,
     #[cfg(feature = "http")]
     http: bool,
 }
@@ -64,6 +66,7 @@ impl Recall {
     pub fn new(options: Options) -> Self {
         Self {
             options,
+            memo_key: MemoKey::unique(),
             #[cfg(feature = "http")]
             http: false,
         }
@@ -74,7 +77,7 @@ impl Recall {
     #[cfg(feature = "http")]
     #[must_use]
     pub fn with_http(mut self) -> Self {
-        self.http = true;
+        (self.http, self.memo_key) = (true, MemoKey::unique());
         self
     }
 
@@ -89,8 +92,8 @@ impl Recall {
         struct Memo<const AT_PARENT: bool>(Rc<Loaded>);
         let load = || Rc::new(self.load_afresh(context));
         match context.at_parent() {
-            true => Rc::clone(&context.memo(|| Memo::<true>(load())).0),
-            false => Rc::clone(&context.memo(|| Memo::<false>(load())).0),
+            true => Rc::clone(&context.memo_for(self.memo_key, || Memo::<true>(load())).0),
+            false => Rc::clone(&context.memo_for(self.memo_key, || Memo::<false>(load())).0),
         }
     }
 
@@ -121,7 +124,7 @@ impl Recall {
 }
 
 fn load_file(file: &Path, request: &Request) -> Loaded {
-    let bytes = files::read(file, LARGEST_REGISTRY).map_err(|error| error.to_string());
+    let bytes = files::read(file, MAX_REGISTRY).map_err(|error| error.to_string());
     let shown = request.show(file);
     match bytes
         .and_then(|bytes| Registry::parse(&bytes, request).map_err(|error| error.to_string()))
@@ -134,12 +137,12 @@ fn load_file(file: &Path, request: &Request) -> Loaded {
         }
         Err(why) => {
             let message =
-                format!("cannot use the registry {shown}: {why}; mend it, or unset recall.file");
+                format!("cannot use the registry {shown}: {why}; correct it, or unset recall.file");
             Loaded { warning: Some(unavailable(message)), ..Loaded::default() }
         }
     }
 }
 
 pub(crate) fn unavailable(message: String) -> Warning {
-    Warning::new("recall-unavailable", message)
+    Warning::new(Warning::RECALL_UNAVAILABLE, message)
 }

@@ -31,14 +31,17 @@ pub enum StateError {
     /// The file system refused.
     #[error(
         "cannot write {}: {cause}; set WORKDIR_HOME to a folder that you can write, \
-         or pin a repo without one: eval \"$(workdir bind --export NAME)\"",
+         or pin a repo without one: eval \"$({command} bind --export NAME)\"",
         .path.display()
     )]
     #[non_exhaustive]
     Write {
         /// The file or folder.
         path: PathBuf,
+        /// The command that acts for the app.
+        command: String,
         /// What the system said.
+        #[source]
         cause: io::Error,
     },
 }

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
-use workdir_core::Confidence;
+use workdir_core::support::time::{from_millis, is_within, to_millis};
+use workdir_core::{Confidence, UsedCheckout};
 
-use crate::state::{exact_path, milliseconds};
+use crate::Options;
+use crate::store::encoding::{exact_path, milliseconds};
 
-const REPOS_KEPT: usize = 8;
+const MAX_REPOS: usize = 8;
 
 /// A sign that a session is working in a repo.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +25,9 @@ pub struct Evidence {
 enum Kind {
     Visit,
     Read,
+    Commit,
     Write,
+    NewRepo,
 }
 
 impl Evidence {
@@ -35,6 +39,16 @@ impl Evidence {
     /// One call named a path in `repo`, and perhaps wrote to it.
     pub fn touch(repo: impl Into<PathBuf>, at: SystemTime, wrote: bool) -> Self {
         Self { kind: if wrote { Kind::Write } else { Kind::Read }, ..Self::visit(repo, at) }
+    }
+
+    /// One call committed in `repo`, or pushed from it.
+    pub fn commit(repo: impl Into<PathBuf>, at: SystemTime) -> Self {
+        Self { kind: Kind::Commit, ..Self::visit(repo, at) }
+    }
+
+    /// One call moved into a repo that it was itself about to make, so the last repo is in doubt.
+    pub fn new_repo(at: SystemTime) -> Self {
+        Self { kind: Kind::NewRepo, ..Self::visit("", at) }
     }
 
     /// Says that a subagent made the call.
@@ -54,26 +68,36 @@ impl Evidence {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Memory {
-    pub(crate) repos: Vec<Stay>,
+    pub(crate) repos: Vec<RepoActivity>,
 }
 
 /// The latest unbroken stretch of work in one repo.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Stay {
+pub(crate) struct RepoActivity {
     #[serde(with = "exact_path")]
     pub(crate) path: PathBuf,
     #[serde(with = "milliseconds")]
     pub(crate) at: SystemTime,
-    pub(crate) by: Grounds,
-    /// Whether the main agent has ever touched it, in this stay or an earlier one.
+    pub(crate) by: EvidenceLevel,
+    /// Whether the main agent has ever touched it, in this stretch or an earlier one.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) touched: bool,
+    /// When the session last wrote to it, in milliseconds since 1970.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    wrote: Option<u64>,
 }
 
-/// The best evidence of a stay, weakest first.
+impl RepoActivity {
+    /// When the session last wrote to it. Older files say only that the latest stretch has a write.
+    pub(crate) fn wrote_at(&self) -> Option<SystemTime> {
+        self.wrote.map(from_millis).or((self.by == EvidenceLevel::Write).then_some(self.at))
+    }
+}
+
+/// The best evidence of a stretch, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Grounds {
+pub(crate) enum EvidenceLevel {
     Subagent,
     OneCall,
     TwoCalls,
@@ -82,63 +106,119 @@ pub(crate) enum Grounds {
     Write,
 }
 
-impl Grounds {
-    pub(crate) fn band(self) -> Confidence {
-        if self >= Self::Visit { Confidence::Medium } else { Confidence::Low }
-    }
-}
-
 impl Memory {
     /// Moves the session to the evidence's repo: the last one touched wins.
     ///
-    /// A visit, a write, or three calls in a row earn medium, and the repo keeps it until the
-    /// session moves. A subagent's touches earn low, and count only while the main agent has none.
+    /// A visit, a write, a commit, or three calls in a row earn medium, and the repo keeps it until
+    /// the session moves. A subagent's touches earn low, and count only while the main agent has none.
     pub fn fold(&mut self, evidence: &Evidence) {
-        if evidence.by_subagent && self.repos.iter().any(|stay| stay.touched) {
+        use EvidenceLevel::{OneCall, Subagent, ThreeCalls, TwoCalls, Visit, Write};
+        if evidence.by_subagent && self.repos.iter().any(|repo| repo.touched) {
             return;
         }
+        let position = self.repos.iter().position(|repo| repo.path == evidence.repo);
+        let so_far = self.repos.first().filter(|_| position == Some(0)).map(|repo| repo.by);
+        let earned = match (evidence.kind, so_far) {
+            (Kind::NewRepo, _) => return self.doubt_latest(),
+            _ if evidence.by_subagent => Subagent,
+            (Kind::Visit, _) => Visit,
+            (Kind::Write, _) => Write,
+            (Kind::Commit, _) | (Kind::Read, Some(TwoCalls)) => ThreeCalls,
+            (Kind::Read, Some(OneCall)) => TwoCalls,
+            (Kind::Read, _) => OneCall,
+        };
+        let earlier = position.map(|position| self.repos.remove(position));
         let touches = evidence.kind != Kind::Visit && !evidence.by_subagent;
         if touches {
-            self.repos.retain(|stay| stay.by != Grounds::Subagent);
+            self.repos.retain(|repo| repo.by != Subagent);
         }
-        let position = self.repos.iter().position(|stay| stay.path == evidence.repo);
-        let earlier = position.map(|position| self.repos.remove(position));
-        let so_far = earlier.as_ref().filter(|_| position == Some(0)).map(|stay| stay.by);
-        let earned = match (evidence.kind, so_far) {
-            _ if evidence.by_subagent => Grounds::Subagent,
-            (Kind::Visit, _) => Grounds::Visit,
-            (Kind::Write, _) => Grounds::Write,
-            (Kind::Read, Some(Grounds::OneCall)) => Grounds::TwoCalls,
-            (Kind::Read, Some(Grounds::TwoCalls)) => Grounds::ThreeCalls,
-            (Kind::Read, _) => Grounds::OneCall,
-        };
-        let stay = Stay {
-            path: evidence.repo.clone(),
-            at: evidence.at,
-            by: so_far.map_or(earned, |so_far| so_far.max(earned)),
-            touched: touches || earlier.is_some_and(|stay| stay.touched),
-        };
-        self.repos.insert(0, stay);
-        self.repos.truncate(REPOS_KEPT);
+        let wrote = (earned == Write)
+            .then_some(evidence.at)
+            .or(earlier.as_ref().and_then(RepoActivity::wrote_at));
+        self.repos.insert(
+            0,
+            RepoActivity {
+                path: evidence.repo.clone(),
+                at: evidence.at,
+                by: so_far.map_or(earned, |so_far| so_far.max(earned)),
+                touched: touches || earlier.is_some_and(|repo| repo.touched),
+                wrote: wrote.map(to_millis),
+            },
+        );
+        if self.repos.len() > MAX_REPOS {
+            // No number of glances may push out the repo that was written to last.
+            let kept = self.last_written(|_| true).map(|repo| repo.path.clone());
+            let oldest = self.repos.iter().rposition(|repo| Some(&repo.path) != kept.as_ref());
+            self.repos.remove(oldest.unwrap_or(MAX_REPOS));
+        }
+    }
+
+    fn doubt_latest(&mut self) {
+        if let Some(latest) = self.repos.first_mut() {
+            latest.wrote = latest.wrote_at().map(to_millis);
+            latest.by = latest.by.min(EvidenceLevel::OneCall);
+        }
     }
 
     /// The band that the last repo has earned, leaving its age aside.
     pub fn band(&self) -> Confidence {
-        self.repos.first().map_or(Confidence::None, |stay| stay.by.band())
+        self.band_with(Options::default().sticky_for)
+    }
+
+    /// The same, where a write keeps its weight for `sticky_for`.
+    pub fn band_with(&self, sticky_for: Duration) -> Confidence {
+        match self.repos.first() {
+            None => Confidence::None,
+            Some(latest) if latest.by < EvidenceLevel::Visit => Confidence::Low,
+            Some(latest)
+                if latest.by == EvidenceLevel::ThreeCalls && self.rival(sticky_for).is_some() =>
+            {
+                Confidence::Low
+            }
+            Some(_) => Confidence::Medium,
+        }
+    }
+
+    /// Another repo than the last, which was written to too lately for reads to outweigh it.
+    pub(crate) fn rival(&self, sticky_for: Duration) -> Option<&RepoActivity> {
+        let (latest, written) = (self.repos.first()?, self.last_written(|_| true)?);
+        let is_fresh = is_within(written.wrote_at()?, sticky_for, latest.at);
+        (is_fresh && written.path != latest.path).then_some(written)
+    }
+
+    /// Of the repos that fit, the one that was written to last.
+    pub(crate) fn last_written(
+        &self,
+        fits: impl Fn(&RepoActivity) -> bool,
+    ) -> Option<&RepoActivity> {
+        let written =
+            self.repos.iter().rev().filter(|repo| repo.wrote_at().is_some() && fits(repo));
+        written.max_by_key(|repo| repo.wrote_at())
     }
 
     /// The repos, latest first, each with the time of its last evidence.
     pub fn repos(&self) -> impl Iterator<Item = (&Path, SystemTime)> {
-        self.repos.iter().map(|stay| (stay.path.as_path(), stay.at))
+        self.repos.iter().map(|repo| (repo.path.as_path(), repo.at))
     }
 
-    /// Undoes a change of less than `slack` to the latest time, which is not worth a write.
-    pub(crate) fn settle(&mut self, before: &Self, slack: Duration) {
-        if let (Some(now), Some(was)) = (self.repos.first_mut(), before.repos.first()) {
-            let moved = now.at.duration_since(was.at).unwrap_or_else(|back| back.duration());
-            if moved < slack && *now == (Stay { at: now.at, ..was.clone() }) {
-                now.at = was.at;
-            }
+    pub(crate) fn working_set(&self, sticky_for: Duration, now: SystemTime) -> Vec<UsedCheckout> {
+        let used = |repo: &RepoActivity| match repo.wrote_at() {
+            Some(time) => UsedCheckout::new(&repo.path).written(is_within(time, sticky_for, now)),
+            None => UsedCheckout::new(&repo.path),
+        };
+        self.repos.iter().map(used).collect()
+    }
+
+    /// Undoes a change of less than `slack` to the latest repo's times, which is not worth a write.
+    pub(crate) fn ignore_small_time_change(&mut self, before: &Self, slack: Duration) {
+        let is_close =
+            |a: SystemTime, b| a.duration_since(b).unwrap_or_else(|back| back.duration()) < slack;
+        if let (Some(now), Some(was)) = (self.repos.first_mut(), before.repos.first())
+            && *now == (RepoActivity { at: now.at, wrote: now.wrote, ..was.clone() })
+            && is_close(now.at, was.at)
+            && now.wrote_at().zip(was.wrote_at()).is_none_or(|(now, was)| is_close(now, was))
+        {
+            *now = was.clone();
         }
     }
 }

@@ -1,14 +1,17 @@
+use std::fmt;
 use std::path::Path;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use workdir_core::{Context, Signal, Warning};
+use workdir_core::support::display::show_word;
+use workdir_core::support::paths;
+use workdir_core::{Context, History, MemoKey, Signal, UsedCheckout, Warning};
 
-use crate::process::System;
-use crate::signals::{Binding, Focus, Sticky};
-use crate::state::{ExactPath, State};
-use crate::store::{Care, Store, Stored};
+use crate::agents::Agent;
+use crate::identity::process::System;
+use crate::identity::{Kind, name_of};
+use crate::signals::{Binding, Focus, Sticky, WriteTarget};
+use crate::store::{Durability, ExactPath, Stored};
 use crate::{Evidence, Identity, Memory, Processes, StateError};
 
 /// The `[session]` table of the config.
@@ -32,28 +35,20 @@ impl Default for Options {
 #[derive(Clone)]
 pub struct Sessions {
     pub(crate) options: Options,
-    processes: Arc<dyn Processes>,
-}
-
-/// A session's state and that of the shells it inherits from, nearest first.
-#[derive(Default)]
-pub(crate) struct Lineage {
-    pub(crate) own: State,
-    pub(crate) inherited: Vec<State>,
-    pub(crate) warning: Option<Warning>,
+    pub(crate) processes: Arc<dyn Processes>,
+    pub(crate) memo_key: MemoKey,
 }
 
 impl Sessions {
     /// Sessions told apart by the system's process table.
     pub fn new(options: Options) -> Self {
-        Self { options, processes: Arc::new(System::default()) }
+        Self { options, processes: Arc::new(System::default()), memo_key: MemoKey::unique() }
     }
 
     /// Uses another process table.
     #[must_use]
-    pub fn with_processes(mut self, processes: Arc<dyn Processes>) -> Self {
-        self.processes = processes;
-        self
+    pub fn with_processes(self, processes: Arc<dyn Processes>) -> Self {
+        Self { processes, memo_key: MemoKey::unique(), ..self }
     }
 
     /// The `binding` signal: the repo pinned in this session, else in a shell above it.
@@ -71,9 +66,56 @@ impl Sessions {
         Arc::new(Focus(self.clone()))
     }
 
+    /// The `sticky` signal for where a session's writes belong: the worktree that it stands in, or
+    /// else the checkout that it wrote to last. Reads alone earn low.
+    pub fn write_target_signal(&self) -> Arc<dyn Signal> {
+        Arc::new(WriteTarget(self.clone()))
+    }
+
     /// Which session is asking.
     pub fn identity(&self, context: &Context<'_>) -> Option<Identity> {
-        Option::clone(&context.memo(|| Identity::of(context.request(), &*self.processes)))
+        let find = || {
+            self.behind_shared_name(context)
+                .or_else(|| Identity::of(context.request(), &*self.processes))
+        };
+        Option::clone(&context.memo_for(self.memo_key, find))
+    }
+
+    /// The agent's own session, if `$WORKDIR_SESSION` came to it through a shared process.
+    fn behind_shared_name(&self, context: &Context<'_>) -> Option<Identity> {
+        let request = context.request();
+        let may_share = |agent: &Agent| {
+            let profile = agent.profile();
+            !profile.server_modes.is_empty()
+                && profile.id_variable.is_some_and(|name| request.var(name).is_some())
+        };
+        request.var("WORKDIR_SESSION").filter(|_| {
+            request.session().is_none()
+                && !request.is_by_agent()
+                && Agent::ALL.iter().any(may_share)
+        })?;
+        Identity::unnamed(request, &*self.processes).filter(|identity| {
+            let stored = || self.store(context).map(|store| store.load(&identity.key, || None));
+            identity.is_shared
+                || matches!(stored(), Some(Stored::State(loaded)) if loaded.state.agent.shared)
+        })
+    }
+
+    /// The name of the program that started the asking process, such as `pwsh`.
+    pub fn parent_program(&self, context: &Context<'_>) -> Option<String> {
+        let own = self.processes.find(context.request().pid()?)?;
+        Some(name_of(&self.processes.find(own.parent)?).to_owned())
+    }
+
+    /// Whether the request comes from where its session stands. A script that a shell has started
+    /// may have moved, and must not take the shell's memory with it.
+    pub fn is_at_own_folder(&self, context: &Context<'_>) -> bool {
+        let Some(Kind::Shell { pid }) = self.identity(context).map(|identity| identity.kind) else {
+            return true;
+        };
+        self.processes.folder(pid).is_none_or(|folder| {
+            folder == context.cwd() || paths::is_same_file(&folder, context.cwd())
+        })
     }
 
     /// The repos that the session has worked in.
@@ -81,16 +123,16 @@ impl Sessions {
         self.lineage(context).own.repos.clone()
     }
 
-    /// Pins `repo`, an absolute path. The binding is on disk when this returns.
+    /// Pins `repo`, an absolute path. The pin is on disk when this returns.
     pub fn bind(&self, context: &Context<'_>, repo: &Path) -> Result<(), StateError> {
-        self.update(context, Care::Binding, |state, _| {
+        self.update(context, Durability::Synced, |state, _| {
             state.binding = Some(ExactPath(repo.to_owned()))
         })
     }
 
-    /// Drops the binding, and stops inheriting from the shells above.
+    /// Drops the pin, and stops inheriting from the shells above.
     pub fn unbind(&self, context: &Context<'_>) -> Result<(), StateError> {
-        let outcome = self.update(context, Care::Binding, |state, identity| {
+        let outcome = self.update(context, Durability::Synced, |state, identity| {
             let has_shells = identity.shells.as_ref().is_some_and(|shells| !shells.is_empty());
             state.detached |= has_shells || !state.agent.shells.is_empty();
             state.binding = None;
@@ -103,91 +145,66 @@ impl Sessions {
 
     /// Folds evidence into the session's state, in order.
     pub fn record(&self, context: &Context<'_>, evidence: &[Evidence]) -> Result<(), StateError> {
-        self.update(context, Care::Evidence, |state, _| self.fold(&mut state.repos, evidence))
+        self.update(context, Durability::BestEffort, |state, _| {
+            self.fold(&mut state.repos, evidence)
+        })
     }
 
     pub(crate) fn fold(&self, memory: &mut Memory, evidence: &[Evidence]) {
         let before = memory.clone();
         evidence.iter().for_each(|evidence| memory.fold(evidence));
         let Options { sticky_for, expire_after } = self.options;
-        memory.settle(&before, Duration::from_mins(1).min(sticky_for.min(expire_after) / 4));
-    }
-
-    pub(crate) fn lineage(&self, context: &Context<'_>) -> Rc<Lineage> {
-        context.memo(|| self.read_lineage(context).unwrap_or_default())
-    }
-
-    fn read_lineage(&self, context: &Context<'_>) -> Option<Lineage> {
-        // Without the folder, the process walk would lead nowhere.
-        let store = Store::new(context, self.options.expire_after).filter(Store::exists)?;
-        let identity = self.identity(context)?;
-        let stored = store.load(&identity.key, identity.seen_alive.then_some(true));
-        let warning = store.warning(&identity.key, &stored);
-        let own = if let Stored::State(state) = stored { state } else { State::default() };
-
-        // A named session has no list of shells, and so inherits nothing.
-        let seen = identity.shells.as_ref().filter(|_| !own.detached);
-        let shells = seen.into_iter().flat_map(|seen| {
-            let hidden = own.agent.shells.iter().filter(|key| !seen.contains(key));
-            let hidden =
-                hidden.map(|key| (key, key.is_alive(&*self.processes, &self.processes.host())));
-            seen.iter().map(|key| (key, Some(true))).chain(hidden)
-        });
-        let mut inherited: Vec<State> = Vec::new();
-        for (key, alive) in shells {
-            if inherited.last().is_some_and(|nearer| nearer.detached) {
-                break;
-            }
-            if let Stored::State(state) = store.load(key, alive) {
-                inherited.push(state);
-            }
-        }
-        Some(Lineage { own, inherited, warning })
-    }
-
-    /// Applies `change` and saves the result, unless it changes nothing. `change` may run twice:
-    /// first on the state that this run has already read, to spare most calls the lock.
-    pub(crate) fn update<T>(
-        &self,
-        context: &Context<'_>,
-        care: Care,
-        change: impl Fn(&mut State, &Identity) -> T,
-    ) -> Result<T, StateError> {
-        let store = Store::new(context, self.options.expire_after).ok_or(StateError::NoHome)?;
-        let identity = self.identity(context).ok_or(StateError::NoSession)?;
-        let known = self.lineage(context);
-        let mut state = known.own.clone();
-        let outcome = change(&mut state, &identity);
-        // Binding a repo again renews it.
-        let renews = care == Care::Binding && state.binding.is_some();
-        if state == known.own && known.warning.is_none() && !renews {
-            return Ok(outcome);
-        }
-
-        let lock = store.lock(care)?;
-        let (mut state, is_new) =
-            match store.load(&identity.key, identity.seen_alive.then_some(true)) {
-                Stored::State(state) => (state, false),
-                Stored::Nothing | Stored::Corrupt(_) => (State::default(), true),
-                Stored::Newer => return Err(store.newer(&identity.key)),
-            };
-        let outcome = change(&mut state, &identity);
-        lock.save(&identity.key, &state)?;
-        if is_new {
-            let host = self.processes.host();
-            lock.sweep(|key| {
-                if *key == identity.key {
-                    Some(true)
-                } else {
-                    key.is_alive(&*self.processes, &host)
-                }
-            });
-        }
-        Ok(outcome)
+        memory.ignore_small_time_change(
+            &before,
+            Duration::from_mins(1).min(sticky_for.min(expire_after) / 4),
+        );
     }
 
     /// What is wrong with the session's state file, if anything.
     pub fn warning(&self, context: &Context<'_>) -> Option<Warning> {
         self.lineage(context).warning.clone()
+    }
+}
+
+impl History for Sessions {
+    fn working_set(&self, context: &Context<'_>) -> Vec<UsedCheckout> {
+        self.lineage(context)
+            .own
+            .repos
+            .working_set(self.options.sticky_for, context.request().now())
+    }
+
+    fn is_agent(&self, context: &Context<'_>) -> bool {
+        self.identity(context)
+            .is_some_and(|identity| matches!(identity.kind, Kind::Agent | Kind::Subagent))
+    }
+
+    fn shared_environment(&self, context: &Context<'_>) -> Option<Warning> {
+        // A sandbox hides the process, but the hook has seen it.
+        let is_shared = |identity: &Identity| {
+            identity.is_shared
+                || (identity.kind == Kind::Agent
+                    && !context.request().is_by_agent()
+                    && self.lineage(context).own.agent.shared)
+        };
+        let identity = self.identity(context).filter(is_shared)?;
+        let session = identity
+            .shells
+            .as_ref()
+            .and_then(|shells| shells.first())
+            .filter(|_| identity.kind == Kind::Subagent);
+        let message = format!(
+            "this session runs in a process that other sessions share, so it takes no pin from its \
+             terminal; to pin a repo, run `{} bind NAME --session {}` in any terminal",
+            context.app().command(),
+            show_word(session.unwrap_or(&identity.key).unescaped().as_bytes()),
+        );
+        Some(Warning::new(Warning::SHARED_PROCESS, message))
+    }
+}
+
+impl fmt::Debug for Sessions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sessions").field("options", &self.options).finish_non_exhaustive()
     }
 }

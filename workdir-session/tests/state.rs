@@ -78,7 +78,7 @@ fn time(second: u64) -> SystemTime {
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 64,
-        rng_seed: RngSeed::Fixed(3),
+        rng_seed: RngSeed::Fixed(workdir_core::support::testing::seed(3)),
         failure_persistence: None,
         ..Default::default()
     })]

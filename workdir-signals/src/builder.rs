@@ -1,9 +1,10 @@
+use std::fmt;
 use std::sync::Arc;
 
-use workdir_core::{App, Engine, Gate, Request, Signal, Source};
+use workdir_core::{App, Engine, Gate, Locator, Request, Signal, Source};
 
+use crate::chain::{Added, Chain};
 use crate::locator::FileSystem;
-use crate::signals::{Nearest, Override, Recent, Workspace};
 use crate::{Config, ConfigError, Workdir};
 
 /// Sets up a [`Workdir`].
@@ -12,6 +13,8 @@ use crate::{Config, ConfigError, Workdir};
 pub struct Builder {
     app: App,
     config: Option<Config>,
+    tolerates_bad_config: bool,
+    locator: Option<Arc<dyn Locator>>,
     added: Vec<Added>,
     gates: Vec<Arc<dyn Gate>>,
     #[cfg(feature = "gate")]
@@ -21,16 +24,6 @@ pub struct Builder {
     #[cfg(feature = "recall-http")]
     recall_http: bool,
 }
-
-struct Added {
-    anchor: Source,
-    offset: usize,
-    signal: Arc<dyn Signal>,
-}
-
-/// A place in the chain. It stays, empty, when its family is compiled out, so that a signal
-/// placed beside it lands in the same spot under any features.
-type Slot = (Source, Option<Arc<dyn Signal>>);
 
 /// A [`Workdir`] could not be set up.
 #[derive(Debug, thiserror::Error)]
@@ -57,6 +50,18 @@ impl Builder {
         self
     }
 
+    /// Goes on with the defaults if the config file is bad, and gives a warning in place of an error.
+    pub fn tolerate_bad_config(mut self) -> Self {
+        self.tolerates_bad_config = true;
+        self
+    }
+
+    /// Finds checkouts with this locator, in place of the one that reads the disk.
+    pub fn locator(mut self, locator: impl Locator + 'static) -> Self {
+        self.locator = Some(Arc::new(locator));
+        self
+    }
+
     /// Adds a signal that outranks `anchor`. Before [`Source::CWD`] is the end of the chain.
     pub fn signal_before(mut self, anchor: Source, signal: impl Signal + 'static) -> Self {
         self.added.push(Added { anchor, offset: 0, signal: Arc::new(signal) });
@@ -69,7 +74,7 @@ impl Builder {
         self
     }
 
-    /// Adds a gate, after the manifest gate.
+    /// Adds a gate, after the standard ones.
     pub fn gate(mut self, gate: impl Gate + 'static) -> Self {
         self.gates.push(Arc::new(gate));
         self
@@ -103,71 +108,76 @@ impl Builder {
 
     /// Builds, finding the config file by the request's environment.
     pub fn build_for(mut self, request: &Request) -> Result<Workdir, BuildError> {
-        let config = self.config.take().map_or_else(|| Config::load(&self.app, request), Ok)?;
-        let locator = Arc::new(FileSystem::new(&config));
-        let mut slots: Vec<Slot> = vec![
-            (Source::ENV, Some(Arc::new(Override))),
-            (Source::BINDING, None),
-            (Source::STICKY, None),
-            (Source::RECALL, None),
-            (Source::GIT, Some(Arc::new(Nearest(Source::GIT)))),
-            (Source::VCS, Some(Arc::new(Nearest(Source::VCS)))),
-            (Source::RECENT, Some(Arc::new(Recent { within: config.sticky_for() }))),
-            (Source::WORKSPACE, Some(Arc::new(Workspace(Arc::clone(&locator))))),
-            (Source::CWD, None),
-        ];
-        for Added { anchor, offset, signal } in self.added {
-            let index = slots
-                .iter()
-                .position(|slot| slot.0 == anchor)
-                .ok_or(BuildError::UnknownSource(anchor))?;
-            slots.insert(index + offset, (signal.source(), Some(signal)));
-        }
-        #[cfg(feature = "gate")]
-        self.gates.insert(0, Arc::new(self.manifest_gate));
-        let engine = |families: &[Arc<dyn Signal>]| {
-            let family = |source| families.iter().find(|signal| signal.source() == source).cloned();
-            let signals = slots
-                .iter()
-                .filter_map(|(source, signal)| signal.clone().or_else(|| family(*source)));
-            Engine::new(self.app.clone(), locator.clone())
-                .with_signals(signals)
-                .with_gates(self.gates.clone())
+        let config = match self.config.take().map_or_else(|| Config::load(&self.app, request), Ok) {
+            Err(error) if self.tolerates_bad_config => Config::in_place_of(&error),
+            loaded => loaded?,
         };
+        let file_system = Arc::new(FileSystem::new(&config));
+        let locator = self.locator.take().unwrap_or_else(|| file_system.clone());
+        let mut chain = Chain::standard(&config, &file_system);
+        std::mem::take(&mut self.added).into_iter().try_for_each(|added| chain.insert(added))?;
+        let engine = self.gated(Engine::new(self.app.clone(), Arc::clone(&locator)));
 
-        #[cfg(feature = "session")]
-        let sessions = {
-            let sessions = workdir_session::Sessions::new(config.session());
-            self.processes.into_iter().fold(sessions, workdir_session::Sessions::with_processes)
-        };
         #[cfg(feature = "recall")]
-        let recall = workdir_recall::Recall::new(config.recall());
-        #[cfg(feature = "recall-http")]
-        let recall = if self.recall_http { recall.with_http() } else { recall };
-        let chain = |#[cfg(feature = "session")] sticky| {
-            engine(&[
-                #[cfg(feature = "session")]
-                sessions.binding_signal(),
-                #[cfg(feature = "session")]
-                sticky,
-                #[cfg(feature = "recall")]
-                Arc::new(recall.clone()),
-            ])
+        let recall = self.recall(&config);
+        #[cfg(feature = "recall")]
+        chain.fill(Arc::new(recall.clone()));
+        #[cfg(feature = "session")]
+        let sessions = self.sessions(&config);
+        #[cfg(feature = "session")]
+        let engine = {
+            chain.fill(sessions.binding_signal());
+            engine.with_history(Arc::new(sessions.clone()))
         };
         Ok(Workdir {
-            #[cfg(not(feature = "session"))]
-            engine: chain(),
-            #[cfg(feature = "session")]
-            engine: chain(sessions.sticky_signal()),
-            #[cfg(feature = "session")]
-            focus_engine: chain(sessions.focus_signal()),
+            app: self.app,
+            config,
+            file_system,
+            locator,
+            engine,
+            chain,
             #[cfg(feature = "session")]
             sessions,
             #[cfg(feature = "recall")]
             recall,
-            app: self.app,
-            locator,
-            config,
         })
+    }
+
+    fn gated(&self, engine: Engine) -> Engine {
+        #[cfg(feature = "gate")]
+        let engine = {
+            let checkout = workdir_gate::CheckoutGate::default()
+                .with_agent_folders(crate::agent_folders::in_checkout());
+            let standard: [Arc<dyn Gate>; 2] =
+                [Arc::new(self.manifest_gate.clone()), Arc::new(checkout)];
+            engine.with_gates(standard).with_packages(workdir_gate::is_package)
+        };
+        engine.with_gates(self.gates.clone())
+    }
+
+    #[cfg(feature = "session")]
+    fn sessions(&self, config: &Config) -> workdir_session::Sessions {
+        let sessions = workdir_session::Sessions::new(config.session());
+        match &self.processes {
+            Some(processes) => sessions.with_processes(Arc::clone(processes)),
+            None => sessions,
+        }
+    }
+
+    #[cfg(feature = "recall")]
+    fn recall(&self, config: &Config) -> workdir_recall::Recall {
+        let recall = workdir_recall::Recall::new(config.recall());
+        #[cfg(feature = "recall-http")]
+        let recall = if self.recall_http { recall.with_http() } else { recall };
+        recall
+    }
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Builder")
+            .field("app", &self.app)
+            .field("config", &self.config)
+            .finish_non_exhaustive()
     }
 }

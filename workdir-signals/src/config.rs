@@ -1,13 +1,15 @@
 //! The config file. It is never read from a repo, so that a clone cannot steer its own detection.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
+use workdir_core::support::display::printable;
 use workdir_core::support::files::{self, MIB};
-use workdir_core::support::text::{printable, without_bom};
+use workdir_core::support::text::without_bom;
 use workdir_core::{App, Request, Warning};
 
 /// The settings in `workdir.toml`. The keys of a family that is compiled out stay known.
@@ -25,7 +27,7 @@ pub struct Config {
 pub enum ConfigError {
     /// It cannot be read, or is over 1 MiB.
     #[error(
-        "cannot read the config {}: {cause}; mend it, or point WORKDIR_CONFIG at another file",
+        "cannot read the config {}: {cause}; correct it, or point WORKDIR_CONFIG at another file",
         .path.display()
     )]
     #[non_exhaustive]
@@ -33,10 +35,11 @@ pub enum ConfigError {
         /// The file.
         path: PathBuf,
         /// What the system said.
+        #[source]
         cause: io::Error,
     },
     /// It is not TOML, or a value is wrong.
-    #[error("{}, line {line}: {problem}; mend or remove that line", .path.display())]
+    #[error("{}, line {line}: {problem}; correct or remove that line", .path.display())]
     #[non_exhaustive]
     Invalid {
         /// The file.
@@ -53,6 +56,8 @@ pub enum ConfigError {
 struct File {
     workspace_roots: Option<Vec<String>>,
     ignore: Vec<Pattern>,
+    #[cfg_attr(not(feature = "agents"), expect(dead_code, reason = "the keys stay known"))]
+    moved: BTreeMap<String, String>,
     session: SessionTable,
     recall: RecallTable,
 }
@@ -61,8 +66,8 @@ struct File {
 #[serde(expecting = "a [session] table")]
 #[cfg_attr(not(feature = "session"), expect(dead_code, reason = "the keys stay known"))]
 struct SessionTable {
-    sticky_for: Option<Span>,
-    expire_after: Option<Span>,
+    sticky_for: Option<Period>,
+    expire_after: Option<Period>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -71,13 +76,13 @@ struct SessionTable {
 struct RecallTable {
     url: Option<String>,
     file: Option<String>,
-    timeout: Option<Span>,
-    cache_for: Option<Span>,
-    fresh_for: Option<Span>,
+    timeout: Option<Period>,
+    cache_for: Option<Period>,
+    fresh_for: Option<Period>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Span(Duration);
+struct Period(Duration);
 
 #[derive(Clone, Debug)]
 struct Pattern(String);
@@ -117,13 +122,32 @@ impl Config {
                 path.display(),
                 printable(&key.to_string())
             );
-            warnings.push(Warning::new("config-unknown-key", message));
+            warnings.push(Warning::new(Warning::CONFIG_UNKNOWN_KEY, message));
         };
         let file = toml::Deserializer::parse(text)
             .and_then(|document| serde_ignored::deserialize(document, &mut unknown))
             .map_err(|error| invalid(error.span().map_or(0, |span| span.start), error.message()))?;
         warnings.truncate(32);
         Ok(Self { file, folder: path.parent().unwrap_or(path).to_owned(), warnings })
+    }
+
+    /// The defaults, with a warning that says why the file is not used.
+    pub(crate) fn in_place_of(error: &ConfigError) -> Self {
+        let message = format!("workdir is using its default settings, because of this: {error}");
+        Self { warnings: vec![Warning::new(Warning::CONFIG_UNUSABLE, message)], ..Self::default() }
+    }
+
+    /// Whether the workspace roots are the user's own, and not the default.
+    #[cfg(feature = "setup")]
+    pub(crate) fn names_roots(&self) -> bool {
+        self.file.workspace_roots.is_some()
+    }
+
+    /// Where checkouts used to be, and where they are now.
+    #[cfg(feature = "agents")]
+    pub(crate) fn moved(&self) -> impl Iterator<Item = (PathBuf, PathBuf)> {
+        // The old place may be another system's, where a path is absolute though here it is not.
+        self.file.moved.iter().filter_map(|(old, new)| Some((old.trim().into(), self.path(new)?)))
     }
 
     /// One warning for each unknown key.
@@ -173,7 +197,7 @@ impl Config {
     }
 }
 
-impl<'de> Deserialize<'de> for Span {
+impl<'de> Deserialize<'de> for Period {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let span = String::deserialize(deserializer)
             .ok()
@@ -196,7 +220,7 @@ impl<'de> Deserialize<'de> for Pattern {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
 

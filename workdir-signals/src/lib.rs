@@ -17,22 +17,24 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `session` (default) | binding and the sticky memory |
-//! | `gate` (default) | the manifest gate, for commands given as words |
+//! | `session` (default) | pins and the session's memory |
+//! | `gate` (default) | the manifest and checkout gates, for commands given as words |
 //! | `shell` | commands given as shell text; needs a C compiler |
 //! | `agents` | hooks, observations and the `cwd_sessions` view |
+//! | `sqlite` | OpenCode's sessions in that view |
+//! | `setup` | installing the hooks, and checking an installation |
 //! | `recall` | repo-recall's registry, from a file |
 //! | `recall-http` | the registry over HTTP |
 
+mod agent_folders;
 mod builder;
+mod chain;
 mod config;
-#[cfg(feature = "agents")]
-mod hook;
-mod known;
-mod launch;
+#[cfg(feature = "setup")]
+pub mod doctor;
 mod locator;
-#[cfg(feature = "session")]
-mod remember;
+#[cfg(feature = "setup")]
+pub mod setup;
 mod signals;
 mod time;
 #[cfg(feature = "agents")]
@@ -41,20 +43,28 @@ mod workdir;
 
 pub use builder::{BuildError, Builder};
 pub use config::{Config, ConfigError};
-#[cfg(feature = "agents")]
-pub use hook::{Guard, Handled};
-pub use known::{FindError, KnownRepo, KnownRepos};
-pub use launch::{Launch, Refusal};
 pub use workdir::Workdir;
+pub use workdir::find::FindError;
+#[cfg(feature = "agents")]
+pub use workdir::hook::{Guard, Handled};
+pub use workdir::launch::{Launch, Refusal, exec};
+pub use workdir::repos::{KnownRepo, KnownRepos};
 #[cfg(feature = "shell")]
 pub use workdir_core::shell;
 #[doc(hidden)]
 pub use workdir_core::support;
 pub use workdir_core::{
-    Answer, App, Checkout, Claim, Confidence, Context, Gate, Invocation, Locator, Outcome,
-    ParseConfidenceError, Reading, Request, Review, Scan, Signal, Source, Status, Step, Subject,
-    Unsure, Verdict, Warning, Word,
+    Answer, App, Checkout, Claim, Confidence, Context, Decision, Finding, Gate, Invocation,
+    Locator, MemoKey, Outcome, ParseConfidenceError, Reading, Request, Review, Scan, Severity,
+    Signal, Source, Status, Step, Subject, Unsure, UsedCheckout, Verdict, Warning, Word,
 };
+
+/// Showing paths, times and users' text safely, for a program that prints answers.
+pub mod display {
+    pub use workdir_core::display::*;
+
+    pub use crate::time::rfc3339;
+}
 #[cfg(feature = "gate")]
 pub use workdir_gate as gate;
 #[cfg(feature = "recall")]

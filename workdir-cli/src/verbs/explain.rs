@@ -1,17 +1,14 @@
 //! `explain`.
 
-use std::io;
-
 use anstyle::Style;
 use serde::Serialize;
+use workdir_signals::display::{name, printable};
 use workdir_signals::session::Identity;
-use workdir_signals::support::paths::name;
-use workdir_signals::support::text::printable;
-use workdir_signals::{Answer, Confidence, Request, Status, Step, Verdict, Workdir};
+use workdir_signals::{Answer, Confidence, Request, Status, Step, Verdict, Warning, Workdir};
 
-use super::{Outcome, answer};
+use super::{Outcome, detect};
 use crate::args::Detect;
-use crate::output::{self, BOLD, DIM, Palette, band_style};
+use crate::output::{self, BOLD, DIM, band_style, paint};
 
 const CANDIDATES_SHOWN: usize = 10;
 
@@ -21,42 +18,54 @@ struct Explanation<'a> {
     answer: &'a Answer,
     session: Option<&'a Identity>,
     trace: &'a [Step],
+    gates: Vec<GateView>,
+}
+
+#[derive(Serialize)]
+struct GateView {
+    name: &'static str,
+    outcome: workdir_signals::Outcome,
+    findings: Vec<Warning>,
+}
+
+fn gate_view((name, verdict): &(&'static str, Verdict)) -> GateView {
+    let findings =
+        verdict.findings().iter().map(|finding| Warning::new(finding.code(), finding.message()));
+    GateView { name, outcome: verdict.outcome(), findings: findings.collect() }
 }
 
 pub(super) fn run(workdir: &Workdir, request: &Request, args: &Detect) -> Outcome {
-    let request = answer::with_command(request, args);
+    let request = detect::with_command(request, args);
     let (answer, identity) = (workdir.explain(&request), workdir.identity(&request));
     if args.show.json {
         output::json([&Explanation {
             answer: &answer,
             session: identity.as_ref(),
             trace: answer.trace(),
+            gates: answer.verdicts().iter().map(gate_view).collect(),
         }])?;
     } else {
-        let text = render(&answer, identity.as_ref(), &request, Palette::of(&io::stdout()));
-        output::print(|out| out.write_all(text.as_bytes()))?;
+        output::styled(&render(&answer, identity.as_ref(), &request))?;
     }
-    answer::enforce_explicit_min(&answer, &args.show)
+    detect::enforce_explicit_min(&answer, &args.show)
 }
 
-fn render(
-    answer: &Answer,
-    identity: Option<&Identity>,
-    request: &Request,
-    palette: Palette,
-) -> String {
+fn render(answer: &Answer, identity: Option<&Identity>, request: &Request) -> String {
     let field = |label: &str, value: &str| {
-        format!("{} {}\n", palette.paint(BOLD, format_args!("{label:<8}")), printable(value))
+        format!("{} {}\n", paint(BOLD, format_args!("{label:<8}")), printable(value))
     };
     let mut text = field("folder", &request.show(request.cwd()));
     let session =
         identity.map(|identity| format!("{}, from {}", identity.key(), identity.origin()));
     text += &field("session", session.as_deref().unwrap_or("none; name one with WORKDIR_SESSION"));
     text.push('\n');
-    text.extend(answer.trace().iter().map(|step| step_line(step, palette)));
+    text.extend(answer.trace().iter().map(step_line));
     text.push('\n');
-    if let Some(verdict) = answer.gate() {
-        text += &field("gate", &gate_line(verdict, request));
+    for (name, verdict) in answer.verdicts() {
+        text += &field(
+            "gate",
+            &format!("{name}: {}, {}", verdict.outcome(), gate_reason(verdict, request)),
+        );
     }
     let place =
         answer.at_least(Confidence::Low).map_or("no repo".to_owned(), |path| request.show(path));
@@ -73,36 +82,36 @@ fn render(
     text
 }
 
-fn step_line(step: &Step, palette: Palette) -> String {
+fn step_line(step: &Step) -> String {
     let said = match (step.confidence(), step.status()) {
-        (Some(band), _) => palette.paint(band_style(band), format_args!("{band:<6}")),
-        (None, Status::Unavailable) => palette.paint(band_style(Confidence::None), "failed"),
-        (None, _) => palette.paint(DIM, "-     "),
+        (Some(band), _) => paint(band_style(band), format_args!("{band:<6}")),
+        (None, Status::Unavailable) => paint(band_style(Confidence::None), "failed"),
+        (None, _) => paint(DIM, "-     "),
     };
     let (mark, style, aside) = match step.status() {
         Status::Won => (">", BOLD, ""),
         Status::PassedOver => (" ", Style::new(), " (outranked)"),
         _ => (" ", DIM, ""),
     };
-    let source = palette.paint(style, format_args!("{mark} {:<9}", step.source()));
+    let source = paint(style, format_args!("{mark} {:<9}", step.source()));
     format!(
         "{source}  {said}  {}\n",
-        palette.paint(style, format_args!("{}{aside}", printable(step.detail())))
+        paint(style, format_args!("{}{aside}", printable(step.detail())))
     )
 }
 
-fn gate_line(verdict: &Verdict, request: &Request) -> String {
-    let manager = verdict.manager().unwrap_or("it");
-    let uses = verdict
-        .manifest()
-        .map(|manifest| format!("{manager} would use {}", request.show(manifest)));
-    let exempt = || match verdict.manager() {
-        Some(manager) => format!("this {manager} call needs no project, or cannot be worked out"),
-        None => "no package manager is called".to_owned(),
-    };
-    format!(
-        "{}: {}",
-        verdict.outcome(),
-        verdict.problem().map(str::to_owned).or(uses).unwrap_or_else(exempt)
-    )
+fn gate_reason(verdict: &Verdict, request: &Request) -> String {
+    let finding = verdict
+        .problem()
+        .map(str::to_owned)
+        .or_else(|| Some(verdict.findings().first()?.message()));
+    finding.unwrap_or_else(|| match (verdict.manager(), verdict.manifest()) {
+        (manager, Some(manifest)) => {
+            format!("{} would use {}", manager.unwrap_or("it"), request.show(manifest))
+        }
+        (Some(manager), None) => {
+            format!("this {manager} call needs no project, or cannot be worked out")
+        }
+        (None, None) => "it finds nothing to object to".to_owned(),
+    })
 }

@@ -1,17 +1,26 @@
-//! One module for each group of verbs.
+//! A file for each verb.
 
-mod agents;
-mod answer;
+mod bind;
+mod completions;
+mod confirm;
+mod detect;
+mod doctor;
 mod explain;
-mod pin;
+mod hook;
+mod init;
+mod observe;
+mod path;
+mod prompt;
+mod repos;
 mod run;
 mod sessions;
 mod setup;
-mod shell;
+mod touch;
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::Path;
 
-use workdir_signals::{BuildError, Request, Workdir};
+use workdir_signals::{App, Builder, Request, Workdir};
 
 use crate::args::{Cli, Verb};
 use crate::failure::Failure;
@@ -19,51 +28,65 @@ use crate::failure::Failure;
 type Outcome = Result<(), Failure>;
 
 pub(crate) fn dispatch(cli: Cli) -> Outcome {
-    let mut request = Request::from_process().with_session(cli.session.unwrap_or_default());
-    if let Some(folder) = &cli.folder {
-        request = request.clone().at(request.absolute(folder));
-        if !request.cwd().is_dir() {
-            return Err(Failure::Usage(format!(
-                "-C names {}, which is not a folder",
-                folder.display()
-            )));
-        }
-    }
-    let (request, moved) = (&request, cli.folder.is_some());
-    let workdir = || build(request);
+    let request = &request(&cli)?;
+    let app = &app(cli.app.as_deref().or(request.var("WORKDIR_APP")))?;
+    let workdir = || builder(app).build_for(request);
+    // These must go on, or report it themselves, when the config is bad.
+    let tolerant = || builder(app).tolerate_bad_config().build_for(request);
     match cli.verb {
-        Verb::Detect(args) => answer::detect(&workdir()?, request, &args, moved),
-        Verb::Focus(show) => answer::print(&workdir()?.focus(request), &show),
+        Verb::Detect(args) => detect::run(&workdir()?, request, &args, cli.folder.is_some()),
+        Verb::Focus(show) => detect::print(&workdir()?.focus(request), &show),
         Verb::Explain(args) => explain::run(&workdir()?, request, &args),
-        Verb::Bind { repo, export } => pin::bind(&workdir()?, request, repo.as_deref(), export),
-        Verb::Unbind { export } => pin::unbind(&workdir()?, request, export),
-        Verb::Touch { write, paths } => pin::touch(&workdir()?, request, &paths, write),
-        Verb::Repos { json, name } => answer::repos(&workdir()?, request, json, name),
-        Verb::Run { min, words } => run::run(&workdir()?, request, min, &words),
-        Verb::Init { shell } => shell::init(request, shell),
-        Verb::Completions { shell } => shell::completions(shell),
-        Verb::Hook { guard } => agents::hook(request, guard),
-        Verb::Setup(args) => setup::run(request, &args),
-        Verb::Observe { preamble: true, .. } => agents::preamble(),
-        Verb::Observe { format, .. } => agents::observe(&workdir()?, request, format),
+        Verb::Bind { repo, export } => bind::run(&workdir()?, request, repo.as_deref(), &export),
+        Verb::Unbind { export } => bind::undo(&workdir()?, request, &export),
+        Verb::Touch { write, paths } => touch::run(&workdir()?, request, &paths, write),
+        Verb::Repos { json, name } => repos::run(&workdir()?, request, json, name),
+        Verb::Path { repo, min } => path::run(&workdir()?, request, repo.as_deref(), min),
+        Verb::Prompt { pid } => prompt::run(&tolerant()?, request, pid),
+        Verb::Run { min, quiet, words } => run::run(&workdir()?, request, min, quiet, &words),
+        Verb::Init { shell, guard, prompt } => init::run(app, request, shell, guard, prompt),
+        Verb::Completions { shell } => completions::run(shell),
+        Verb::Hook(args) => hook::run(&tolerant()?, request, &args),
+        Verb::Setup(args) => setup::run(app, request, &args),
+        Verb::Doctor { json } => doctor::run(&tolerant()?, request, json),
+        Verb::Observe { preamble: true, .. } => observe::preamble(),
+        Verb::Observe { format, .. } => observe::run(&workdir()?, request, format),
         Verb::Sessions(args) => sessions::run(&workdir()?, request, &args),
         Verb::Visit { left } => {
-            Ok(workdir()?.visit(request, &left.iter().map(Path::new).collect::<Vec<_>>())?)
+            Ok(tolerant()?.visit(request, &left.iter().map(Path::new).collect::<Vec<_>>())?)
+        }
+        Verb::Confirm { words } => confirm::run(&tolerant()?, request, &words),
+    }
+}
+
+fn request(cli: &Cli) -> Result<Request, Failure> {
+    let request = Request::from_process().with_session(cli.session.clone().unwrap_or_default());
+    let Some(folder) = &cli.folder else { return Ok(request) };
+    let moved = request.clone().at(request.absolute(folder));
+    match moved.cwd().is_dir() {
+        true => Ok(moved),
+        false => {
+            Err(Failure::Usage(format!("-C names {}, which is not a folder", folder.display())))
         }
     }
 }
 
-fn build(request: &Request) -> Result<Workdir, BuildError> {
-    let builder = Workdir::builder();
-    #[cfg(feature = "recall-http")]
-    let builder = builder.recall_http();
-    builder.build_for(request)
+/// The name becomes a folder's and a variable's, so it must be a plain word.
+fn app(name: Option<&OsStr>) -> Result<App, Failure> {
+    let Some(name) = name.map(OsStr::to_string_lossy) else { return Ok(App::default()) };
+    let name = name.trim();
+    let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    is_plain.then(|| App::new(name)).ok_or_else(|| {
+        Failure::Usage(format!(
+            "`{name}` cannot name an app; use a letter, then letters, digits, - and _"
+        ))
+    })
 }
 
-/// Each `workdir` on the `PATH`.
-fn on_path(request: &Request) -> impl Iterator<Item = PathBuf> {
-    let folders = request.var("PATH").into_iter().flat_map(std::env::split_paths);
-    folders
-        .map(|folder| folder.join("workdir"))
-        .filter(|program| program.is_absolute() && program.is_file())
+fn builder(app: &App) -> Builder {
+    let builder = Workdir::builder().app(app.name());
+    #[cfg(feature = "recall-http")]
+    let builder = builder.recall_http();
+    builder
 }

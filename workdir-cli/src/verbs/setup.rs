@@ -1,49 +1,106 @@
 //! `setup`.
 
-use std::path::PathBuf;
-
-use workdir_signals::Request;
-use workdir_signals::support::text::quote;
+use clap::ValueEnum;
+use workdir_signals::agents::Agent;
+use workdir_signals::setup::{Action, Edit, Installer, SetupError};
+use workdir_signals::{App, Request};
 
 use super::Outcome;
-use crate::args::{Agent, Setup};
+use crate::args::{Setup, Shell};
+use crate::failure::{FAULT, Failure};
 use crate::output;
-use crate::settings::{Hooks, SettingsFile};
+use crate::shells::Extras;
 
-pub(super) fn run(request: &Request, args: &Setup) -> Outcome {
-    let file = SettingsFile::open(args.agent, request)?;
-    let program = String::from_utf8_lossy(&quote(program(request).as_os_str().as_encoded_bytes()))
-        .into_owned();
-    let hooks = Hooks { agent: args.agent, program: &program, guard: args.guard };
-    let text =
-        file.edited(
-            |settings| if args.remove { hooks.remove(settings) } else { hooks.add(settings) },
-        )?;
-    if args.print {
-        output::print(|out| out.write_all(text.as_bytes()))?;
-    } else {
-        let changed = file.save(&text)?;
-        let what = match (args.remove, changed) {
-            (false, true) => "added the hooks to",
+pub(super) fn run(app: &App, request: &Request, args: &Setup) -> Outcome {
+    let job = Job { installer: Installer::new(app, request), app, request, args };
+    let (shells, agents): (Vec<_>, Vec<_>) = match &args.name {
+        Some(name) => {
+            (Shell::named(name).into_iter().collect(), name.parse().into_iter().collect())
+        }
+        None if args.remove => (Shell::value_variants().to_vec(), Agent::ALL.to_vec()),
+        None => (
+            Shell::of_user(request).into_iter().collect(),
+            job.installer.installed_agents().collect(),
+        ),
+    };
+    if args.name.is_none() && shells.is_empty() {
+        output::note(
+            "$SHELL names no shell that workdir knows; name yours, as in `workdir setup bash`",
+        );
+    }
+    let shells = shells
+        .into_iter()
+        .map(|shell| (job.edit_shell(shell), Some("open a new terminal to use it")));
+    let agents = agents.into_iter().map(|agent| (job.edit_agent(agent), agent.advice()));
+    // One file that cannot be used does not hold up the others.
+    let outcomes: Vec<_> =
+        shells.chain(agents).map(|(edit, advice)| job.finish(&edit?, advice)).collect();
+    outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).for_each(Failure::report);
+    if args.name.is_none()
+        && args.remove
+        && outcomes.iter().all(|changed| matches!(changed, Ok(false)))
+    {
+        output::note("there are no workdir hooks to remove");
+    }
+    if outcomes.iter().any(Result::is_err) { Err(Failure::Exit(FAULT)) } else { Ok(()) }
+}
+
+struct Job<'a> {
+    installer: Installer<'a>,
+    app: &'a App,
+    request: &'a Request,
+    args: &'a Setup,
+}
+
+/// What a flag and its opposite say, if either is given.
+fn choice(on: bool, off: bool) -> Option<bool> {
+    (on || off).then_some(on)
+}
+
+impl Job<'_> {
+    fn edit_agent(&self, agent: Agent) -> Result<Edit, SetupError> {
+        let install = Action::Install { guard: choice(self.args.guard, self.args.no_guard) };
+        self.installer.edit_agent(agent, if self.args.remove { Action::Remove } else { install })
+    }
+
+    fn edit_shell(&self, shell: Shell) -> Result<Edit, SetupError> {
+        let (args, profile) = (self.args, shell.profile());
+        let lines = |old: Option<&str>| {
+            let old = old.map_or(Extras { guard: false, prompt: true }, |block| {
+                Extras::in_block(block, shell)
+            });
+            let guard =
+                choice(args.guard, args.no_guard).unwrap_or(old.guard) && profile.guard.is_some();
+            let extras =
+                Extras { guard, prompt: choice(args.prompt, args.no_prompt).unwrap_or(old.prompt) };
+            (profile.block)(&shell.command(self.installer.program(), self.app), extras)
+        };
+        let path = (profile.start_up)(self.request).ok_or(SetupError::NoHome)?;
+        self.installer.edit_start_up(path, (!args.remove).then_some(&lines as _))
+    }
+
+    /// Prints or applies the edit, and returns whether it is a change.
+    fn finish(&self, edit: &Edit, advice: Option<&str>) -> Result<bool, Failure> {
+        let (args, file) = (self.args, self.request.show(edit.path()));
+        if args.name.is_none() && args.remove && !edit.is_change() {
+            return Ok(false);
+        }
+        if args.print {
+            let heading =
+                args.name.is_none().then(|| format!("==> {file} <==\n")).unwrap_or_default();
+            let text = edit.result().strip_prefix("\u{feff}".as_bytes()).unwrap_or(edit.result());
+            output::print(|out| out.write_all(&[heading.as_bytes(), text].concat()))?;
+            return Ok(edit.is_change());
+        }
+        edit.apply()?;
+        let what = match (args.remove, edit.is_change()) {
+            (false, true) => "wrote the hooks to",
             (false, false) => "the hooks are already in",
             (true, true) => "removed the hooks from",
             (true, false) => "there are no workdir hooks in",
         };
-        output::note(&format!("{what} {}", request.show(file.path())));
+        let advice = advice.filter(|_| !args.remove).map(|advice| format!("; {advice}"));
+        output::note(&format!("{what} {file}{}", advice.unwrap_or_default()));
+        Ok(edit.is_change())
     }
-    if args.agent == Agent::Codex && !args.remove {
-        output::note(
-            "Codex runs a hook only once you trust it: start codex, then review and trust the new \
-             hooks",
-        );
-    }
-    Ok(())
-}
-
-/// In full, because an agent's `PATH` may not be the shell's. A link on the `PATH` is preferred
-/// to its target, which a package manager moves at each upgrade.
-fn program(request: &Request) -> PathBuf {
-    let own = std::env::current_exe().and_then(|own| own.canonicalize()).ok();
-    let link = super::on_path(request).find(|program| program.canonicalize().ok() == own);
-    link.or(own).unwrap_or_else(|| "workdir".into())
 }

@@ -2,7 +2,8 @@
 //!
 //! It follows `cd`, `pushd`, subshells, lists, pipes, assignments, substitutions, `bash -c`,
 //! `eval` and wrappers such as `sudo`. Quoted text and here-documents are data. What depends on
-//! the moment of running, such as `$X` or a `cd` inside an `if`, is reported as unknown.
+//! the moment of running, such as `$X` or a `cd` that may not run, is reported as unknown. A `cd`
+//! that must fail leaves the folder as it was.
 //!
 //! ```
 //! # use std::path::Path;
@@ -16,19 +17,23 @@
 //! ```
 
 mod builtins;
-mod machine;
+mod disk;
+mod here_documents;
+mod interpreter;
+mod list;
+mod literal;
 mod parser;
 mod pending;
-mod plain;
+mod state;
 mod tokens;
 mod words;
 
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::Arc;
 
-use self::machine::Machine;
+use self::disk::Disk;
+use self::interpreter::Interpreter;
 use crate::{Invocation, Request, Word};
 
 /// What a command would do.
@@ -36,6 +41,7 @@ use crate::{Invocation, Request, Word};
 pub struct Script {
     invocations: Vec<Invocation>,
     final_folder: Option<Arc<Path>>,
+    folder_after_success: Option<Arc<Path>>,
 }
 
 impl Script {
@@ -47,6 +53,11 @@ impl Script {
     /// The folder that the shell would be left in, if that is known.
     pub fn final_folder(&self) -> Option<&Path> {
         self.final_folder.as_deref()
+    }
+
+    /// The folder that the shell would be left in if the text succeeds, if that is known.
+    pub fn folder_after_success(&self) -> Option<&Path> {
+        self.folder_after_success.as_deref()
     }
 
     pub(crate) fn into_invocations(self) -> Vec<Invocation> {
@@ -67,17 +78,29 @@ pub enum ReadError {
     /// Following the text would take too much time or memory.
     #[error("it is too deeply nested or too intricate to follow; split it up")]
     TooIntricate,
+    /// The text is in PowerShell's syntax.
+    #[error("it is PowerShell, and only bash is read")]
+    PowerShell,
 }
 
 /// Reads `text` as if a shell in `folder` were given it. `request` supplies the home folder.
+///
+/// The disk says whether a `cd` would work. If `folder` itself is not on it, each is taken to.
 pub fn read(
     text: impl AsRef<OsStr>,
     folder: &Path,
     request: &Request,
 ) -> Result<Script, ReadError> {
-    let mut machine = Machine::new(folder, request);
-    machine.run_text(text.as_ref().as_bytes())?;
-    Ok(machine.finish())
+    read_on(disk_for(folder), text.as_ref(), folder, request)
+}
+
+/// Reads text that has already run. The disk may have changed since, so each `cd` is taken to work.
+pub fn read_past(
+    text: impl AsRef<OsStr>,
+    folder: &Path,
+    request: &Request,
+) -> Result<Script, ReadError> {
+    read_on(Disk::ignored(), text.as_ref(), folder, request)
 }
 
 /// Reads a command that is already split into words, looking inside `bash -c`.
@@ -86,7 +109,22 @@ pub fn read_words(
     folder: &Path,
     request: &Request,
 ) -> Result<Script, ReadError> {
-    let mut machine = Machine::new(folder, request);
-    machine.run_words(words.into_iter().map(Word::known).collect())?;
-    Ok(machine.finish())
+    let mut interpreter = Interpreter::new(folder, disk_for(folder), request);
+    interpreter.run_words(words.into_iter().map(Word::known).collect())?;
+    Ok(interpreter.finish())
+}
+
+fn read_on(
+    disk: Disk,
+    text: &OsStr,
+    folder: &Path,
+    request: &Request,
+) -> Result<Script, ReadError> {
+    let mut interpreter = Interpreter::new(folder, disk, request);
+    interpreter.run_text(text.as_encoded_bytes())?;
+    Ok(interpreter.finish())
+}
+
+fn disk_for(folder: &Path) -> Disk {
+    if folder.is_dir() { Disk::default() } else { Disk::ignored() }
 }

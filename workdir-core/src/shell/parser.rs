@@ -1,41 +1,60 @@
-//! tree-sitter-bash, held to a size and a deadline.
+//! tree-sitter-bash, held to a size and to a budget of work.
 
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
-use super::ReadError;
+use super::{ReadError, here_documents};
 
-const LONGEST_TEXT: usize = 256 * 1024;
-const CHUNK: usize = 4096;
+const MAX_TEXT: usize = 256 * 1024;
+/// The scanner asks for the text in pieces of this size, so the pieces measure its work.
+const CHUNK: usize = 256;
+/// A report of progress comes after every hundred steps, which cost as much as this many pieces.
+const REPORT_COST: usize = 10;
+/// About a tenth of a second. Work is counted and not timed, so a busy machine changes nothing.
+const MAX_WORK: usize = 30_000;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
 }
 
-pub(super) fn parse(text: &[u8], deadline: Instant) -> Result<Tree, ReadError> {
-    if text.len() > LONGEST_TEXT {
+/// The work done on one command, with all the scripts inside it.
+#[derive(Default)]
+pub(super) struct Budget(Cell<usize>);
+
+impl Budget {
+    /// Spends some, and returns whether there was enough.
+    fn spend(&self, work: usize) -> bool {
+        self.0.update(|spent| spent + work);
+        self.0.get() <= MAX_WORK
+    }
+}
+
+pub(super) fn parse(text: &[u8], budget: &Budget) -> Result<Tree, ReadError> {
+    if text.len() > MAX_TEXT {
         return Err(ReadError::TooLong);
     }
     // The grammar's C scanner passes code points to `isdigit`, which reads out of bounds for large
     // ones. No byte outside ASCII is syntax, so it gets a stand-in; words come from the original.
-    let ascii: Vec<u8> =
+    let mut ascii: Vec<u8> =
         text.iter().map(|&byte| if byte.is_ascii() && byte != 0 { byte } else { b'_' }).collect();
+    match parse_ascii(&ascii, budget) {
+        Err(ReadError::Syntax) if here_documents::blank_out(&mut ascii) => {
+            parse_ascii(&ascii, budget)
+        }
+        outcome => outcome,
+    }
+}
 
-    let late = Cell::new(false);
-    let is_late = || {
-        late.set(late.get() || Instant::now() > deadline);
-        late.get()
-    };
+fn parse_ascii(ascii: &[u8], budget: &Budget) -> Result<Tree, ReadError> {
     // The scanner can spend long within one token, and only the end of the text stops it.
     let mut input = |offset: usize, _| match ascii.get(offset..) {
-        Some(rest) if ascii.len() <= CHUNK || !is_late() => &rest[..rest.len().min(CHUNK)],
+        Some(rest) if budget.spend(1) => &rest[..rest.len().min(CHUNK)],
         _ => &[][..],
     };
     let mut progress = |state: &ParseState| {
-        let stop = state.has_error() || is_late();
+        let stop = state.has_error() || !budget.spend(REPORT_COST);
         if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let tree = PARSER.with_borrow_mut(|parser| {
@@ -46,7 +65,7 @@ pub(super) fn parse(text: &[u8], deadline: Instant) -> Result<Tree, ReadError> {
         let options = ParseOptions::new().progress_callback(&mut progress);
         parser.parse_with_options(&mut input, None, Some(options))
     });
-    if late.get() {
+    if !budget.spend(0) {
         return Err(ReadError::TooIntricate);
     }
     tree.filter(|tree| !tree.root_node().has_error()).ok_or(ReadError::Syntax)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::builtins::Shell;
+use super::state::Shell;
 use super::tokens::Redirect;
 use crate::support::paths;
 use crate::{Invocation, Word};
@@ -14,18 +14,24 @@ pub(super) struct Pending {
     redirects: Vec<(Redirect, Word)>,
     pub(super) awaiting: Option<Redirect>,
     last_was_target: bool,
-    pub(super) here_document: bool,
+    /// The text of a here-document or a here-string.
+    pub(super) input: Option<Word>,
 }
 
 impl Pending {
-    pub(super) fn has_redirects(&self) -> bool {
-        !self.redirects.is_empty()
+    pub(super) fn is_empty(&self) -> bool {
+        self.words.is_empty() && self.redirects.is_empty() && self.assignments.is_empty()
     }
 
     pub(super) fn push(&mut self, word: Word) {
         self.last_was_target = self.awaiting.is_some();
         match self.awaiting.take() {
-            Some(redirect) => self.redirects.push((redirect, word)),
+            Some(redirect) => {
+                if redirect == Redirect::Text {
+                    self.input = Some(word.clone());
+                }
+                self.redirects.push((redirect, word));
+            }
             None => self.words.push(word),
         }
     }
@@ -50,13 +56,10 @@ impl Pending {
 
     pub(super) fn into_invocation(self, shell: &Shell, piped: bool) -> Invocation {
         let mut call = Invocation {
-            folder: shell.folder.clone(),
             variables: Arc::clone(&shell.variables),
-            inherits_environment: true,
-            words: self.words,
-            writes: Vec::new(),
-            reads: Vec::new(),
-            piped: piped || self.here_document,
+            is_moved: shell.is_moved,
+            piped,
+            ..Invocation::wrapped(shell.folder.clone(), self.words)
         };
         for (name, value) in self.assignments {
             call.export(&name, value);
@@ -68,11 +71,14 @@ impl Pending {
                 .and_then(|path| paths::from_folder(call.folder(), path.as_ref()));
             match redirect {
                 Redirect::Duplicate if is_descriptor => {}
-                Redirect::Write | Redirect::Duplicate => call.writes.extend(path),
+                Redirect::Write | Redirect::Duplicate => {
+                    call.has_unknown_write |= path.is_none();
+                    call.writes.extend(path);
+                }
                 Redirect::Read => call.reads.extend(path),
-                Redirect::Text => {}
+                Redirect::Descriptor | Redirect::Text => {}
             }
-            call.piped |= matches!(redirect, Redirect::Read | Redirect::Text);
+            call.piped |= matches!(redirect, Redirect::Read | Redirect::Descriptor);
         }
         call
     }

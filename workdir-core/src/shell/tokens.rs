@@ -12,15 +12,23 @@ pub(super) enum Token<'tree> {
     /// More of the word before it, which the grammar split.
     Joined(Node<'tree>),
     Assignment(Node<'tree>),
+    /// `[ … ]` or `[[ … ]]`.
+    Test(Node<'tree>),
+    /// `(( … ))`.
+    Arithmetic(Node<'tree>),
     /// Something that is no command, but may hold command substitutions.
     Expression(Node<'tree>),
     /// The variable of a `for` loop.
     LoopVariable(Node<'tree>),
     /// The next word is this redirection's target.
     Redirect(Redirect),
-    HereDocument,
+    /// The `<<` of a here-document.
+    HereDocument(Node<'tree>),
+    Not,
     End(Operator),
     Open(Group<'tree>),
+    /// A `then` or a `do`: what follows runs if the list before it succeeded.
+    Then,
     /// An `else`, an `elif` or a `case` pattern: what came before it may not have run.
     Alternative,
     Close,
@@ -32,6 +40,9 @@ pub(super) enum Redirect {
     /// `>&`, whose target is a descriptor or a file.
     Duplicate,
     Read,
+    /// `<&`, whose target is a descriptor.
+    Descriptor,
+    /// `<<<`, whose target is the input itself.
     Text,
 }
 
@@ -48,13 +59,15 @@ pub(super) enum Operator {
 pub(super) enum Group<'tree> {
     Braces,
     Subshell,
-    /// A conditional or a loop.
-    Branching,
+    Conditional,
+    Loop {
+        is_until: bool,
+    },
     /// A function's definition, with its name.
     Function(Node<'tree>),
 }
 
-enum Step<'tree> {
+enum Visit<'tree> {
     Enter(Option<Token<'tree>>),
     Leaf(Token<'tree>),
     Skip,
@@ -81,7 +94,7 @@ pub(super) fn flatten<'tree>(root: Node<'tree>, text: &[u8]) -> Vec<Token<'tree>
             tokens.push(Token::End(Operator::Sequence));
         }
         match classify(node, parent, cursor.field_name(), text) {
-            Step::Enter(token) => {
+            Visit::Enter(token) => {
                 let opens = matches!(token, Some(Token::Open(_)));
                 tokens.extend(token);
                 if cursor.goto_first_child() {
@@ -90,11 +103,11 @@ pub(super) fn flatten<'tree>(root: Node<'tree>, text: &[u8]) -> Vec<Token<'tree>
                 }
                 tokens.extend(opens.then_some(Token::Close));
             }
-            Step::Leaf(Token::Word(word)) if joins(gap, tokens.last()) => {
+            Visit::Leaf(Token::Word(word)) if joins(gap, tokens.last()) => {
                 tokens.push(Token::Joined(word));
             }
-            Step::Leaf(token) => tokens.push(token),
-            Step::Skip => {}
+            Visit::Leaf(token) => tokens.push(token),
+            Visit::Skip => {}
         }
         last_end = node.end_byte();
         while !cursor.goto_next_sibling() {
@@ -113,10 +126,10 @@ fn classify<'tree>(
     parent: &str,
     field: Option<&str>,
     text: &[u8],
-) -> Step<'tree> {
-    let open = |group| Step::Enter(Some(Token::Open(group)));
-    let end = |operator| Step::Leaf(Token::End(operator));
-    let redirect = |redirect| Step::Leaf(Token::Redirect(redirect));
+) -> Visit<'tree> {
+    let open = |group| Visit::Enter(Some(Token::Open(group)));
+    let end = |operator| Visit::Leaf(Token::End(operator));
+    let redirect = |redirect| Visit::Leaf(Token::Redirect(redirect));
     let is_arithmetic = || text.get(node.byte_range()).is_some_and(|text| text.starts_with(b"(("));
     let takes_words = matches!(
         parent,
@@ -130,20 +143,22 @@ fn classify<'tree>(
     );
     match node.kind() {
         "comment" | "file_descriptor" | "heredoc_start" | "heredoc_body" | "heredoc_end" => {
-            Step::Skip
+            Visit::Skip
         }
         "subshell" => open(Group::Subshell),
-        "compound_statement" if is_arithmetic() => Step::Leaf(Token::Expression(node)),
+        "compound_statement" if is_arithmetic() => Visit::Leaf(Token::Arithmetic(node)),
+        "test_command" => Visit::Leaf(Token::Test(node)),
         "compound_statement" => open(Group::Braces),
-        "if_statement"
-        | "while_statement"
-        | "for_statement"
-        | "c_style_for_statement"
-        | "case_statement" => open(Group::Branching),
+        "if_statement" | "case_statement" => open(Group::Conditional),
+        "while_statement" | "for_statement" | "c_style_for_statement" => {
+            open(Group::Loop { is_until: node.child(0).is_some_and(|word| word.kind() == "until") })
+        }
+        "then" | "do" if !takes_words => Visit::Leaf(Token::Then),
+        "!" if parent == "negated_command" => Visit::Leaf(Token::Not),
         "function_definition" => {
             open(Group::Function(node.child_by_field_name("name").unwrap_or(node)))
         }
-        "elif_clause" | "else_clause" | "case_item" => Step::Enter(Some(Token::Alternative)),
+        "elif_clause" | "else_clause" | "case_item" => Visit::Enter(Some(Token::Alternative)),
         "list"
         | "pipeline"
         | "redirected_statement"
@@ -156,8 +171,8 @@ fn classify<'tree>(
         | "variable_assignments"
         | "file_redirect"
         | "herestring_redirect"
-        | "heredoc_redirect" => Step::Enter(None),
-        "variable_assignment" => Step::Leaf(Token::Assignment(node)),
+        | "heredoc_redirect" => Visit::Enter(None),
+        "variable_assignment" => Visit::Leaf(Token::Assignment(node)),
         ";" | ";;" | ";&" | ";;&" => end(Operator::Sequence),
         "&" => end(Operator::Background),
         "&&" => end(Operator::And),
@@ -166,13 +181,14 @@ fn classify<'tree>(
         ">" | ">>" | ">|" | "&>" | "&>>" => redirect(Redirect::Write),
         ">&" => redirect(Redirect::Duplicate),
         "<" => redirect(Redirect::Read),
-        "<&" | "<<<" => redirect(Redirect::Text),
-        "<<" | "<<-" => Step::Leaf(Token::HereDocument),
-        ">&-" | "<&-" => Step::Skip,
-        _ if field == Some("variable") => Step::Leaf(Token::LoopVariable(node)),
-        _ if takes_words => Step::Leaf(Token::Word(node)),
-        _ if node.is_named() => Step::Leaf(Token::Expression(node)),
-        _ => Step::Skip,
+        "<&" => redirect(Redirect::Descriptor),
+        "<<<" => redirect(Redirect::Text),
+        "<<" | "<<-" => Visit::Leaf(Token::HereDocument(node)),
+        ">&-" | "<&-" => Visit::Skip,
+        _ if field == Some("variable") => Visit::Leaf(Token::LoopVariable(node)),
+        _ if takes_words => Visit::Leaf(Token::Word(node)),
+        _ if node.is_named() => Visit::Leaf(Token::Expression(node)),
+        _ => Visit::Skip,
     }
 }
 

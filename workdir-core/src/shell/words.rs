@@ -1,11 +1,8 @@
 //! A word's value after quote removal and expansion.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-
 use tree_sitter::Node;
 
-use crate::Word;
+use crate::{Word, platform};
 
 /// Expands the words of one text.
 pub(super) struct Expander<'a> {
@@ -14,7 +11,7 @@ pub(super) struct Expander<'a> {
 }
 
 /// A variable longer than any path counts as unknown, so that `A=$A$A` cannot explode.
-const LONGEST_EXPANSION: usize = crate::support::paths::LONGEST_PATH;
+const MAX_EXPANSION: usize = crate::support::paths::MAX_PATH;
 
 impl<'a> Expander<'a> {
     pub(super) fn word(&self, node: Node<'_>) -> Word {
@@ -26,7 +23,7 @@ impl<'a> Expander<'a> {
             }
             _ => self.part(node, node, &mut value),
         };
-        let value = OsStr::from_bytes(&value);
+        let value = platform::os_str(&value);
         if known.is_some() { Word::known(value) } else { Word::starting_with(value) }
     }
 
@@ -65,6 +62,12 @@ impl<'a> Expander<'a> {
                     Some(_) => return None,
                     None => source,
                 };
+                // Nobody escapes a letter in bash, so `..\web` is a path meant for another shell.
+                let escapes_letter =
+                    |pair: &[u8]| pair[0] == b'\\' && pair[1].is_ascii_alphanumeric();
+                if rest.windows(2).skip(1).any(escapes_letter) {
+                    return None;
+                }
                 unescape(rest, |_| true, value);
             }
         }
@@ -97,8 +100,8 @@ impl<'a> Expander<'a> {
         let name = str::from_utf8(source).ok()?.strip_prefix('$')?;
         let braced = name.strip_prefix('{').and_then(|name| name.strip_suffix('}'));
         let expansion = (self.lookup)(braced.unwrap_or(name));
-        let bytes = expansion.as_os_str()?.as_bytes();
-        (value.len() + bytes.len() <= LONGEST_EXPANSION).then(|| value.extend(bytes))
+        let bytes = expansion.as_os_str()?.as_encoded_bytes();
+        (value.len() + bytes.len() <= MAX_EXPANSION).then(|| value.extend(bytes))
     }
 }
 
@@ -112,8 +115,41 @@ fn unescape(source: &[u8], escapable: impl Fn(u8) -> bool, value: &mut Vec<u8>) 
     }
 }
 
+pub(super) fn source(node: Node<'_>, text: &[u8]) -> String {
+    String::from_utf8_lossy(text.get(node.byte_range()).unwrap_or_default()).into_owned()
+}
+
+pub(super) fn is_powershell_variable(node: Node<'_>, text: &[u8]) -> bool {
+    let start = text.get(node.start_byte()..).and_then(|rest| rest.get(..5));
+    start.is_some_and(|start| start.eq_ignore_ascii_case(b"$env:"))
+}
+
+/// The text of the here-document that `marker` starts, if it expands nothing.
+pub(super) fn here_document(marker: Node<'_>, text: &[u8]) -> Word {
+    let part = |kind| {
+        let mut siblings = std::iter::successors(Some(marker), Node::next_sibling);
+        text.get(siblings.find(|node| node.kind() == kind)?.byte_range())
+    };
+    let has_any = |text: &[u8], bytes: &[u8]| text.iter().any(|byte| bytes.contains(byte));
+    let is_quoted = part("heredoc_start").is_some_and(|name| has_any(name, b"'\"\\"));
+    let body = part("heredoc_body").filter(|body| is_quoted || !has_any(body, b"$`\\"));
+    body.map_or_else(Word::unknown, |body| Word::known(platform::os_str(body)))
+}
+
 /// The outermost command and process substitutions in `root`, in order.
 pub(super) fn substitutions(root: Node<'_>) -> Vec<Node<'_>> {
+    outermost(root, |node| matches!(node.kind(), "command_substitution" | "process_substitution"))
+}
+
+/// The words between the brackets of a test.
+pub(super) fn test_operands(root: Node<'_>) -> Vec<Node<'_>> {
+    outermost(root, |node| node != root && node.is_named() && !node.kind().ends_with("_expression"))
+}
+
+fn outermost<'tree>(
+    root: Node<'tree>,
+    is_wanted: impl Fn(Node<'tree>) -> bool,
+) -> Vec<Node<'tree>> {
     let mut found = Vec::new();
     if root.child_count() == 0 {
         return found;
@@ -121,7 +157,7 @@ pub(super) fn substitutions(root: Node<'_>) -> Vec<Node<'_>> {
     let mut cursor = root.walk();
     loop {
         let node = cursor.node();
-        if matches!(node.kind(), "command_substitution" | "process_substitution") {
+        if is_wanted(node) {
             found.push(node);
         } else if cursor.goto_first_child() {
             continue;

@@ -1,5 +1,10 @@
 //! Helpers that the workdir crates share. Not public API: they may change in any release.
 
+pub mod display;
 pub mod files;
+pub mod hash;
 pub mod paths;
+pub mod quoting;
+pub mod testing;
 pub mod text;
+pub mod time;

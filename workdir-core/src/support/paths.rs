@@ -1,22 +1,22 @@
-//! Paths: resolving them, and showing them.
+//! Resolving and comparing paths.
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 
-use super::text;
+use crate::platform;
 
 /// Linux's `PATH_MAX`. Nothing longer names a file, and walking it would be quadratic.
-pub const LONGEST_PATH: usize = 4096;
+pub const MAX_PATH: usize = 4096;
 
 /// `path` with symlinks resolved as far as it exists, and the rest appended.
 pub fn real(path: &Path) -> PathBuf {
+    let path = &*platform::native(path);
     let resolve = |existing: &Path| {
-        let real = existing.canonicalize().ok()?;
+        let real = platform::canonicalize(existing).ok()?;
         Some(normalize(&real.join(path.strip_prefix(existing).ok()?)))
     };
-    let resolvable = path.is_absolute() && path.as_os_str().len() <= LONGEST_PATH;
+    let resolvable = path.is_absolute() && path.as_os_str().len() <= MAX_PATH;
     let resolved = resolvable.then(|| path.ancestors().find_map(resolve));
     resolved.flatten().unwrap_or_else(|| path.to_owned())
 }
@@ -36,8 +36,8 @@ pub fn normalize(path: &Path) -> PathBuf {
 
 /// `path` as seen from `folder`, if that gives an absolute path that could exist.
 pub fn from_folder(folder: Option<&Path>, path: &Path) -> Option<PathBuf> {
-    let joined = folder.unwrap_or(Path::new("")).join(path);
-    let possible = joined.is_absolute() && joined.as_os_str().len() <= LONGEST_PATH;
+    let joined = folder.unwrap_or(Path::new("")).join(platform::native(path));
+    let possible = joined.is_absolute() && joined.as_os_str().len() <= MAX_PATH;
     possible.then(|| normalize(&joined))
 }
 
@@ -47,7 +47,7 @@ pub fn expand_home<'a>(path: &'a Path, home: Option<&Path>) -> Cow<'a, Path> {
         (Ok(rest), Some(home)) => {
             home.components().chain(rest.components()).collect::<PathBuf>().into()
         }
-        _ => path.into(),
+        _ => platform::native(path),
     }
 }
 
@@ -61,29 +61,20 @@ pub fn last_part(path: &Path) -> &OsStr {
     path.file_name().unwrap_or(path.as_os_str())
 }
 
-/// A repo's name, for a message.
-pub fn name(path: &Path) -> String {
-    text::printable(&last_part(path).to_string_lossy()).into_owned()
+/// The path that these bytes spell.
+pub fn from_bytes(bytes: &[u8]) -> PathBuf {
+    platform::os_str(bytes).into_owned().into()
 }
 
-/// A path for a message.
-pub fn show(path: &Path, home: Option<&Path>) -> String {
-    let shown = match below_home(path, home) {
-        Some(rest) if rest.as_os_str().is_empty() => "~".into(),
-        Some(rest) => format!("~/{}", rest.display()).into(),
-        None => path.to_string_lossy(),
-    };
-    text::printable(&shown).into_owned()
+/// Whether two paths lead to one existing file or folder.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    let id = |path: &Path| platform::file_id(path, &path.metadata().ok()?);
+    id(a).is_some_and(|a| Some(a) == id(b))
 }
 
-/// A path for a command line that a message suggests.
-pub fn show_quoted(path: &Path, home: Option<&Path>) -> String {
-    match below_home(path, home).filter(|rest| !rest.as_os_str().is_empty()) {
-        Some(rest) => format!("~/{}", text::show_word(rest.as_os_str().as_bytes())),
-        None => text::show_word(path.as_os_str().as_bytes()),
-    }
-}
-
-fn below_home<'a>(path: &'a Path, home: Option<&Path>) -> Option<&'a Path> {
-    path.strip_prefix(home.filter(|home| home.parent().is_some())?).ok()
+/// The part of a path before its first component that holds a wildcard.
+pub fn before_wildcard(path: &Path) -> PathBuf {
+    let is_fixed =
+        |part: &&OsStr| !part.as_encoded_bytes().iter().any(|byte| b"*?[{".contains(byte));
+    path.iter().take_while(is_fixed).collect()
 }

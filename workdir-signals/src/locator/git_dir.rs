@@ -2,19 +2,29 @@
 
 use std::ffi::OsStr;
 use std::fs::Metadata;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use gix_discover::upwards::{Options, TrustPolicy};
 use workdir_core::support::files::{self, KIB, MIB};
 use workdir_core::support::paths;
-use workdir_core::{Checkout, Request};
+use workdir_core::{Checkout, platform};
+
+use super::remote;
+
+/// Bounds the work for a project with a great many worktrees.
+const MAX_WORKTREES: usize = 1000;
 
 /// A valid git folder, with symlinks resolved.
+#[derive(Clone)]
 pub(super) struct GitDir {
     path: PathBuf,
     /// The main git folder, when this one belongs to a linked worktree.
     common: Option<PathBuf>,
+    branch: Option<String>,
+    /// The project's config, if it is one of the few that could move the working tree.
+    config: Option<Vec<u8>>,
+    config_changed: Option<SystemTime>,
 }
 
 /// Where config puts the working tree.
@@ -26,75 +36,108 @@ pub(super) enum Tree {
 
 impl GitDir {
     /// Opens a git folder, a `.git` file or a symlink to either. `metadata` is the path's own.
-    pub(super) fn open(path: &Path, metadata: &Metadata, request: &Request) -> Option<Self> {
+    pub(super) fn open(path: &Path, metadata: &Metadata) -> Option<Self> {
         let folder = match metadata.is_dir() {
             true => path.to_owned(),
             false if path.is_file() => {
-                gix_discover::path::from_gitdir_file(path).ok()?.canonicalize().ok()?
+                let target =
+                    gix_discover::parse::gitdir(&files::read(path, 64 * KIB).ok()?).ok()?;
+                platform::canonicalize(&path.parent()?.join(platform::native(&target))).ok()?
             }
-            false => path.canonicalize().ok()?,
+            false => platform::canonicalize(path).ok()?,
         };
-        Self::open_folder(folder, request)
+        Self::open_folder(folder)
     }
 
-    pub(super) fn open_folder(path: PathBuf, request: &Request) -> Option<Self> {
+    pub(super) fn open_folder(path: PathBuf) -> Option<Self> {
         // gix-discover accepts a HEAD of junk, and git does not.
-        let head = path.join("HEAD");
-        let is_link = || head.read_link().is_ok_and(|target| target.starts_with("refs"));
-        let names_commit = |text: &[u8]| match text.strip_prefix(b"ref:") {
-            Some(name) => name.trim_ascii_start().starts_with(b"refs/"),
-            None => text.get(..40).is_some_and(|id| id.iter().all(u8::is_ascii_hexdigit)),
+        let head_file = path.join("HEAD");
+        let head = String::from_utf8(files::read(&head_file, 4 * KIB).ok()?).unwrap_or_default();
+        let reference = head.strip_prefix("ref:").map(str::trim);
+        let names_commit = match reference {
+            Some(name) => name.starts_with("refs/"),
+            None => {
+                head.get(..40).is_some_and(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()))
+            }
         };
-        if !files::read(&head, 4 * KIB).is_ok_and(|text| names_commit(&text) || is_link()) {
+        if !names_commit && !head_file.read_link().is_ok_and(|target| target.starts_with("refs")) {
             return None;
         }
-        let options = Options {
-            current_dir: Some(request.cwd()).filter(|cwd| cwd.is_absolute()).or(Some(&path)),
-            // Ownership is judged apart, because `safe.directory` may excuse it.
-            trust: TrustPolicy::Assume(gix_sec::Trust::Full),
-            ..Options::default()
+        // This is read first, because gix-discover would wait for ever on a pipe.
+        let common = match files::read(&path.join("commondir"), 64 * KIB) {
+            Err(error) if files::is_absent(&error) => None,
+            read => Some(resolve(&path, &read.ok()?)?),
         };
-        let (found, _) = gix_discover::upwards_opts(&path, options).ok()?;
-        let is_linked = matches!(found, gix_discover::repository::Path::LinkedWorkTree { .. });
-        if found.into_repository_and_work_tree_directories().0 != path {
+        // A plain git folder needs only these two look-ups, where gix-discover makes a dozen.
+        let is_valid = match common {
+            None => ["objects", "refs"].iter().all(|name| path.join(name).is_dir()),
+            Some(_) => path.join("gitdir").is_file() && is_linked_worktree(&path),
+        };
+        if !is_valid {
             return None;
         }
-        let common = is_linked.then(|| pointer(&path.join("commondir"))).flatten();
-        Some(Self { path, common })
+        let config =
+            files::read_with_metadata(&common.as_ref().unwrap_or(&path).join("config"), 16 * MIB)
+                .ok();
+        let (config, metadata) = config.unzip();
+        // With reftable, the file names no real branch.
+        let branch = reference
+            .and_then(|name| name.strip_prefix("refs/heads/"))
+            .filter(|name| *name != ".invalid");
+        Some(Self {
+            branch: branch.map(str::to_owned),
+            config: config.filter(|config| could_move_tree(&String::from_utf8_lossy(config))),
+            config_changed: metadata.and_then(|metadata| metadata.modified().ok()),
+            path,
+            common,
+        })
+    }
+
+    /// The main git folder, for a linked worktree's.
+    fn common(&self) -> Option<Self> {
+        Some(Self { path: self.common.clone()?, common: None, branch: None, ..self.clone() })
+    }
+
+    /// The top folders of the project's linked worktrees.
+    pub(super) fn worktrees(git_dir: &Path) -> Vec<PathBuf> {
+        let entries = git_dir.join("worktrees").read_dir().into_iter().flatten().flatten();
+        entries.take(MAX_WORKTREES).filter_map(|entry| worktree_of(&entry.path())).collect()
     }
 
     pub(super) fn path(&self) -> &Path {
         &self.path
     }
 
-    /// The checkout, when this was reached through `folder/.git`.
-    pub(super) fn checkout_from(&self, folder: &Path) -> Checkout {
+    /// The checkout, when this was reached through `folder/.git`. If the repository is bare there
+    /// is none: the folder is a container for it and its worktrees.
+    pub(super) fn checkout_from(&self, folder: &Path) -> Option<Checkout> {
         match self.tree() {
-            Tree::Bare => self.checkout_at(&self.path),
-            Tree::At(root) => self.checkout_at(&root),
-            Tree::Unsaid => self.checkout_at(folder),
+            Tree::Bare => None,
+            Tree::At(root) => Some(self.checkout_at(&root)),
+            Tree::Unsaid => Some(self.checkout_at(folder)),
         }
     }
 
     /// The checkout, when this was reached from the inside.
     pub(super) fn own_checkout(&self) -> Checkout {
-        let Some(common) = &self.common else { return self.checkout_at(&self.main_root()) };
-        let worktree = pointer(&self.path.join("gitdir"))
-            .and_then(|dot_git| Some(dot_git.parent()?.to_owned()));
-        worktree.map_or_else(
-            || Self { path: common.clone(), common: None }.own_checkout(),
-            |root| self.checkout_from(&root),
-        )
+        let Some(common) = self.common() else { return self.checkout_at(&self.main_root()) };
+        worktree_of(&self.path)
+            .and_then(|root| self.checkout_from(&root))
+            .unwrap_or_else(|| common.own_checkout())
     }
 
     pub(super) fn checkout_at(&self, root: &Path) -> Checkout {
-        let checkout = Checkout::new(root, "git");
-        match &self.common {
-            Some(common) => {
-                checkout.with_main(Self { path: common.clone(), common: None }.main_root())
-            }
-            None => checkout,
-        }
+        let checkout = Checkout::new(root, "git")
+            .with_branch(self.branch.clone())
+            .with_superproject_from(superproject)
+            .with_remote_from(
+                self.common.as_ref().unwrap_or(&self.path).join("config"),
+                remote::in_config,
+            )
+            .with_settings_changed(self.config_changed);
+        self.common()
+            .iter()
+            .fold(checkout, |checkout, common| checkout.with_main(common.main_root()))
     }
 
     fn main_root(&self) -> PathBuf {
@@ -107,22 +150,35 @@ impl GitDir {
 
     /// As git has it: includes do not count, and a linked worktree heeds only its own config.
     pub(super) fn tree(&self) -> Tree {
-        let shared = self.common.as_deref().unwrap_or(&self.path).join("config");
-        let Some(shared) = read_config(&shared, could_move_tree) else { return Tree::Unsaid };
+        let Some(shared) = self.config.as_deref().and_then(parse_config) else {
+            return Tree::Unsaid;
+        };
         let per_worktree = matches!(shared.boolean("extensions.worktreeConfig"), Ok(Some(true)));
-        let own = per_worktree
-            .then(|| read_config(&self.path.join("config.worktree"), |_| true))
-            .flatten();
+        let own = per_worktree.then(|| read_config(&self.path.join("config.worktree"))).flatten();
         let configs = [own, Some(shared).filter(|_| self.common.is_none())];
         let configs = || configs.iter().flatten();
         if configs().find_map(|config| config.boolean("core.bare").ok()?) == Some(true) {
             return Tree::Bare;
         }
         let root = configs().find_map(|config| config.string("core.worktree"));
-        let root =
-            root.and_then(|root| self.path.join(OsStr::from_bytes(&root)).canonicalize().ok());
+        let root = root.and_then(|root| {
+            platform::canonicalize(&self.path.join(paths::from_bytes(&root))).ok()
+        });
         root.map_or(Tree::Unsaid, Tree::At)
     }
+}
+
+/// Whether gix-discover takes this for a worktree's git folder. Its `is_git` would be simpler, but
+/// fails once the process's own folder has been deleted.
+fn is_linked_worktree(path: &Path) -> bool {
+    // Ownership is judged apart, because `safe.directory` may excuse it.
+    let options = Options {
+        current_dir: Some(path),
+        trust: TrustPolicy::Assume(gix_sec::Trust::Full),
+        ..Options::default()
+    };
+    gix_discover::upwards_opts(path, options)
+        .is_ok_and(|(found, _)| found.into_repository_and_work_tree_directories().0 == path)
 }
 
 /// Most configs say only `bare = false`, and are not worth parsing.
@@ -132,32 +188,45 @@ fn could_move_tree(config: &str) -> bool {
         || config.matches("bare").count() != config.matches("bare = false").count()
 }
 
-fn read_config(path: &Path, is_worth_parsing: fn(&str) -> bool) -> Option<gix_config::File> {
-    let bytes = files::read(path, 16 * MIB)
-        .ok()
-        .filter(|bytes| is_worth_parsing(&String::from_utf8_lossy(bytes)))?;
+pub(super) fn read_config(path: &Path) -> Option<gix_config::File> {
+    parse_config(&files::read(path, 16 * MIB).ok()?)
+}
+
+fn parse_config(bytes: &[u8]) -> Option<gix_config::File> {
     gix_config::File::from_bytes_no_includes(
-        &bytes,
+        bytes,
         gix_config::file::Metadata::api(),
         Default::default(),
     )
     .ok()
 }
 
-/// The existing path that a one-line file such as `commondir` holds.
-fn pointer(file: &Path) -> Option<PathBuf> {
-    gix_discover::path::from_plain_file_relative_to_file(file)?.ok()?.canonicalize().ok()
+/// The existing path that a one-line file in `folder` holds.
+pub(super) fn resolve(folder: &Path, line: &[u8]) -> Option<PathBuf> {
+    platform::canonicalize(
+        &folder.join(platform::native(&paths::from_bytes(line.trim_ascii_end()))),
+    )
+    .ok()
+}
+
+/// The top folder of the worktree whose own git folder this is.
+fn worktree_of(git_dir: &Path) -> Option<PathBuf> {
+    Some(
+        resolve(git_dir, &files::read(&git_dir.join("gitdir"), 64 * KIB).ok()?)?
+            .parent()?
+            .to_owned(),
+    )
 }
 
 /// The checkout above `root` whose `.gitmodules` lists it.
-pub(super) fn superproject(root: &Path) -> Option<&Path> {
+fn superproject(root: &Path) -> Option<PathBuf> {
     let above = root.ancestors().skip(1).find(|folder| folder.join(".git").exists())?;
-    let modules = read_config(&above.join(".gitmodules"), |_| true)?;
+    let modules = read_config(&above.join(".gitmodules"))?;
     let mut paths =
         modules.sections_by_name("submodule")?.filter_map(|section| section.value("path"));
     paths
-        .any(|path| paths::normalize(&above.join(OsStr::from_bytes(&path))) == root)
-        .then_some(above)
+        .any(|path| paths::normalize(&above.join(paths::from_bytes(&path))) == root)
+        .then(|| above.to_owned())
 }
 
 /// Whether git would take a variable's value as true.

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use workdir_core::{Checkout, Request, Warning};
+use workdir_core::{Checkout, Request, Warning, platform};
 
 use super::git_dir::{GitDir, Tree};
 use super::walk::Found;
@@ -14,9 +14,9 @@ pub(super) fn apply(found: Option<Found>, folder: &Path, request: &Request) -> O
     if named_dir.is_none() && named_tree.is_none() {
         return found.map(|found| found.checkout);
     }
-    let resolve = |value| request.cwd().join(value).canonicalize().ok();
+    let resolve = |value| platform::canonicalize(&request.cwd().join(value)).ok();
     let dir = named_dir.map_or_else(|| found.as_ref()?.git_dir.clone(), resolve);
-    let git_dir = dir.and_then(|dir| GitDir::open(&dir, &dir.metadata().ok()?, request));
+    let git_dir = dir.and_then(|dir| GitDir::open(&dir, &dir.metadata().ok()?));
     let tree = named_tree.map(|value| resolve(value).filter(|tree| tree.is_dir()));
 
     let Some(Found { checkout, git_dir: own_dir }) = found else {
@@ -46,7 +46,7 @@ pub(super) fn apply(found: Option<Found>, folder: &Path, request: &Request) -> O
                 "with {names} set, git would not act on {}; unset {names}",
                 request.show(checkout.root())
             );
-            Some(checkout.with_weakness(Warning::new("git-env-mismatch", message)))
+            Some(checkout.with_weakness(Warning::new(Warning::GIT_ENV_MISMATCH, message)))
         }
     }
 }

@@ -18,7 +18,6 @@ impl Ignore {
     }
 
     /// Whether `path` is ignored, or lies in a folder that is.
-    #[cfg(feature = "session")]
     pub(super) fn covers(&self, path: &Path, request: &Request) -> bool {
         path.ancestors().any(is_default) || self.is_listed(path, request)
     }
@@ -36,6 +35,19 @@ impl Ignore {
         let in_home = request.home().and_then(|home| path.strip_prefix(home).ok());
         set.is_match(path) || in_home.is_some_and(|rest| set.is_match(Path::new("~").join(rest)))
     }
+}
+
+/// Whether a checkout is Homebrew's own, or one of its taps.
+pub(super) fn is_homebrew(root: &Path, request: &Request) -> bool {
+    let is_prefix = |folder: &Path| {
+        ["opt/homebrew", "usr/local/Homebrew", ".linuxbrew"].iter().any(|end| folder.ends_with(end))
+    };
+    // A prefix such as `/usr/local` holds other things too.
+    root.ancestors().any(is_prefix)
+        || request.path_var("HOMEBREW_PREFIX").is_some_and(|prefix| root == prefix)
+        || request
+            .path_var("HOMEBREW_REPOSITORY")
+            .is_some_and(|own| root == own || root.starts_with(own.join("Library")))
 }
 
 fn is_default(path: &Path) -> bool {

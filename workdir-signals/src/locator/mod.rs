@@ -4,29 +4,40 @@
 mod git_dir;
 mod git_variables;
 mod ignore;
+mod other_vcs;
+pub(crate) mod remote;
 mod scan;
 mod trust;
 mod walk;
 
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use workdir_core::support::paths;
+use workdir_core::support::display;
+use workdir_core::support::paths::{self, is_same_file};
 use workdir_core::{Checkout, Locator, Request, Scan, Warning};
 
+use self::git_dir::GitDir;
 use self::ignore::Ignore;
-#[cfg(feature = "agents")]
-pub(crate) use self::walk::{CLAUDE_WORKTREES, LEFTOVER_WORKTREE};
-use crate::Config;
+use crate::{Config, agent_folders};
+
+/// How far a parent is searched: enough for `owner/name`.
+const DEPTH: usize = 2;
+/// How far a workspace root is searched: enough for `host/group/owner/name`.
+const WORKSPACE_DEPTH: usize = 4;
 
 pub(crate) struct FileSystem {
     workspace_roots: Vec<PathBuf>,
     ignore: Ignore,
+    worktree_folders: Vec<&'static str>,
 }
 
 impl FileSystem {
     pub(crate) fn new(config: &Config) -> Self {
-        Self { workspace_roots: config.workspace_roots(), ignore: Ignore::new(config.ignore()) }
+        Self {
+            workspace_roots: config.workspace_roots(),
+            ignore: Ignore::new(config.ignore()),
+            worktree_folders: agent_folders::for_worktrees(),
+        }
     }
 
     /// The roots, with their symlinks unresolved.
@@ -38,28 +49,42 @@ impl FileSystem {
         roots.filter(|root| root.is_absolute())
     }
 
-    #[cfg(feature = "session")]
     pub(crate) fn ignores(&self, path: &Path, request: &Request) -> bool {
         self.ignore.covers(path, request)
     }
 
-    /// The checkout that a call touches by naming `path`, whose symlinks may be unresolved.
-    #[cfg(feature = "session")]
-    pub(crate) fn touched(&self, path: &Path, request: &Request) -> Option<Checkout> {
-        let real = Some(path).filter(|path| !self.ignores(path, request)).map(paths::real)?;
-        let leads_to_ignored = real != path && self.ignores(&real, request);
-        self.holding(&real, request).filter(|_| !leads_to_ignored)
+    fn nearest(&self, path: &Path, request: &Request) -> Option<walk::Found> {
+        walk::nearest(path, &self.worktree_folders, request)
+    }
+}
+
+/// Whether a checkout is a tool's own and nobody's work: Homebrew's, or one in an agent's folder.
+pub(crate) fn belongs_to_tool(checkout: &Checkout, request: &Request) -> bool {
+    let is_agents =
+        || agent_folders::in_home(request).iter().any(|folder| checkout.root().starts_with(folder));
+    ignore::is_homebrew(checkout.root(), request) || (!checkout.is_worktree() && is_agents())
+}
+
+/// The linked worktrees of the project whose main checkout or bare repository is `main`.
+pub(crate) fn worktrees_of(main: &Path) -> Vec<PathBuf> {
+    let dot_git = main.join(".git");
+    match dot_git.metadata() {
+        Ok(metadata) if metadata.is_dir() => GitDir::worktrees(&dot_git),
+        Ok(metadata) => GitDir::open(&dot_git, &metadata)
+            .map(|git_dir| GitDir::worktrees(git_dir.path()))
+            .unwrap_or_default(),
+        Err(_) => GitDir::worktrees(main),
     }
 }
 
 impl Locator for FileSystem {
     fn holding(&self, path: &Path, request: &Request) -> Option<Checkout> {
-        as_dotfiles(walk::nearest(path, request)?.checkout, path, request)
+        as_dotfiles(self.nearest(path, request)?.checkout, path, request)
     }
 
     fn standing_in(&self, folder: &Path, request: &Request) -> Option<Checkout> {
         let found =
-            walk::nearest(folder, request).filter(|found| claims(&found.checkout, folder, request));
+            self.nearest(folder, request).filter(|found| claims(&found.checkout, folder, request));
         let checkout = git_variables::apply(found, folder, request)
             .and_then(|checkout| as_dotfiles(checkout, folder, request));
         match checkout {
@@ -68,7 +93,7 @@ impl Locator for FileSystem {
                     "{} has been deleted; cd to a folder that exists",
                     request.show(folder)
                 );
-                Some(checkout.with_weakness(Warning::new("cwd-deleted", message)))
+                Some(checkout.with_weakness(Warning::new(Warning::CWD_DELETED, message)))
             }
             Some(checkout) => Some(checkout),
             None => self.through_symlink(folder, request),
@@ -76,12 +101,25 @@ impl Locator for FileSystem {
     }
 
     fn under(&self, folder: &Path, request: &Request) -> Scan {
-        scan::under(folder, &self.ignore, request)
+        let below = self
+            .workspace_roots(request)
+            .filter_map(|root| Some(folder.strip_prefix(paths::real(&root)).ok()?.iter().count()));
+        let depth =
+            below.min().map_or(DEPTH, |below| WORKSPACE_DEPTH.saturating_sub(below).max(DEPTH));
+        scan::under(folder, depth, &self.ignore, request)
+    }
+
+    fn working_in(&self, path: &Path, request: &Request) -> Option<Checkout> {
+        let real = Some(path).filter(|path| !self.ignores(path, request)).map(paths::real)?;
+        let leads_to_ignored = real != path && self.ignores(&real, request);
+        self.holding(&real, request).filter(|checkout| {
+            !leads_to_ignored && checkout.is_healthy() && !belongs_to_tool(checkout, request)
+        })
     }
 
     fn is_parent(&self, folder: &Path, request: &Request) -> bool {
         request.home() == Some(folder)
-            || self.workspace_roots(request).any(|root| is_same_folder(&root, folder))
+            || self.workspace_roots(request).any(|root| is_same_file(&root, folder))
     }
 }
 
@@ -92,18 +130,18 @@ impl FileSystem {
             .var("PWD")
             .map(Path::new)
             .filter(|shown| shown.is_absolute() && *shown != folder)?;
-        let shown = Some(paths::normalize(shown)).filter(|shown| is_same_folder(shown, folder))?;
+        let shown = Some(paths::normalize(shown)).filter(|shown| is_same_file(shown, folder))?;
         let checkout = shown
             .ancestors()
             .skip(1)
             .find_map(|above| self.holding(&paths::real(above), request))?;
         let message = format!(
             "only a symlink leads from {} to {}, where git finds no repo; cd back into the repo",
-            paths::name(checkout.root()),
+            display::name(checkout.root()),
             request.show(folder),
         );
         claims(&checkout, &shown, request)
-            .then(|| checkout.with_weakness(Warning::new("cwd-via-symlink", message)))
+            .then(|| checkout.with_weakness(Warning::new(Warning::CWD_VIA_SYMLINK, message)))
     }
 }
 
@@ -118,14 +156,8 @@ fn as_dotfiles(checkout: Checkout, path: &Path, request: &Request) -> Option<Che
     if request.home() != Some(checkout.root()) {
         return Some(checkout);
     }
-    let message = "the repo at your home folder looks like dotfiles; cd into a project, or run \
-                   `workdir bind ~` if you mean it";
+    let message = "the repo at your home folder looks like dotfiles; cd into a project, or pin it \
+                   with `bind ~` if you mean it";
     claims(&checkout, path, request)
-        .then(|| checkout.with_weakness(Warning::new("dotfiles-repo", message)))
-}
-
-fn is_same_folder(a: &Path, b: &Path) -> bool {
-    let identity =
-        |path: &Path| path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()));
-    identity(a).is_some_and(|a| Some(a) == identity(b))
+        .then(|| checkout.with_weakness(Warning::new(Warning::DOTFILES_REPO, message)))
 }

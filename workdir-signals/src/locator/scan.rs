@@ -1,34 +1,36 @@
 //! The bounded search for checkouts under a folder, and for when each last changed.
 
+use std::collections::{HashSet, VecDeque};
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use workdir_core::support::text::age;
-use workdir_core::{Request, Scan};
+use workdir_core::support::text::lists;
+use workdir_core::support::time::age;
+use workdir_core::{Request, Scan, platform};
 
-use super::git_dir::GitDir;
+use super::git_dir::{GitDir, Tree};
 use super::ignore::Ignore;
-use super::walk::other_vcs;
+use super::other_vcs;
 
-const DEPTH: usize = 2;
-const MOST_ENTRIES: usize = 4000;
+const MAX_ENTRIES: usize = 4000;
 /// A folder costs several `stat` calls, so it counts as this many entries.
 const FOLDER_COST: usize = 2;
 /// A folder full of files, such as Downloads, must not use up the whole budget.
-const MOST_IN_SUBFOLDER: usize = 1000;
+const MAX_IN_SUBFOLDER: usize = 1000;
 /// How many of the likeliest repos get every top-level file looked at.
 const LOOKED_AT_CLOSELY: usize = 6;
-const MOST_FILES_LOOKED_AT: usize = 64;
+const MAX_FILES_LOOKED_AT: usize = 64;
 
-pub(super) fn under(top: &Path, ignore: &Ignore, request: &Request) -> Scan {
+pub(super) fn under(top: &Path, depth: usize, ignore: &Ignore, request: &Request) -> Scan {
     let clock = Clock(request.now());
     let (mut repos, mut level) = (Vec::new(), vec![top.to_owned()]);
-    let (mut entries_left, mut cut_short) = (MOST_ENTRIES, false);
-    for _ in 0..DEPTH {
-        for folder in std::mem::take(&mut level) {
+    let (mut entries_left, mut cut_short, mut has_links) = (MAX_ENTRIES, false, false);
+    for _ in 0..depth {
+        let mut folders = VecDeque::from(std::mem::take(&mut level));
+        while let Some(folder) = folders.pop_front() {
             let floor =
-                if folder == top { 0 } else { entries_left.saturating_sub(MOST_IN_SUBFOLDER) };
+                if folder == top { 0 } else { entries_left.saturating_sub(MAX_IN_SUBFOLDER) };
             if entries_left == 0 {
                 cut_short = true;
                 break;
@@ -38,57 +40,100 @@ pub(super) fn under(top: &Path, ignore: &Ignore, request: &Request) -> Scan {
                 && let Some(entry) = entries.next()
             {
                 entries_left -= 1;
-                let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-                if is_hidden || !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    continue;
-                }
-                let path = entry.path();
-                if ignore.covers_child(&path, request) {
+                let (name, Ok(kind)) = (entry.file_name(), entry.file_type()) else { continue };
+                let is_protected = || {
+                    request.home() == Some(&folder)
+                        && lists(platform::PROTECTED_FOLDERS, &name.to_string_lossy())
+                };
+                if name.as_encoded_bytes().starts_with(b".")
+                    || kind.is_file()
+                    || is_protected()
+                    || ignore.covers_child(&entry.path(), request)
+                {
                     continue;
                 }
                 entries_left = entries_left.saturating_sub(FOLDER_COST - 1);
-                match clock.glance(&path, request) {
-                    Some(changed) => {
+                // A link counts if it leads to a checkout, and is never searched.
+                let Ok(path) = (if kind.is_symlink() {
+                    platform::canonicalize(&entry.path())
+                } else {
+                    Ok(entry.path())
+                }) else {
+                    continue;
+                };
+                match clock.look_at(&path) {
+                    Folder::Checkout(_) if path == top => {}
+                    Folder::Checkout(changed) => {
                         repos.push((path, changed.max(clock.changed(entry.metadata()))))
                     }
-                    None => level.push(path),
+                    _ if kind.is_symlink() => has_links |= path.is_dir(),
+                    // A container stands for a project, so its worktrees are no deeper than it is.
+                    Folder::Container => folders.push_back(path),
+                    Folder::Plain => level.push(path),
                 }
             }
             cut_short |= entries.next().is_some();
         }
     }
+    let mut seen = HashSet::new();
+    repos.retain(|(root, _): &(PathBuf, _)| seen.insert(root.as_os_str().to_owned()));
     repos.sort_by_key(|(_, changed): &(PathBuf, SystemTime)| std::cmp::Reverse(*changed));
     for (root, changed) in repos.iter_mut().take(LOOKED_AT_CLOSELY) {
         *changed =
             (*changed).max(clock.newest_file(root)).max(clock.newest_file(&root.join(".git")));
     }
-    if cut_short { Scan::new(repos).cut_short() } else { Scan::new(repos) }
+    let has_subfolder = |folder: &PathBuf| {
+        let mut entries =
+            fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_FILES_LOOKED_AT);
+        entries.any(|entry| entry.file_type().is_ok_and(|kind| !kind.is_file()))
+    };
+    // Only a claim of "the only repo" needs the closer look at the last level.
+    let is_deeper = |level: &[PathBuf]| {
+        repos.len() != 1 || level.len() > MAX_FILES_LOOKED_AT || level.iter().any(has_subfolder)
+    };
+    match (cut_short, has_links || (!level.is_empty() && is_deeper(&level))) {
+        (true, _) => Scan::new(repos).cut_short(),
+        (false, true) => Scan::new(repos).with_deeper_folders(),
+        (false, false) => Scan::new(repos),
+    }
+}
+
+enum Folder {
+    /// A checkout, with the time that its HEAD or index last changed.
+    Checkout(SystemTime),
+    /// It holds a bare repository, and perhaps its worktrees.
+    Container,
+    Plain,
 }
 
 struct Clock(SystemTime);
 
 impl Clock {
-    /// If `folder` is a checkout, when its HEAD or index last changed.
-    fn glance(&self, folder: &Path, request: &Request) -> Option<SystemTime> {
-        let of = |git_dir: &Path| {
-            let head = git_dir.join("HEAD").metadata().ok()?;
-            let index = git_dir.join("index").metadata();
-            // An index is proof enough; without one, this may be only the husk of a git folder.
-            (index.is_ok() || git_dir.join("objects").is_dir())
-                .then(|| self.changed(Ok(head)).max(self.changed(index)))
-        };
+    fn look_at(&self, folder: &Path) -> Folder {
         let dot_git = folder.join(".git");
-        let linked = || {
-            let metadata = dot_git.metadata().ok().filter(Metadata::is_file)?;
-            Some(of(GitDir::open(&dot_git, &metadata, request)?.path()).unwrap_or(UNIX_EPOCH))
-        };
-        of(&dot_git).or_else(linked).or_else(|| other_vcs(folder).map(|_| UNIX_EPOCH))
+        // An index is proof enough of a checkout, and spares reading the git folder.
+        if let Some(changed) = self.last_git_activity(&dot_git, true) {
+            return Folder::Checkout(changed);
+        }
+        match dot_git.metadata().ok().and_then(|metadata| GitDir::open(&dot_git, &metadata)) {
+            Some(git_dir) if matches!(git_dir.tree(), Tree::Bare) => Folder::Container,
+            Some(git_dir) => Folder::Checkout(
+                self.last_git_activity(git_dir.path(), false).unwrap_or(UNIX_EPOCH),
+            ),
+            None => other_vcs::at(folder).map_or(Folder::Plain, |_| Folder::Checkout(UNIX_EPOCH)),
+        }
+    }
+
+    fn last_git_activity(&self, git_dir: &Path, needs_index: bool) -> Option<SystemTime> {
+        let index =
+            Some(git_dir.join("index").metadata()).filter(|index| index.is_ok() || !needs_index)?;
+        Some(self.changed(index).max(self.changed(Ok(git_dir.join("HEAD").metadata().ok()?))))
     }
 
     fn newest_file(&self, folder: &Path) -> SystemTime {
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         let files = entries
-            .take(MOST_FILES_LOOKED_AT)
+            .take(MAX_FILES_LOOKED_AT)
             .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
         files.map(|file| self.changed(file.metadata())).max().unwrap_or(UNIX_EPOCH)
     }

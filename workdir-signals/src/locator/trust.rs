@@ -1,17 +1,14 @@
 //! Git's ownership rule: it refuses another user's repo unless `safe.directory` lists it.
 
-use std::ffi::OsStr;
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use gix_config::Source;
 use gix_config::file::{Metadata, includes, init};
+use workdir_core::support::display;
 use workdir_core::support::files::{self, MIB};
 use workdir_core::support::paths;
-use workdir_core::{Request, Warning};
-
-use super::git_dir::is_true;
+use workdir_core::{Request, Warning, platform};
 
 /// Why git would refuse the repo found at `folder`, whose metadata is `top`, if it would.
 pub(super) fn weakness(
@@ -20,12 +17,10 @@ pub(super) fn weakness(
     git_dir: &Path,
     request: &Request,
 ) -> Option<Warning> {
-    let user = rustix::process::geteuid().as_raw();
-    let sudoer =
-        request.var("SUDO_UID").filter(|_| user == 0).and_then(|id| id.to_str()?.parse().ok());
     let is_foreign =
-        |metadata: &fs::Metadata| metadata.uid() != user && Some(metadata.uid()) != sudoer;
-    let is_refused = is_foreign(top) || git_dir.metadata().as_ref().is_ok_and(is_foreign);
+        |path: &Path, metadata: &fs::Metadata| !platform::is_own(path, metadata, request);
+    let is_refused = is_foreign(folder, top)
+        || git_dir.metadata().is_ok_and(|metadata| is_foreign(git_dir, &metadata));
     if !is_refused || is_listed(folder, request) {
         return None;
     }
@@ -33,9 +28,9 @@ pub(super) fn weakness(
         "{} belongs to another user; if you trust it, run: git config --global --add \
          safe.directory {}",
         request.show(folder),
-        paths::show_quoted(folder, None),
+        display::show_quoted(folder, None),
     );
-    Some(Warning::new("foreign-owner", message))
+    Some(Warning::new(Warning::FOREIGN_OWNER, message))
 }
 
 fn is_listed(folder: &Path, request: &Request) -> bool {
@@ -55,15 +50,15 @@ fn is_listed(folder: &Path, request: &Request) -> bool {
 
 /// The system's and the user's config. The repo's own cannot vouch for it.
 fn config_files(request: &Request) -> Vec<PathBuf> {
-    let system = request.path_var("GIT_CONFIG_SYSTEM").unwrap_or_else(|| "/etc/gitconfig".into());
-    let system = Some(system).filter(|_| !request.var("GIT_CONFIG_NOSYSTEM").is_some_and(is_true));
-    let in_home = |name| request.home().map(|home| home.join(name));
-    let xdg = request.path_var("XDG_CONFIG_HOME").or_else(|| in_home(".config"));
-    let user = match request.path_var("GIT_CONFIG_GLOBAL") {
-        Some(file) => [Some(file), None],
-        None => [xdg.map(|folder| folder.join("git/config")), in_home(".gitconfig")],
+    let mut variable = |name: &str| match name {
+        "HOME" => request.home().map(Into::into),
+        _ => request.var(name).map(Into::into),
     };
-    system.into_iter().chain(user.into_iter().flatten()).collect()
+    [Source::System, Source::Git, Source::User]
+        .iter()
+        .filter_map(|source| source.storage_location(&mut variable))
+        .map(Into::into)
+        .collect()
 }
 
 fn entries_in(file: &Path, request: &Request) -> Option<Vec<PathBuf>> {
@@ -77,13 +72,7 @@ fn entries_in(file: &Path, request: &Request) -> Option<Vec<PathBuf>> {
         options,
     )
     .ok()?;
-    Some(
-        config
-            .strings("safe.directory")?
-            .iter()
-            .map(|entry| OsStr::from_bytes(entry).into())
-            .collect(),
-    )
+    Some(config.strings("safe.directory")?.iter().map(|entry| paths::from_bytes(entry)).collect())
 }
 
 fn entries_in_variables(request: &Request) -> impl Iterator<Item = PathBuf> {

@@ -4,33 +4,31 @@
 //! is slower, passes over a broken `.git` file in silence, and differs from git at a ceiling.
 
 use std::fs::Metadata;
-use std::os::unix::fs::MetadataExt;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use workdir_core::support::paths;
-use workdir_core::{Checkout, Request, Warning};
+use workdir_core::{Checkout, Request, Warning, platform};
 
 use super::git_dir::{self, GitDir};
-use super::trust;
-
-pub(crate) const CLAUDE_WORKTREES: &str = ".claude/worktrees";
-pub(crate) const LEFTOVER_WORKTREE: &str = "leftover-worktree";
-const MARKERS: [(&str, &str); 3] = [(".jj", "jj"), (".hg", "hg"), (".sl", "sapling")];
+use super::{other_vcs, trust};
 
 pub(super) struct Found {
     pub(super) checkout: Checkout,
     pub(super) git_dir: Option<PathBuf>,
 }
 
-pub(super) fn nearest(path: &Path, request: &Request) -> Option<Found> {
-    if !path.is_absolute() || path.as_os_str().len() > paths::LONGEST_PATH {
+/// `worktree_folders` are where agents put their worktrees inside a checkout.
+pub(super) fn nearest(path: &Path, worktree_folders: &[&str], request: &Request) -> Option<Found> {
+    if !path.is_absolute() || path.as_os_str().len() > paths::MAX_PATH {
         return None;
     }
     let ceilings = ceilings(request);
     let mut folders = path
         .ancestors()
         .take_while(|folder| *folder == path || !ceilings.iter().any(|ceiling| ceiling == folder));
-    let (folder, mut found) = folders.find_map(|folder| Some((folder, probe(folder, request)?)))?;
+    let (folder, found) = folders.find_map(|folder| Some((folder, probe(folder, request)?)))?;
+    let mut found = found?;
     if let Some(git_dir) = &found.git_dir {
         let top = folder.metadata().ok()?;
         if path != folder && crosses_mount(path, &top, request) {
@@ -40,44 +38,51 @@ pub(super) fn nearest(path: &Path, request: &Request) -> Option<Found> {
             found.checkout = found.checkout.with_weakness(weakness);
         }
     }
-    let worktrees = found.checkout.root().join(CLAUDE_WORKTREES);
-    if paths::is_under(path, &worktrees) {
+    if worktree_folders.iter().any(|name| paths::is_under(path, &found.checkout.root().join(name)))
+    {
         let message = format!(
             "{} is left over from a worktree and has no .git, so git would act on the main \
              checkout; cd out of it",
             request.show(path)
         );
-        found.checkout = found.checkout.with_weakness(Warning::new(LEFTOVER_WORKTREE, message));
+        found.checkout =
+            found.checkout.with_weakness(Warning::new(Warning::LEFTOVER_WORKTREE, message));
     }
     Some(found)
 }
 
-/// The checkout whose top is `folder`, or whose git folder it is.
-fn probe(folder: &Path, request: &Request) -> Option<Found> {
+/// The checkout whose top is `folder`, or whose git folder it is. `Some(None)` is the container of
+/// a bare repository, which ends the walk without being a checkout.
+fn probe(folder: &Path, request: &Request) -> Option<Option<Found>> {
+    let in_git =
+        |checkout, git_dir: &GitDir| Found { checkout, git_dir: Some(git_dir.path().to_owned()) };
     let dot_git = folder.join(".git");
-    if let Ok(metadata) = dot_git.symlink_metadata() {
-        match GitDir::open(&dot_git, &metadata, request) {
-            Some(git_dir) => return Some(in_git(git_dir.checkout_from(folder), &git_dir)),
+    match dot_git.symlink_metadata() {
+        Ok(metadata) => match GitDir::open(&dot_git, &metadata) {
+            Some(git_dir) => {
+                return Some(
+                    git_dir.checkout_from(folder).map(|checkout| in_git(checkout, &git_dir)),
+                );
+            }
             // Agents' sandboxes leave empty `.git` folders on parents.
-            None if dot_git.is_dir() => {}
-            None => return Some(Found { checkout: broken(folder, request), git_dir: None }),
-        }
+            None if dot_git.is_dir() && !has_pipe(&dot_git) => {}
+            None => return Some(Some(Found { checkout: broken(folder, request), git_dir: None })),
+        },
+        // The path is a file's, so nothing is below it.
+        Err(error) if error.kind() == ErrorKind::NotADirectory => return None,
+        Err(_) => {}
     }
-    if let Some(vcs) = other_vcs(folder) {
-        return Some(Found { checkout: Checkout::new(folder, vcs), git_dir: None });
+    if let Some(checkout) = other_vcs::at(folder) {
+        return Some(Some(Found { checkout, git_dir: None }));
     }
-    let git_dir = GitDir::open_folder(folder.to_owned(), request)?;
-    Some(in_git(git_dir.own_checkout(), &git_dir))
+    let git_dir = GitDir::open_folder(folder.to_owned())?;
+    Some(Some(in_git(git_dir.own_checkout(), &git_dir)))
 }
 
-pub(super) fn other_vcs(folder: &Path) -> Option<&'static str> {
-    MARKERS.iter().find(|(marker, _)| folder.join(marker).is_dir()).map(|(_, vcs)| *vcs)
-}
-
-fn in_git(checkout: Checkout, git_dir: &GitDir) -> Found {
-    let superproject = git_dir::superproject(checkout.root()).map(Path::to_owned);
-    let checkout = superproject.into_iter().fold(checkout, Checkout::with_superproject);
-    Found { checkout, git_dir: Some(git_dir.path().to_owned()) }
+fn has_pipe(git_dir: &Path) -> bool {
+    ["HEAD", "commondir"].iter().any(|name| {
+        git_dir.join(name).metadata().is_ok_and(|metadata| platform::is_pipe(&metadata))
+    })
 }
 
 /// A `.git` file that leads nowhere still marks its folder, and hides the repo around it.
@@ -87,7 +92,7 @@ fn broken(folder: &Path, request: &Request) -> Checkout {
          remove it",
         request.show(&folder.join(".git"))
     );
-    Checkout::new(folder, "git").with_weakness(Warning::new("broken-git-file", message))
+    Checkout::new(folder, "git").with_weakness(Warning::new(Warning::BROKEN_GIT_FILE, message))
 }
 
 /// The folders that git will not walk up into. After an empty entry, symlinks are not resolved.
@@ -104,8 +109,11 @@ fn ceilings(request: &Request) -> Vec<PathBuf> {
 
 fn crosses_mount(start: &Path, top: &Metadata, request: &Request) -> bool {
     let device = |path: &Path| {
-        path.metadata().ok().filter(|metadata| metadata.is_dir()).map(|metadata| metadata.dev())
+        path.metadata()
+            .ok()
+            .filter(|metadata| metadata.is_dir())
+            .map(|metadata| platform::device(&metadata))
     };
     let allowed = request.var("GIT_DISCOVERY_ACROSS_FILESYSTEM").is_some_and(git_dir::is_true);
-    !allowed && start.ancestors().find_map(device) != Some(top.dev())
+    !allowed && start.ancestors().find_map(device) != Some(platform::device(top))
 }

@@ -1,11 +1,14 @@
 //! The `cwd_sessions` view: which sessions worked on which repo.
 //!
-//! It replays the transcripts that Claude Code and Codex keep through the same rules as the live
-//! hook. Transcripts are only ever read, and nothing of them but ids, paths and times is kept.
+//! It replays the transcripts that the agents keep through the same rules as the live hook.
+//! Transcripts are only ever read. Ids, paths and times are kept, and titles if they are asked for.
 
 mod files;
+mod gone;
+mod places;
 mod replay;
 mod rows;
+mod session;
 mod tally;
 
 use std::io;
@@ -14,12 +17,13 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use workdir_core::Request;
+use workdir_session::agents::Agent;
 
 pub use self::rows::{CwdSessions, Filing, RepoSessions, Row, Skipped, Unattributed};
 use crate::Workdir;
 
 /// Each thread may hold one very long line.
-const MOST_THREADS: usize = 4;
+const MAX_THREADS: usize = 4;
 
 /// Which transcripts to read.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +33,8 @@ pub struct Query {
     pub from: Vec<PathBuf>,
     /// Keeps only the sessions that were active this recently.
     pub since: Option<Duration>,
+    /// Gives each row a title, which is made from the session's first prompt.
+    pub titles: bool,
 }
 
 /// A path that the query named cannot be read.
@@ -36,6 +42,7 @@ pub struct Query {
 #[error("cannot read {}: {cause}; name a transcript, or a folder of them", .path.display())]
 pub struct QueryError {
     path: PathBuf,
+    #[source]
     cause: io::Error,
 }
 
@@ -54,24 +61,27 @@ impl Workdir {
         });
         let mut searched = named.collect::<Result<Vec<_>, _>>()?;
         if searched.is_empty() {
-            searched = files::default_folders(request);
+            searched =
+                Agent::ALL.iter().flat_map(|agent| agent.transcript_places(request)).collect();
         }
         let (transcripts, unreadable) = files::find(&searched);
 
-        let total = transcripts.iter().map(|(_, size)| size).sum();
+        let (known, warning) = self.sessions.known_checkouts(&self.engine.context(request));
+        let places = places::Places::new(self, request, &known);
+        let total = transcripts.iter().map(|file| file.size).sum();
         let (next, done) = (AtomicUsize::new(0), AtomicU64::new(0));
         let advance = |bytes| progress(done.fetch_add(bytes, Ordering::Relaxed) + bytes, total);
         let work = || {
-            let mut replayer = replay::Replayer::new(&self.locator, request);
+            let mut replayer = replay::Replayer::new(&places, request, query.titles);
             let claimed =
                 std::iter::from_fn(|| transcripts.get(next.fetch_add(1, Ordering::Relaxed)));
             claimed
-                .map(|(path, _)| (path.as_path(), replayer.read(path, &advance)))
+                .map(|file| (file.path.as_path(), replayer.read(file, &advance)))
                 .collect::<Vec<(&Path, _)>>()
         };
         let threads = std::thread::available_parallelism()
             .map_or(1, usize::from)
-            .min(MOST_THREADS)
+            .min(MAX_THREADS)
             .min(transcripts.len());
         let mut read = std::thread::scope(|scope| {
             let helpers: Vec<_> = (1..threads)
@@ -84,11 +94,19 @@ impl Workdir {
             read
         });
         // So that the result does not depend on which thread took which file.
-        read.sort_by_key(|(path, _)| *path);
+        read.sort_by_key(|(path, _)| path.as_os_str());
 
         let cutoff = query.since.and_then(|since| request.now().checked_sub(since));
-        let (rows, mut skipped) = tally::merge(read.into_iter().map(|(_, file)| file), cutoff);
+        let tally =
+            tally::Tally { request, places: &places, sticky_for: self.config.sticky_for(), cutoff };
+        let (rows, mut skipped) = tally.rows(read.into_iter().map(|(_, file)| file));
         skipped.files += unreadable;
-        Ok(CwdSessions { rows, skipped, searched, transcripts: transcripts.len() })
+        Ok(CwdSessions {
+            rows,
+            skipped,
+            searched,
+            transcripts: transcripts.len(),
+            warnings: self.config.warnings().iter().cloned().chain(warning).collect(),
+        })
     }
 }

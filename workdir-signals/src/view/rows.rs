@@ -1,14 +1,15 @@
 //! The view's rows, and the filing of sessions under repos by their band.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Serialize, Serializer};
-use workdir_core::{Confidence, Request};
+use workdir_core::{Confidence, Request, Warning, platform, project_name};
 use workdir_session::agents::Agent;
 
 use crate::FindError;
+use crate::workdir::find::ends_with;
 
 /// Every session's repos, at every band.
 #[derive(Clone, Debug)]
@@ -17,6 +18,7 @@ pub struct CwdSessions {
     pub(super) skipped: Skipped,
     pub(super) searched: Vec<PathBuf>,
     pub(super) transcripts: usize,
+    pub(super) warnings: Vec<Warning>,
 }
 
 /// One session and one repo. It serialises to a line of `--jsonl`.
@@ -25,7 +27,7 @@ pub struct CwdSessions {
 pub struct Row {
     /// The agent's id for the session.
     pub session_id: String,
-    /// The agent.
+    /// The agent that ran it.
     pub agent: Agent,
     /// The folder that the session started in.
     #[serde(serialize_with = "optional_path")]
@@ -37,7 +39,7 @@ pub struct Row {
     pub confidence: Confidence,
     /// How many calls touched the repo.
     pub touches: u64,
-    /// How many of those wrote to it.
+    /// How many of those wrote, committed or pushed.
     pub writes: u64,
     /// When the session was first seen in the repo.
     #[serde(serialize_with = "optional_time")]
@@ -45,6 +47,18 @@ pub struct Row {
     /// When it was last seen there.
     #[serde(serialize_with = "optional_time")]
     pub last_seen: Option<SystemTime>,
+    /// The name that all of the repo's checkouts share.
+    pub project: Option<String>,
+    /// The checkouts that the session used, which may be gone by now.
+    #[serde(serialize_with = "paths")]
+    pub checkouts: Vec<PathBuf>,
+    /// The last branch that the agent logged there.
+    pub branch: Option<String>,
+    /// The shell line that resumes the session, if its agent can.
+    pub resume: Option<String>,
+    /// The start of its first prompt, if the query asked for titles.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
 }
 
 /// What the scan had to pass over.
@@ -57,6 +71,8 @@ pub struct Skipped {
     pub files: u64,
     /// Sessions left at none because their folders are not on this machine.
     pub lost_sessions: u64,
+    /// Files in a format that is not read.
+    pub other_formats: u64,
 }
 
 /// Sessions filed under repos, and the rest apart. It serialises to `--json`.
@@ -119,18 +135,34 @@ impl CwdSessions {
         self.transcripts
     }
 
-    /// Keeps one repo's rows, by its name or its path. A name that no row has keeps none.
+    /// What went wrong with the config or the known checkouts.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// Keeps the rows of one project or of one worktree, by its name or its path. A name that no row
+    /// has keeps none.
     pub fn retain_repo(&mut self, name: &Path, request: &Request) -> Result<(), FindError> {
-        let mut repos: Vec<_> = self.rows.iter().filter_map(|row| row.repo.clone()).collect();
-        repos.sort();
-        repos.dedup();
-        let by_path =
-            request.absolute(name).canonicalize().ok().filter(|path| repos.contains(path));
-        let repo = match by_path.map_or_else(|| FindError::pick(name, &repos), Ok) {
-            Err(FindError::Unknown { .. }) => None,
-            picked => Some(picked?),
+        let repos: BTreeSet<_> = self.rows.iter().filter_map(|row| row.repo.clone()).collect();
+        let checkouts: BTreeSet<_> =
+            self.rows.iter().flat_map(|row| row.checkouts.clone()).collect();
+        let path = platform::canonicalize(&request.absolute(name)).unwrap_or_default();
+        let is_named = |repo: &&PathBuf| {
+            ends_with(repo, name) || platform::is_same_name(project_name(repo), name.as_os_str())
         };
-        self.rows.retain(|row| repo.is_some() && row.repo == repo);
+        let tiers: [Vec<_>; 3] = [
+            repos.iter().chain(&checkouts).find(|known| **known == path).into_iter().collect(),
+            repos.iter().filter(is_named).collect(),
+            checkouts.iter().filter(|checkout| ends_with(checkout, name)).collect(),
+        ];
+        let kept = match tiers.into_iter().find(|tier| !tier.is_empty()) {
+            Some(tier) => Some(FindError::only(name, tier.into_iter().cloned().collect(), &[])?),
+            None => None,
+        };
+        self.rows.retain(|row| {
+            kept.as_ref()
+                .is_some_and(|kept| row.repo.as_ref() == Some(kept) || row.checkouts.contains(kept))
+        });
         Ok(())
     }
 
@@ -179,6 +211,10 @@ impl Row {
 
 fn path<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
     path.to_string_lossy().serialize(serializer)
+}
+
+fn paths<S: Serializer>(paths: &[PathBuf], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(paths.iter().map(|path| path.to_string_lossy()))
 }
 
 fn optional_path<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,141 +1,181 @@
 //! Folds each session's touches, from all of its files, by the rule that the live hook uses.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashSet;
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::num::NonZeroU64;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
-use workdir_core::Confidence;
-use workdir_session::agents::{Agent, Entry};
-use workdir_session::{Evidence, Memory};
+use workdir_core::support::paths;
+use workdir_core::{Confidence, Request, project_name};
+use workdir_session::Memory;
+use workdir_session::agents::Touch;
 
+use super::gone::Gone;
+use super::places::{Place, Places, Spot};
+use super::replay::Transcript;
+use super::session::{Session, Span};
 use super::{Row, Skipped};
 
-/// A main checkout. One pointer wide, because there is one for each call.
-pub(super) type Repo = Arc<PathBuf>;
-
-/// What one file holds.
-#[derive(Default)]
-pub(super) struct Transcript {
-    pub(super) sessions: HashMap<String, Session>,
-    pub(super) skipped: Skipped,
+pub(super) struct Tally<'a> {
+    pub(super) request: &'a Request,
+    pub(super) places: &'a Places<'a>,
+    pub(super) sticky_for: Duration,
+    /// Sessions that were last active before this are left out.
+    pub(super) cutoff: Option<SystemTime>,
 }
 
-pub(super) struct Session {
-    agent: Agent,
-    pub(super) seen: Span,
-    /// The first folder that it stood in.
-    pub(super) cwd: Option<PathBuf>,
-    pub(super) stands: Vec<(Repo, Confidence, Span)>,
-    pub(super) touches: Vec<Touch>,
-}
-
-pub(super) struct Touch {
-    pub(super) call: Option<std::num::NonZeroU64>,
-    pub(super) time: Option<SystemTime>,
-    pub(super) repo: Repo,
-    pub(super) wrote: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Span {
-    pub(super) first: Option<SystemTime>,
-    pub(super) last: Option<SystemTime>,
-}
-
-impl Span {
-    pub(super) fn cover(&mut self, time: Option<SystemTime>) {
-        self.first = self.first.into_iter().chain(time).min();
-        self.last = self.last.max(time);
-    }
-
-    fn join(&mut self, other: Self) {
-        self.cover(other.first);
-        self.cover(other.last);
-    }
-}
-
-impl Transcript {
-    pub(super) fn session(&mut self, entry: &Entry<'_>) -> &mut Session {
-        self.sessions.entry(entry.session.to_owned()).or_insert_with(|| Session {
-            agent: entry.agent,
-            seen: Span::default(),
-            cwd: None,
-            stands: Vec::new(),
-            touches: Vec::new(),
-        })
-    }
-}
-
-/// The rows of the sessions active since `cutoff`, in the order of their ids.
-pub(super) fn merge(
-    transcripts: impl Iterator<Item = Transcript>,
-    cutoff: Option<SystemTime>,
-) -> (Vec<Row>, Skipped) {
-    let (mut sessions, mut skipped) = (BTreeMap::<String, Session>::new(), Skipped::default());
-    for transcript in transcripts {
-        skipped.lines += transcript.skipped.lines;
-        skipped.files += transcript.skipped.files;
-        for (id, mut session) in transcript.sessions {
-            if let Some(known) = sessions.remove(&id) {
-                session = known.join(session);
+impl Tally<'_> {
+    /// The rows, in the order of the sessions' ids.
+    pub(super) fn rows(
+        &self,
+        transcripts: impl Iterator<Item = Transcript>,
+    ) -> (Vec<Row>, Skipped) {
+        let (mut sessions, mut skipped) = merge(transcripts);
+        let mut gone = self.gone(&sessions);
+        // An original comes before its forks, and so keeps the calls that they repeat.
+        sessions.sort_by_key(|session| (session.seen.first, session.created));
+        let (mut rows, mut counted) = (Vec::new(), HashSet::new());
+        for mut session in sessions {
+            let own = self.session_rows(&mut session, &mut gone, &mut counted);
+            if session.seen.last >= self.cutoff {
+                let is_lost =
+                    own.is_empty() && session.cwd.as_ref().is_some_and(|cwd| !cwd.is_dir());
+                skipped.lost_sessions += u64::from(is_lost);
+                rows.extend(own.is_empty().then(|| self.row(&session, None, session.seen)));
+                rows.extend(own);
             }
-            sessions.insert(id, session);
         }
-    }
-    let mut rows = Vec::new();
-    for (id, session) in sessions.into_iter().filter(|(_, session)| session.seen.last >= cutoff) {
-        let is_lost = session.touches.is_empty()
-            && session.stands.is_empty()
-            && session.cwd.as_ref().is_some_and(|cwd| !cwd.is_dir());
-        skipped.lost_sessions += u64::from(is_lost);
-        rows.extend(session.rows(&id));
-    }
-    (rows, skipped)
-}
-
-impl Session {
-    fn join(mut self, mut other: Self) -> Self {
-        let other_is_earlier = other.seen.first.is_some() && other.seen.first < self.seen.first;
-        self.cwd = if other_is_earlier { other.cwd.or(self.cwd) } else { self.cwd.or(other.cwd) };
-        self.seen.join(other.seen);
-        self.stands.append(&mut other.stands);
-        self.touches.append(&mut other.touches);
-        self
+        rows.sort_by(|a, b| a.session_id.cmp(&b.session_id));
+        (rows, skipped)
     }
 
-    /// A row for each repo at the best band that it reached, or one row at none.
-    fn rows(mut self, id: &str) -> Vec<Row> {
-        let row = |repo: Option<&Repo>, seen: Span| Row {
-            session_id: id.to_owned(),
-            agent: self.agent,
-            cwd: self.cwd.clone(),
-            repo: repo.map(|repo| repo.to_path_buf()),
+    fn gone(&self, sessions: &[Session]) -> Gone {
+        let spots = || sessions.iter().flat_map(Session::spots);
+        let mut in_view = HashSet::new();
+        if spots().any(|spot| matches!(spot, Spot::Gone { .. })) {
+            for spot in spots() {
+                if let Spot::Found(place) = spot
+                    && !in_view.contains(&place.main)
+                {
+                    in_view.insert(place.main.clone());
+                }
+            }
+        }
+        let logged = sessions.iter().filter_map(|session| {
+            let is_gone = matches!(*session.stands.first()?.spot, Spot::Gone { .. });
+            Some((
+                session.cwd.as_deref().filter(|_| is_gone).map(paths::real)?,
+                session.remote.clone()?,
+            ))
+        });
+        Gone::new(self.places, in_view, logged.collect())
+    }
+
+    /// A row for each project, at the best band that it reached.
+    fn session_rows(
+        &self,
+        session: &mut Session,
+        gone: &mut Gone,
+        counted: &mut HashSet<NonZeroU64>,
+    ) -> Vec<Row> {
+        session.touches.sort_by_key(|touch| touch.time);
+        session.stands.sort_by_key(|stand| stand.seen.last);
+        let mut rows = BTreeMap::<PathBuf, Row>::new();
+        let mut reach = |place: &Place, band: Confidence, seen: Span, change: &dyn Fn(&mut Row)| {
+            if !rows.contains_key(&place.main) {
+                rows.insert(place.main.clone(), self.row(session, Some(place), seen));
+            }
+            let Some(row) = rows.get_mut(&place.main) else { return };
+            let mut span = Span { first: row.first_seen, last: row.last_seen };
+            span.join(seen);
+            (row.first_seen, row.last_seen) = (span.first, span.last);
+            row.confidence = row.confidence.max(band.min(place.band));
+            if !row.checkouts.iter().any(|known| known.as_os_str() == place.checkout) {
+                row.checkouts.push(place.checkout.clone());
+            }
+            change(row);
+        };
+        for stand in &session.stands {
+            if let Some(place) = gone.place(&stand.spot) {
+                reach(&place, Confidence::Medium, stand.seen, &|row| {
+                    row.branch = stand.branch.clone().or(row.branch.take())
+                });
+            }
+        }
+
+        let (mut memory, mut own) = (Memory::default(), HashSet::new());
+        for call in session.touches.chunk_by(|_, next| !next.starts_call) {
+            let is_new = |id| own.insert(id) && (counted.insert(id) || !session.may_be_fork);
+            if !call[0].call.is_none_or(is_new) {
+                continue;
+            }
+            let mut placed = Vec::<std::sync::Arc<Place>>::new();
+            for touch in call {
+                let Some(place) =
+                    gone.place(&touch.spot).filter(|_| !touch.is_fallback || placed.is_empty())
+                else {
+                    continue;
+                };
+                // One call counts once for a project, however many of its checkouts it touches.
+                let count = u64::from(placed.iter().all(|other| other.main != place.main));
+                memory.fold(
+                    &touch
+                        .kind
+                        .evidence(&place.checkout, touch.time.unwrap_or(SystemTime::UNIX_EPOCH)),
+                );
+                let wrote = touch.kind != Touch::Read;
+                let band =
+                    if wrote { Confidence::Medium } else { memory.band_with(self.sticky_for) };
+                reach(&place, band, Span { first: touch.time, last: touch.time }, &|row| {
+                    (row.touches, row.writes) =
+                        (row.touches + count, row.writes + count * u64::from(wrote));
+                });
+                placed.push(place);
+            }
+        }
+        rows.into_values().collect()
+    }
+
+    fn row(&self, session: &Session, place: Option<&Place>, seen: Span) -> Row {
+        let main = place.map(|place| place.main.as_path());
+        let fallback = main.filter(|main| main.join(".git").exists());
+        Row {
+            session_id: session.id.clone(),
+            agent: session.agent,
+            cwd: session.cwd.clone(),
+            repo: main.map(PathBuf::from),
             confidence: Confidence::None,
             touches: 0,
             writes: 0,
             first_seen: seen.first,
             last_seen: seen.last,
-        };
-        let mut rows = BTreeMap::new();
-        let mut reach = |repo: &Repo, band: Confidence, seen: Span, touches: u64, writes: u64| {
-            let row = rows.entry(Arc::clone(repo)).or_insert_with(|| row(Some(repo), seen));
-            let mut span = Span { first: row.first_seen, last: row.last_seen };
-            span.join(seen);
-            (row.first_seen, row.last_seen, row.confidence) =
-                (span.first, span.last, row.confidence.max(band));
-            (row.touches, row.writes) = (row.touches + touches, row.writes + writes);
-        };
-        self.stands.iter().for_each(|(repo, band, seen)| reach(repo, *band, *seen, 0, 0));
-
-        self.touches.sort_by_key(|touch| touch.time);
-        let (mut memory, mut counted) = (Memory::default(), HashSet::new());
-        for Touch { time, repo, wrote, .. } in
-            self.touches.iter().filter(|touch| touch.call.is_none_or(|call| counted.insert(call)))
-        {
-            memory.fold(&Evidence::touch(&**repo, time.unwrap_or(SystemTime::UNIX_EPOCH), *wrote));
-            reach(repo, memory.band(), Span { first: *time, last: *time }, 1, u64::from(*wrote));
+            project: main.map(|main| project_name(main).to_string_lossy().into_owned()),
+            checkouts: Vec::new(),
+            branch: None,
+            resume: session.agent.resume_line(
+                &session.id,
+                session.cwd.as_deref(),
+                fallback,
+                self.request,
+            ),
+            title: session.title.clone(),
         }
-        if rows.is_empty() { vec![row(None, self.seen)] } else { rows.into_values().collect() }
     }
+}
+
+fn merge(transcripts: impl Iterator<Item = Transcript>) -> (Vec<Session>, Skipped) {
+    let (mut sessions, mut skipped) = (BTreeMap::<String, Session>::new(), Skipped::default());
+    for transcript in transcripts {
+        skipped.lines += transcript.skipped.lines;
+        skipped.files += transcript.skipped.files;
+        skipped.other_formats += transcript.skipped.other_formats;
+        for session in transcript.sessions {
+            match sessions.entry(session.id.clone()) {
+                Entry::Occupied(mut known) => known.get_mut().join(session),
+                Entry::Vacant(slot) => _ = slot.insert(session),
+            }
+        }
+    }
+    (sessions.into_values().collect(), skipped)
 }

@@ -1,5 +1,6 @@
 //! `sessions`.
 
+mod live;
 mod tables;
 
 use std::io::{self, IsTerminal};
@@ -7,7 +8,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use workdir_signals::support::text::count;
+use workdir_signals::display::count;
 use workdir_signals::view::{CwdSessions, Query, Skipped};
 use workdir_signals::{Request, Workdir};
 
@@ -15,12 +16,16 @@ use self::tables::Tables;
 use super::Outcome;
 use crate::args::Sessions;
 use crate::failure::Failure;
-use crate::output::{self, Palette};
+use crate::output;
 
 const LONG_SCAN: Duration = Duration::from_millis(300);
 
 pub(super) fn run(workdir: &Workdir, request: &Request, args: &Sessions) -> Outcome {
+    if args.live {
+        return live::run(workdir, request, args.json);
+    }
     let mut view = scan(workdir, request, args)?;
+    output::warnings(view.warnings());
     if view.transcripts() == 0 {
         let places: Vec<_> = view.searched().iter().map(|path| request.show(path)).collect();
         let places = if places.is_empty() {
@@ -54,18 +59,18 @@ pub(super) fn run(workdir: &Workdir, request: &Request, args: &Sessions) -> Outc
         }
         return Ok(());
     }
-    let tables = Tables { request, palette: Palette::of(&io::stdout()), filing: &filing };
+    let tables = Tables { request, filing: &filing };
     let text = match args.repo {
         _ if args.unattributed => tables.unattributed(),
         Some(_) => tables.sessions() + &tables.footer(),
         None => tables.repos() + &tables.footer(),
     };
-    Ok(output::print(|out| out.write_all(text.as_bytes()))?)
+    Ok(output::styled(&text)?)
 }
 
 fn scan(workdir: &Workdir, request: &Request, args: &Sessions) -> Result<CwdSessions, Failure> {
     let mut query = Query::default();
-    (query.from, query.since) = (args.from.clone(), args.since);
+    (query.from, query.since, query.titles) = (args.from.clone(), args.since, args.titles);
     let (started, is_watched, bar) = (Instant::now(), io::stderr().is_terminal(), OnceLock::new());
     let progress = |done, total| {
         if is_watched && started.elapsed() > LONG_SCAN {
@@ -87,6 +92,7 @@ fn skipped_line(skipped: Skipped) -> Option<String> {
     let parts = [
         (skipped.lines, "line", " (damaged, or over 64 MiB)"),
         (skipped.files, "unreadable file", ""),
+        (skipped.other_formats, "file", " in a format that is not read"),
         (
             skipped.lost_sessions,
             "session",

@@ -4,18 +4,17 @@ use std::cmp::Reverse;
 use std::time::SystemTime;
 
 use unicode_width::UnicodeWidthStr;
-use workdir_signals::Request;
-use workdir_signals::support::paths::name;
-use workdir_signals::support::text::{ago, count, printable};
+use workdir_signals::display::{ago, count, name, printable};
 use workdir_signals::view::{Filing, Row};
+use workdir_signals::{Confidence, Request};
 
-use crate::output::{ACCENT, BOLD, Palette, band_style};
+use crate::output::{ACCENT, BOLD, DIM, band_style, paint};
 
 const BAR: u64 = 12;
+const WIDTH: usize = 80;
 
 pub(super) struct Tables<'a> {
     pub(super) request: &'a Request,
-    pub(super) palette: Palette,
     pub(super) filing: &'a Filing<'a>,
 }
 
@@ -36,29 +35,33 @@ impl Tables<'_> {
         let busiest = repos.iter().map(|(.., touches)| *touches).max().unwrap_or(0).max(1);
         let lines = repos.iter().map(|(path, sessions, last, touches)| {
             let bar = "█".repeat((touches * BAR).div_ceil(busiest) as usize);
-            let bar = self.palette.paint(ACCENT, if bar.is_empty() { "·" } else { &bar });
+            let bar = paint(ACCENT, if bar.is_empty() { "·" } else { &bar });
             format!("{}  {sessions:>8}  {:<14}  {bar}", fit(path, width), self.when(*last))
         });
-        self.table(
-            &format!("{}  SESSIONS  {:<14}  ACTIVITY", fit("REPO", width), "LAST ACTIVE"),
-            lines,
-        )
+        table(&format!("{}  SESSIONS  {:<14}  ACTIVITY", fit("REPO", width), "LAST ACTIVE"), lines)
     }
 
     pub(super) fn sessions(&self) -> String {
         let rows = latest_first(
             self.filing.cwd_sessions.iter().flat_map(|repo| repo.rows.iter().copied()),
         );
+        let agents = rows.iter().map(|row| row.agent.name().len()).fold(6, usize::max);
+        let places = WIDTH - agents - 34;
         let lines = rows.iter().map(|row| {
-            let Row { agent, touches, .. } = row;
+            let (when, band, place) =
+                (self.when(row.last_seen), band(row.confidence), fit(&place(row), places));
             format!(
-                "{}  {agent:<6}  {}  {touches:>7}  {}",
-                session(row),
-                self.band(row),
-                self.when(row.last_seen)
+                "{when:<14}  {:<agents$}  {band}  {place}  {:>6}\n{}{}",
+                row.agent,
+                row.writes,
+                title(row),
+                resume(row)
             )
         });
-        self.table(&format!("{:<36}  AGENT   BAND    TOUCHES  LAST ACTIVE", "SESSION"), lines)
+        table(
+            &format!("{:<14}  {:<agents$}  BAND    {:<places$}  WRITES", "WHEN", "AGENT", "WHERE"),
+            lines,
+        )
     }
 
     pub(super) fn unattributed(&self) -> String {
@@ -70,14 +73,17 @@ impl Tables<'_> {
             let cwd = row.cwd.as_deref().map_or("-".to_owned(), |cwd| self.request.show(cwd));
             let guess = row.repo.as_deref().map_or("-".to_owned(), name);
             format!(
-                "{}  {}  {}  {}",
+                "{}  {}  {}  {}\n{}",
                 session(row),
-                self.band(row),
+                band(row.confidence),
                 fit(&guess, 12),
-                fit(&cwd, 20).trim_end()
+                fit(&cwd, 20).trim_end(),
+                title(row),
             )
+            .trim_end()
+            .to_owned()
         });
-        self.table(&format!("{:<36}  BAND    {:<12}  STARTED IN", "SESSION", "GUESS"), lines)
+        table(&format!("{:<36}  BAND    {:<12}  STARTED IN", "SESSION", "GUESS"), lines)
     }
 
     pub(super) fn footer(&self) -> String {
@@ -94,21 +100,55 @@ impl Tables<'_> {
         }
     }
 
-    fn table(&self, heading: &str, lines: impl Iterator<Item = String>) -> String {
-        let body: String = lines.map(|line| line + "\n").collect();
-        if body.is_empty() {
-            body
-        } else {
-            format!("{}\n{body}", self.palette.paint(BOLD, heading))
-        }
-    }
-
-    fn band(&self, row: &Row) -> String {
-        self.palette.paint(band_style(row.confidence), format_args!("{:<6}", row.confidence))
-    }
-
     fn when(&self, time: Option<SystemTime>) -> String {
         time.map_or("-".to_owned(), |time| ago(time, self.request.now()))
+    }
+}
+
+pub(super) fn table(heading: &str, lines: impl Iterator<Item = String>) -> String {
+    let body: String = lines.map(|line| line + "\n").collect();
+    if body.is_empty() { body } else { format!("{}\n{body}", paint(BOLD, heading)) }
+}
+
+pub(super) fn band(band: Confidence) -> String {
+    paint(band_style(band), format_args!("{band:<6}"))
+}
+
+/// The worktrees that the session used, and its branch.
+fn place(row: &Row) -> String {
+    let worktrees = row.checkouts.iter().filter(|checkout| Some(*checkout) != row.repo.as_ref());
+    let worktrees: Vec<_> = worktrees.map(|checkout| name(checkout)).collect();
+    let place = if worktrees.is_empty() {
+        row.project.clone().unwrap_or_default()
+    } else {
+        worktrees.join(", ")
+    };
+    printable(&row.branch.iter().fold(place, |place, branch| format!("{place} on {branch}")))
+        .into_owned()
+}
+
+fn title(row: &Row) -> String {
+    let start = |title: &String| {
+        let starts = title.char_indices().map(|(at, c)| &title[..at + c.len_utf8()]);
+        format!(
+            "  {}\n",
+            starts.take_while(|start| start.width() <= WIDTH - 2).last().unwrap_or_default()
+        )
+    };
+    row.title.as_ref().map(start).unwrap_or_default()
+}
+
+/// A long line is broken after its `&&`, where a shell reads on.
+fn resume(row: &Row) -> String {
+    let Some(line) = &row.resume else {
+        return paint(DIM, format_args!("  {} cannot be resumed", session(row).trim_end()));
+    };
+    match line
+        .rsplit_once(" && ")
+        .filter(|(_, command)| line.width() + 2 > WIDTH && !command.contains('\''))
+    {
+        Some((cd, command)) => paint(ACCENT, format_args!("  {cd} &&\n    {command}")),
+        None => paint(ACCENT, format_args!("  {line}")),
     }
 }
 
@@ -123,7 +163,7 @@ fn session(row: &Row) -> String {
 }
 
 /// Pads to `width` columns, or keeps the end, which is the telling part of a path.
-fn fit(text: &str, width: usize) -> String {
+pub(super) fn fit(text: &str, width: usize) -> String {
     let mut tails = text.char_indices().rev().map(|(start, _)| &text[start..]).take(4 * width);
     let cut = || {
         format!(

@@ -1,1 +1,0 @@
-complete -c workdir -n "__fish_seen_subcommand_from bind" -f -d repo -a "(command workdir repos --name 2>/dev/null)"

@@ -1,0 +1,32 @@
+# Wraps one package manager. A function of the user's own is kept, and runs in place of the program.
+# One that replaces itself when first called, as nvm's lazy loader does, is wrapped again.
+__workdir_guard() {
+    local own run="command $1"
+    own=$(declare -f "$1") || :
+    if [[ $own == *workdir_allows* ]]; then
+        return
+    elif [[ -n $own ]]; then
+        eval "function workdir_own_$own"
+        run=workdir_own_$1
+    fi
+    eval "function $1 {
+        workdir_allows $1 \"\$@\" || return
+        $run \"\$@\"
+        local status=\$?
+        if [[ \$- == *i* ]]; then __workdir_guard $1; fi
+        return \$status
+    }"
+}
+
+# Only a plain no stops the command, so a missing or failing workdir does not.
+workdir_allows() {
+    [[ $- == *i* && -t 0 && -t 2 ]] || return 0
+    \command @WORKDIR@ confirm -- "$@" || (($? != 125)) || return 125
+}
+
+if [[ $- == *i* ]]; then
+    for __workdir_name in @MANAGERS@; do
+        if type -t "$__workdir_name" >/dev/null; then __workdir_guard "$__workdir_name"; fi
+    done
+    unset __workdir_name
+fi

@@ -1,0 +1,22 @@
+use super::{Profile, clap_completions, export_posix, quote_posix};
+
+pub(super) const PROFILE: Profile = Profile {
+    name: "bash",
+    init: include_str!("init.bash"),
+    prompt: include_str!("prompt.bash"),
+    guard: Some(include_str!("guard.bash")),
+    quote: quote_posix,
+    export: export_posix,
+    // The terminals of macOS start login shells, which do not read `.bashrc`.
+    start_up: |request| {
+        Some(request.home()?.join(if cfg!(target_os = "macos") {
+            ".bash_profile"
+        } else {
+            ".bashrc"
+        }))
+    },
+    block: |command, extras| {
+        format!("eval \"$({command} init bash{extras})\"\neval \"$({command} completions bash)\"")
+    },
+    completions: || clap_completions(clap_complete::Shell::Bash) + include_str!("repos.bash"),
+};

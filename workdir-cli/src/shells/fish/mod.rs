@@ -1,0 +1,17 @@
+use super::{Profile, clap_completions, config_folder, export_posix, quote_posix};
+
+pub(super) const PROFILE: Profile = Profile {
+    name: "fish",
+    init: include_str!("init.fish"),
+    prompt: include_str!("prompt.fish"),
+    guard: Some(include_str!("guard.fish")),
+    quote: quote_posix,
+    export: export_posix,
+    start_up: |request| Some(config_folder(request, ".config")?.join("fish").join("config.fish")),
+    // fish reads this file for scripts too.
+    block: |command, extras| {
+        let load = |verb: String| format!("status is-interactive; and {command} {verb} | source\n");
+        load(format!("init fish{extras}")) + &load("completions fish".to_owned())
+    },
+    completions: || clap_completions(clap_complete::Shell::Fish) + include_str!("repos.fish"),
+};

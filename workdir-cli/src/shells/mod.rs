@@ -1,0 +1,140 @@
+//! What differs by shell. Each has a folder here with its scripts, and a row in [`Shell::profile`].
+//! In a script, `@WORKDIR@` stands for the command and `@MANAGERS@` for the package managers.
+
+mod bash;
+mod fish;
+mod nu;
+mod powershell;
+mod zsh;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use clap::{Command, CommandFactory, ValueEnum};
+use clap_complete::Generator;
+use workdir_signals::display::quote;
+use workdir_signals::gate::ManifestGate;
+use workdir_signals::{App, Request};
+
+use crate::args::{Cli, Shell};
+
+pub(crate) struct Profile {
+    pub(crate) name: &'static str,
+    /// Records visits, and defines `wcd`.
+    init: &'static str,
+    /// Puts the segment in front of the prompt.
+    prompt: &'static str,
+    /// Asks before a typed package manager runs in the wrong place.
+    pub(crate) guard: Option<&'static str>,
+    quote: fn(&str) -> String,
+    /// The line that sets a variable.
+    pub(crate) export: fn(&str, &[u8]) -> Vec<u8>,
+    pub(crate) start_up: fn(&Request) -> Option<PathBuf>,
+    /// What `setup` puts in the start-up file, given the command.
+    pub(crate) block: fn(&str, Extras) -> String,
+    pub(crate) completions: fn() -> String,
+}
+
+/// The optional parts of `init`.
+#[derive(Clone, Copy)]
+pub(crate) struct Extras {
+    pub(crate) guard: bool,
+    pub(crate) prompt: bool,
+}
+
+impl Extras {
+    /// Those that a start-up file's block asks for.
+    pub(crate) fn in_block(block: &str, shell: Shell) -> Self {
+        let flags =
+            block.split_once(&format!(" init {shell}")).and_then(|(_, rest)| rest.lines().next());
+        let has = |flag| flags.is_some_and(|flags| flags.contains(flag));
+        Self { guard: has("--guard"), prompt: has("--prompt") }
+    }
+}
+
+impl fmt::Display for Extras {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let flags = [(self.prompt, " --prompt"), (self.guard, " --guard")];
+        flags.iter().filter(|(is_on, _)| *is_on).try_for_each(|(_, flag)| f.write_str(flag))
+    }
+}
+
+impl Shell {
+    pub(crate) fn profile(self) -> &'static Profile {
+        match self {
+            Self::Bash => &bash::PROFILE,
+            Self::Zsh => &zsh::PROFILE,
+            Self::Fish => &fish::PROFILE,
+            Self::Powershell => &powershell::PROFILE,
+            Self::Nu => &nu::PROFILE,
+        }
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::from_str(name, true).ok()
+    }
+
+    /// The user's login shell.
+    pub(crate) fn of_user(request: &Request) -> Option<Self> {
+        match request.var("SHELL") {
+            Some(path) => Self::named(Path::new(path).file_stem()?.to_str()?),
+            None => cfg!(windows).then_some(Self::Powershell),
+        }
+    }
+
+    /// The words that run workdir for `app`, quoted for this shell.
+    pub(crate) fn command(self, program: &Path, app: &App) -> String {
+        let program = (self.profile().quote)(&program.to_string_lossy());
+        app.flag().iter().fold(program, |program, flag| format!("{program} {flag}"))
+    }
+
+    /// What `init` prints.
+    pub(crate) fn script(self, command: &str, extras: Extras) -> String {
+        let profile = self.profile();
+        let parts = [
+            Some(profile.init),
+            extras.prompt.then_some(profile.prompt),
+            profile.guard.filter(|_| extras.guard),
+        ];
+        let managers: Vec<_> = ManifestGate::default().programs().collect();
+        parts
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("\n")
+            .replace("@MANAGERS@", &managers.join(" "))
+            .replace("@WORKDIR@", command)
+    }
+}
+
+impl fmt::Display for Shell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.profile().name)
+    }
+}
+
+/// Quotes for bash, zsh and fish alike.
+fn quote_posix(word: &str) -> String {
+    String::from_utf8_lossy(&quote(word.as_bytes())).into_owned()
+}
+
+/// fish has an `export` too.
+fn export_posix(name: &str, value: &[u8]) -> Vec<u8> {
+    [b"export ", name.as_bytes(), b"=", &quote(value)].concat()
+}
+
+/// `$XDG_CONFIG_HOME`, or else `fallback` in the home folder.
+fn config_folder(request: &Request, fallback: &str) -> Option<PathBuf> {
+    request.path_var("XDG_CONFIG_HOME").or_else(|| Some(request.home()?.join(fallback)))
+}
+
+/// clap's completions, without the hidden verbs that it would offer.
+fn clap_completions(generator: impl Generator) -> String {
+    let (whole, mut script) = (Cli::command(), Vec::new());
+    let mut command = Command::new("workdir")
+        .version(env!("CARGO_PKG_VERSION"))
+        .args(whole.get_arguments())
+        .subcommands(whole.get_subcommands().filter(|verb| !verb.is_hide_set()));
+    clap_complete::generate(generator, &mut command, "workdir", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}

@@ -1,0 +1,36 @@
+use std::path::PathBuf;
+
+use workdir_signals::Request;
+use workdir_signals::display::quote_powershell;
+use workdir_signals::setup::on_path;
+
+use super::{Profile, clap_completions, config_folder};
+
+pub(super) const PROFILE: Profile = Profile {
+    name: "powershell",
+    init: include_str!("init.ps1"),
+    prompt: include_str!("prompt.ps1"),
+    // A function cannot pass `--` on to a program unchanged.
+    guard: None,
+    quote: quote_powershell,
+    export: |name, value| {
+        format!("$env:{name} = {}", quote_powershell(&String::from_utf8_lossy(value))).into_bytes()
+    },
+    start_up,
+    block: |command, extras| {
+        let load = |verb: String| format!("Invoke-Expression (& {command} {verb} | Out-String)\n");
+        load(format!("init powershell{extras}")) + &load("completions powershell".to_owned())
+    },
+    completions: || clap_completions(clap_complete::Shell::PowerShell),
+};
+
+fn start_up(request: &Request) -> Option<PathBuf> {
+    let folder = match cfg!(windows) {
+        true if on_path("pwsh", request).next().is_some() => {
+            request.home()?.join("Documents").join("PowerShell")
+        }
+        true => request.home()?.join("Documents").join("WindowsPowerShell"),
+        false => config_folder(request, ".config")?.join("powershell"),
+    };
+    Some(folder.join("Microsoft.PowerShell_profile.ps1"))
+}

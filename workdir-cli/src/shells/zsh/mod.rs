@@ -1,0 +1,30 @@
+use super::{Profile, clap_completions, export_posix, quote_posix};
+
+pub(super) const PROFILE: Profile = Profile {
+    name: "zsh",
+    init: include_str!("init.zsh"),
+    prompt: include_str!("prompt.zsh"),
+    guard: Some(include_str!("guard.zsh")),
+    quote: quote_posix,
+    export: export_posix,
+    start_up: |request| {
+        Some(request.path_var("ZDOTDIR").or_else(|| request.home().map(Into::into))?.join(".zshrc"))
+    },
+    block: |command, extras| {
+        let completions = format!(
+            "if (( $+functions[compdef] )); then eval \"$({command} completions zsh)\"; fi"
+        );
+        format!("eval \"$({command} init zsh{extras})\"\n{completions}")
+    },
+    completions,
+};
+
+fn completions() -> String {
+    let script = clap_completions(clap_complete::Shell::Zsh);
+    let lines = script.split_inclusive('\n').map(|line| match line {
+        _ if line.starts_with("#compdef") => [line, include_str!("repos.zsh")].concat(),
+        _ if line.starts_with("'::repo ") => line.replace(":_files'", ":_workdir_repos'"),
+        _ => line.to_owned(),
+    });
+    lines.collect()
+}

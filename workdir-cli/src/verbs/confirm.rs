@@ -1,0 +1,20 @@
+//! `confirm`, which the functions of `init --guard` run before a package manager.
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+
+use workdir_signals::{Request, Workdir};
+
+use super::Outcome;
+use crate::failure::{Failure, REFUSED};
+use crate::output;
+
+pub(super) fn run(workdir: &Workdir, request: &Request, words: &[OsString]) -> Outcome {
+    let can_ask = io::stdin().is_terminal() && io::stderr().is_terminal();
+    let Some(caution) = can_ask.then(|| workdir.caution(&request.clone().argv(words))).flatten()
+    else {
+        return Ok(());
+    };
+    output::note(&caution);
+    if output::confirm("Run it anyway?") { Ok(()) } else { Err(Failure::Exit(REFUSED)) }
+}

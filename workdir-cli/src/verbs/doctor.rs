@@ -1,0 +1,53 @@
+//! `doctor`.
+
+use clap::ValueEnum;
+use workdir_signals::display::printable;
+use workdir_signals::doctor::{Check, Health, StartUp};
+use workdir_signals::{Confidence, Request, Workdir};
+
+use super::Outcome;
+use crate::args::Shell;
+use crate::failure::{Failure, UNSURE};
+use crate::output::{self, band_style, paint};
+
+pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
+    let files: Vec<_> = Shell::value_variants()
+        .iter()
+        .filter_map(|&shell| Some((shell, (shell.profile().start_up)(request)?)))
+        .collect();
+    let start_ups: Vec<_> = files
+        .iter()
+        .map(|(shell, path)| StartUp {
+            shell: shell.profile().name,
+            path,
+            is_default: Shell::of_user(request) == Some(*shell),
+        })
+        .collect();
+    let checks = workdir.doctor(request, &start_ups);
+    if json {
+        output::json([&checks])
+    } else {
+        output::styled(&checks.iter().map(render).collect::<String>())
+    }?;
+    if checks.iter().any(|check| check.status == Health::Problem) {
+        Err(Failure::Exit(UNSURE))
+    } else {
+        Ok(())
+    }
+}
+
+fn render(check: &Check) -> String {
+    let (word, band) = match check.status {
+        Health::Ok => ("ok", Confidence::Medium),
+        Health::Problem => ("problem", Confidence::None),
+        _ => ("note", Confidence::Low),
+    };
+    let fix = check.fix.as_ref().map(|fix| format!("{:20}fix: {}\n", "", printable(fix)));
+    format!(
+        "{} {:<11} {}\n{}",
+        paint(band_style(band), format_args!("{word:<7}")),
+        check.name,
+        printable(&check.detail),
+        fix.unwrap_or_default()
+    )
+}

@@ -1,0 +1,51 @@
+//! `sessions --live`.
+
+use serde_json::{Value, json};
+use workdir_signals::display::{ago, name, printable, rfc3339};
+use workdir_signals::session::LiveSession;
+use workdir_signals::{Request, Workdir};
+
+use super::tables::{band, fit, table};
+use crate::output;
+use crate::verbs::Outcome;
+
+pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
+    let sessions = workdir.live_sessions(request);
+    if json {
+        return Ok(output::json([&sessions.iter().map(to_json).collect::<Vec<_>>()])?);
+    }
+    if sessions.is_empty() {
+        output::note("no shell or agent that is running has used a repo");
+    }
+    let line = |session: &LiveSession| {
+        let checkout = session.checkout.as_ref().map_or("-".to_owned(), |path| request.show(path));
+        let shared = session
+            .shared_writes
+            .iter()
+            .map(|path| format!("\n  ! another live session writes to {} too", name(path)));
+        format!(
+            "{}  {}  {}  {}  {}{}",
+            fit(&printable(&session.id), 12),
+            fit(&printable(session.program.as_deref().unwrap_or("-")), 8),
+            fit(&checkout, 32),
+            band(session.confidence),
+            ago(session.last_active, request.now()),
+            shared.collect::<String>(),
+        )
+    };
+    let heading =
+        format!("{:<12}  {:<8}  {:<32}  BAND    LAST ACTIVE", "SESSION", "PROGRAM", "CHECKOUT");
+    Ok(output::styled(&table(&heading, sessions.iter().map(line)))?)
+}
+
+fn to_json(session: &LiveSession) -> Value {
+    json!({
+        "session_id": session.id,
+        "kind": if session.is_agent { "agent" } else { "shell" },
+        "program": session.program,
+        "checkout": session.checkout.as_ref().map(|path| path.to_string_lossy()),
+        "confidence": session.confidence,
+        "last_active": rfc3339(session.last_active),
+        "shared_writes": session.shared_writes.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,184 @@
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::SystemTime;
+
+use crate::Warning;
+use crate::support::paths;
+
+/// One working tree of a project, or a bare repository.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checkout {
+    root: PathBuf,
+    vcs: &'static str,
+    main: Option<PathBuf>,
+    branch: Option<String>,
+    superproject: Lazy<PathBuf>,
+    remote: Lazy<String>,
+    settings_changed: Option<SystemTime>,
+    weakness: Option<Warning>,
+}
+
+/// A value that most calls never need, and so is read from a path on first use.
+#[derive(Clone, Debug)]
+struct Lazy<T> {
+    source: PathBuf,
+    read: fn(&Path) -> Option<T>,
+    value: OnceLock<Option<T>>,
+}
+
+impl<T> Lazy<T> {
+    fn new(source: PathBuf, read: fn(&Path) -> Option<T>) -> Self {
+        Self { source, read, value: OnceLock::new() }
+    }
+
+    fn ready(value: Option<T>) -> Self {
+        Self { value: value.into(), ..Self::new(PathBuf::new(), |_| None) }
+    }
+
+    fn get(&self) -> Option<&T> {
+        self.value.get_or_init(|| (self.read)(&self.source)).as_ref()
+    }
+}
+
+impl<T: PartialEq> PartialEq for Lazy<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.get() == other.get()
+    }
+}
+
+impl<T: Eq> Eq for Lazy<T> {}
+
+impl Checkout {
+    /// A healthy checkout at `root`, kept by `vcs`, such as `"git"`.
+    pub fn new(root: impl Into<PathBuf>, vcs: &'static str) -> Self {
+        Self {
+            root: root.into(),
+            vcs,
+            main: None,
+            branch: None,
+            superproject: Lazy::ready(None),
+            remote: Lazy::ready(None),
+            settings_changed: None,
+            weakness: None,
+        }
+    }
+
+    /// Makes this a worktree of `main`.
+    #[must_use]
+    pub fn with_main(mut self, main: impl Into<PathBuf>) -> Self {
+        self.main = Some(main.into());
+        self
+    }
+
+    /// Names the branch that is checked out.
+    #[must_use]
+    pub fn with_branch(mut self, branch: Option<String>) -> Self {
+        self.branch = branch;
+        self
+    }
+
+    /// Makes this a submodule of `superproject`.
+    #[must_use]
+    pub fn with_superproject(mut self, superproject: impl Into<PathBuf>) -> Self {
+        self.superproject = Lazy::ready(Some(superproject.into()));
+        self
+    }
+
+    /// Says how to find the superproject from the root, should anyone ask for it.
+    #[must_use]
+    pub fn with_superproject_from(mut self, find: fn(&Path) -> Option<PathBuf>) -> Self {
+        self.superproject = Lazy::new(self.root.clone(), find);
+        self
+    }
+
+    /// Says how to read the [remote](Self::remote) from `source`, should anyone ask for it.
+    #[must_use]
+    pub fn with_remote_from(mut self, source: PathBuf, read: fn(&Path) -> Option<String>) -> Self {
+        self.remote = Lazy::new(source, read);
+        self
+    }
+
+    /// Says when the settings that hold its remote last changed.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_settings_changed(self, settings_changed: Option<SystemTime>) -> Self {
+        Self { settings_changed, ..self }
+    }
+
+    /// When the settings that hold its remote last changed, if that is known.
+    #[doc(hidden)]
+    pub fn settings_changed(&self) -> Option<SystemTime> {
+        self.settings_changed
+    }
+
+    /// Marks this as a checkout that earns only a low answer. The first weakness is kept.
+    #[must_use]
+    pub fn with_weakness(mut self, weakness: Warning) -> Self {
+        self.weakness.get_or_insert(weakness);
+        self
+    }
+
+    /// The top folder.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The version control system: `git`, `jj`, `hg` or `sapling`.
+    pub fn vcs(&self) -> &'static str {
+        self.vcs
+    }
+
+    /// A worktree's main checkout or bare repository; for any other checkout, its own root.
+    pub fn main(&self) -> &Path {
+        self.main.as_deref().unwrap_or(&self.root)
+    }
+
+    /// Whether it is a linked worktree, and not the main checkout.
+    pub fn is_worktree(&self) -> bool {
+        self.main() != self.root
+    }
+
+    /// The name that all of the project's checkouts share.
+    pub fn project(&self) -> &OsStr {
+        project_name(self.main())
+    }
+
+    /// The branch that is checked out, if there is one.
+    pub fn branch(&self) -> Option<&str> {
+        self.branch.as_deref()
+    }
+
+    /// `origin`, or else the only remote, as `host/owner/name`. It never holds a credential.
+    pub fn remote(&self) -> Option<&str> {
+        self.remote.get().map(String::as_str)
+    }
+
+    /// The checkout that has this one as a submodule.
+    pub fn superproject(&self) -> Option<&Path> {
+        self.superproject.get().map(PathBuf::as_path)
+    }
+
+    /// Why this checkout cannot be trusted, if it cannot.
+    pub fn weakness(&self) -> Option<&Warning> {
+        self.weakness.as_ref()
+    }
+
+    /// Whether it has no weakness.
+    pub fn is_healthy(&self) -> bool {
+        self.weakness.is_none()
+    }
+}
+
+/// The name of the project whose main checkout or bare repository is `main`. It is `box` for `box`,
+/// `box.git`, `box/.git` and `box/.bare`.
+pub fn project_name(main: &Path) -> &OsStr {
+    let name = paths::last_part(main);
+    match main.parent() {
+        Some(parent) if name == ".git" || name == ".bare" => paths::last_part(parent),
+        _ if main.extension().is_some_and(|suffix| suffix == "git") => {
+            main.file_stem().unwrap_or(name)
+        }
+        _ => name,
+    }
+}

@@ -1,0 +1,21 @@
+//! One model of a command line, for the gates and the session's memory alike.
+//! Apart from what the crate's root exports, it is not public API.
+
+mod effects;
+mod invocation;
+mod options;
+mod programs;
+mod shells;
+mod vcs;
+mod word;
+pub(crate) mod wrappers;
+
+pub use effects::Effects;
+pub use invocation::Invocation;
+#[cfg(feature = "shell")]
+pub(crate) use invocation::Variable;
+pub use options::{Argument, Scanner, Split};
+pub use programs::Role;
+pub use shells::{ShellInput, shell_input};
+pub use vcs::{Change, VcsCall};
+pub use word::{Word, program_name};

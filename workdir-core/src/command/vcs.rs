@@ -1,0 +1,292 @@
+//! Which subcommands of git, jj and gh change something. Lists are separated by spaces, and
+//! subcommands by commas. One that is in no row, such as an alias, is [`Change::Unknown`].
+
+use std::path::PathBuf;
+
+use super::effects::moved_by;
+use super::{Argument, Invocation, Scanner, Split, Word};
+use crate::support::paths;
+use crate::support::text::lists;
+
+/// What a subcommand changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    /// It only looks.
+    Nothing,
+    /// It is in no row of the table.
+    Unknown,
+    /// It changes the index, refs or settings, or deletes files.
+    Repository,
+    /// It may also put new files in the working tree.
+    Files,
+    /// It makes a commit.
+    Commit,
+    /// It publishes commits.
+    Push,
+}
+
+/// One call of a version control tool.
+#[derive(Debug)]
+pub struct VcsCall {
+    /// The program and its subcommand, such as `git commit`.
+    pub name: String,
+    /// What it changes.
+    pub change: Change,
+    /// The folder that it works in, after any `-C`.
+    pub folder: Option<PathBuf>,
+    /// A path in each repository that it acts on: its folder, or what `--git-dir` and
+    /// `--work-tree` name.
+    pub repositories: Vec<PathBuf>,
+    /// The checkout that it makes, as `git clone` does.
+    pub new_checkout: Option<PathBuf>,
+    /// Its operands that are certainly paths, and not branches.
+    pub pathspecs: Vec<Word>,
+}
+
+struct Tool {
+    name: &'static str,
+    /// Options whose value is the folder to work in.
+    chdir: &'static str,
+    /// Other options that take a value before the subcommand.
+    valued: &'static str,
+    /// Options that name the repository, each with its variable.
+    repository: &'static [(&'static str, &'static str)],
+    rows: &'static [Row],
+}
+
+/// The first row that fits decides.
+#[derive(Clone, Copy)]
+struct Row {
+    subcommands: &'static str,
+    change: Change,
+    /// The row fits only with one of these options, if there are any.
+    options: &'static str,
+    /// The row fits only with at least this many operands.
+    operands: usize,
+    /// Which operand is the folder of a new checkout. Without it, the one before names it.
+    creates: Option<usize>,
+}
+
+const fn row(subcommands: &'static str, change: Change) -> Row {
+    Row { subcommands, change, options: "", operands: 0, creates: None }
+}
+
+impl Row {
+    const fn with(self, options: &'static str) -> Self {
+        Self { options, ..self }
+    }
+
+    const fn with_operands(self, operands: usize) -> Self {
+        Self { operands, ..self }
+    }
+
+    const fn creating(self, operand: usize) -> Self {
+        Self { creates: Some(operand), ..self }
+    }
+}
+
+/// The subcommands' options that take a value, so that a message is not read as an option.
+const VALUED: &str = "--message --file --body --title --branch --depth --origin --format --sort \
+                      --contains --no-contains --merged --no-merged --points-at --author --repo -R";
+const ONLY_LOOKS: &str = "--help -h --dry-run";
+const TAKE_ONLY_PATHS: &str = "add rm mv restore commit status ls-files clean";
+
+const TOOLS: &[Tool] = {
+    use Change::{Commit, Files, Nothing, Push, Repository, Unknown};
+    &[
+        Tool {
+            name: "git",
+            chdir: "-C",
+            valued: "-c --namespace --config-env",
+            repository: &[("--git-dir", "GIT_DIR"), ("--work-tree", "GIT_WORK_TREE")],
+            rows: &[
+                row("add, clean, rm, mv, push, prune, worktree prune, remote prune", Nothing).with("-n"),
+                row("apply", Nothing).with("--check --stat --numstat --summary"),
+                row("rebase, am", Nothing).with("--show-current-patch"),
+                row("commit", Nothing).with("--short --porcelain"),
+                row("branch, tag", Repository).with(
+                    "-d -D --delete -m -M --move -c -C --copy -u --set-upstream-to --unset-upstream",
+                ),
+                row("tag", Repository).with("-a -s -f"),
+                row("branch, tag", Nothing).with(
+                    "-l --list -a --all -r --remotes -v --verbose --verify -n --show-current \
+                     --contains --no-contains --merged --no-merged --points-at",
+                ),
+                row("branch, tag", Repository).with_operands(1),
+                row("config", Nothing).with(
+                    "--global --system -f --file -l --list --get --get-all --get-regexp \
+                     --get-urlmatch",
+                ),
+                row("config", Repository).with("--unset --unset-all --remove-section"),
+                row("config get, stash list, stash show, stash create", Nothing),
+                row("config, symbolic-ref", Repository).with_operands(2),
+                row("clone", Unknown).creating(1),
+                row("init", Unknown).creating(0),
+                row("worktree add", Files).creating(0),
+                row("commit", Commit),
+                row("push", Push),
+                row(
+                    "am, apply, checkout, checkout-index, cherry-pick, merge, mv, pull, rebase, \
+                     reset, restore, revert, stash, switch, bisect start, bisect good, bisect bad, \
+                     bisect reset, bisect run, submodule add, submodule update, submodule deinit, \
+                     sparse-checkout set, sparse-checkout add, sparse-checkout disable",
+                    Files,
+                ),
+                row(
+                    "add, rm, clean, gc, prune, update-ref, update-index, filter-branch, remote \
+                     add, remote remove, remote rm, remote rename, remote set-url, worktree \
+                     remove, worktree move, notes add, notes remove, reflog expire, reflog delete",
+                    Repository,
+                ),
+                row(
+                    "status, log, diff, show, blame, grep, branch, tag, config, remote, fetch, \
+                     rev-parse, rev-list, ls-files, ls-tree, ls-remote, cat-file, describe, \
+                     shortlog, reflog, merge-base, check-ignore, symbolic-ref, worktree list",
+                    Nothing,
+                ),
+            ],
+        },
+        Tool {
+            name: "jj",
+            chdir: "",
+            valued: "--at-op --at-operation --color --config",
+            repository: &[("-R --repository", "")],
+            rows: &[
+                row("git clone", Unknown).creating(1),
+                row("workspace add", Files).creating(0),
+                row("commit, ci, describe, desc", Commit),
+                row("git push", Push),
+                row("new, edit, next, prev, rebase, restore, undo, abandon, op restore", Files),
+                row(
+                    "squash, split, absorb, duplicate, revert, bookmark create, bookmark set, \
+                     bookmark move, bookmark delete, bookmark forget, bookmark rename",
+                    Repository,
+                ),
+                row("status, st, log, diff, show, root, op log, bookmark list, file list", Nothing),
+            ],
+        },
+        Tool {
+            name: "gh",
+            chdir: "",
+            valued: "",
+            repository: &[],
+            rows: &[
+                row("repo clone", Unknown).creating(1),
+                // It names its repo, so its folder does not matter.
+                row("pr create, pr merge", Nothing).with("-R --repo"),
+                row("pr create, pr merge", Push),
+                row("pr checkout", Files),
+                row("pr view, pr list, pr diff, pr checks, pr status, issue, api, auth", Nothing),
+            ],
+        },
+    ]
+};
+
+impl VcsCall {
+    pub(super) fn read(call: &Invocation) -> Option<Self> {
+        let tool = TOOLS.iter().find(|tool| Some(tool.name) == call.program())?;
+        let (global, words) = tool.split_global(call.arguments());
+        let subcommand = words.first().and_then(Word::as_str).unwrap_or_default();
+        let takes_value = |option: &str| {
+            // `git branch -m` renames, and takes no message.
+            let is_short = lists("-m -b -B -F -t", option) && subcommand != "branch";
+            is_short || lists(VALUED, option) || tool.names_repository(option)
+        };
+        let mut split = Scanner::new(words, takes_value).split();
+        let folder = moved_by(call.folder(), global.values(tool.chdir));
+        split.options.extend(
+            global
+                .options
+                .into_iter()
+                .filter(|(name, _)| name.len() > 2 || tool.names_repository(name)),
+        );
+        let path = |word: &Word| paths::from_folder(folder.as_deref(), word.as_os_str()?.as_ref());
+
+        let named = tool.repository.iter().filter_map(|(options, variable)| {
+            split.values(options).last().or(call.own_var(variable))
+        });
+        let named: Vec<_> = named.map(path).collect();
+        let fitting = tool.rows.iter().find_map(|row| Some((row, row.operands_in(&split)?)));
+        let first_path = if lists(TAKE_ONLY_PATHS, subcommand) { Some(1) } else { split.separator };
+        let is_remote =
+            |word: &&Word| word.as_str().is_some_and(|text| text.starts_with("https://"));
+        Some(Self {
+            name: match fitting {
+                Some((_, operands)) => {
+                    let own = split.operands.iter().take(split.operands.len() - operands.len());
+                    let own: Vec<_> = own.filter_map(|word| word.as_str()).collect();
+                    format!("{} {}", tool.name, own.join(" "))
+                }
+                None => tool.name.to_owned(),
+            },
+            change: match fitting {
+                _ if split.has(ONLY_LOOKS) || words.is_empty() => Change::Nothing,
+                // `gh pr merge URL` names its repo too.
+                Some((_, operands)) if tool.name == "gh" && operands.iter().any(is_remote) => {
+                    Change::Unknown
+                }
+                Some((row, _)) => row.change,
+                None => Change::Unknown,
+            },
+            new_checkout: fitting.and_then(|(row, operands)| path(&row.new_folder(operands)?)),
+            pathspecs: split
+                .operands
+                .iter()
+                .skip(first_path.unwrap_or(usize::MAX))
+                .map(|&word| word.clone())
+                .collect(),
+            repositories: match named.is_empty() {
+                true => folder.iter().cloned().collect(),
+                false => named.into_iter().flatten().collect(),
+            },
+            folder,
+        })
+    }
+}
+
+impl Tool {
+    fn names_repository(&self, option: &str) -> bool {
+        self.repository.iter().any(|(options, _)| lists(options, option))
+    }
+
+    /// The options before the subcommand, and the words from the subcommand on.
+    fn split_global<'a>(&self, words: &'a [Word]) -> (Split<'a>, &'a [Word]) {
+        let takes_value = |option: &str| {
+            lists(self.chdir, option) || lists(self.valued, option) || self.names_repository(option)
+        };
+        let (mut scanner, mut global) = (Scanner::new(words, takes_value), Split::default());
+        loop {
+            let rest = scanner.rest();
+            match scanner.next() {
+                Some(Argument::Option(name, value)) => global.options.push((name, value)),
+                _ => return (global, rest),
+            }
+        }
+    }
+}
+
+impl Row {
+    /// The operands after the subcommand, if the row fits.
+    fn operands_in<'a, 'w>(&self, split: &'a Split<'w>) -> Option<&'a [&'w Word]> {
+        if !self.options.is_empty() && !split.has(self.options) {
+            return None;
+        }
+        let operands = self.subcommands.split(',').find_map(|subcommand| {
+            subcommand.split_ascii_whitespace().try_fold(&split.operands[..], |operands, word| {
+                let (first, rest) = operands.split_first()?;
+                (first.as_str() == Some(word)).then_some(rest)
+            })
+        });
+        operands.filter(|operands| operands.len() >= self.operands)
+    }
+
+    fn new_folder(&self, operands: &[&Word]) -> Option<Word> {
+        let index = self.creates?;
+        let from_url = || {
+            let url = operands.get(index.checked_sub(1)?)?.as_str()?.trim_end_matches('/');
+            Some(Word::known(url.trim_end_matches(".git").rsplit(['/', ':']).next()?))
+        };
+        let here = || (index == 0).then(|| Word::known("."));
+        operands.get(index).map(|&word| word.clone()).or_else(from_url).or_else(here)
+    }
+}

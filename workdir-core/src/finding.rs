@@ -1,0 +1,106 @@
+use std::path::Path;
+
+use crate::support::hash::fingerprint;
+
+/// What a guard should do about a [`Finding`], mildest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Nothing: the call is often a good one.
+    Quiet,
+    /// Say so, and let the call run.
+    Note,
+    /// Deny the call, unless the agent repeats it.
+    DenyOnce,
+    /// Deny the call.
+    Deny,
+}
+
+/// One thing that a gate has to say about a call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    code: &'static str,
+    severity: Severity,
+    problem: String,
+    fix: Option<String>,
+    command: Option<String>,
+    topic: Option<u64>,
+}
+
+impl Finding {
+    /// A package manager would find no project, or one outside the repo.
+    pub const NO_MANIFEST: &str = "no-manifest";
+    /// A change would land in another checkout than the pinned one.
+    pub const OUTSIDE_PIN: &str = "outside-pin";
+    /// A write would leave the worktree for another checkout of the same project.
+    pub const OTHER_CHECKOUT: &str = "other-checkout";
+    /// A relative path does not exist here, but does from another folder.
+    pub const WRONG_SUBFOLDER: &str = "wrong-subfolder";
+    /// A commit would be made in one checkout, though the edits are in another.
+    pub const COMMIT_ELSEWHERE: &str = "commit-elsewhere";
+
+    /// A finding whose `problem` is a sentence without its full stop.
+    pub fn new(code: &'static str, severity: Severity, problem: impl Into<String>) -> Self {
+        Self { code, severity, problem: problem.into(), fix: None, command: None, topic: None }
+    }
+
+    /// Says what to do, in a sentence without its full stop.
+    #[must_use]
+    pub fn with_fix(mut self, fix: impl Into<String>) -> Self {
+        self.fix = Some(fix.into());
+        self
+    }
+
+    /// Adds a shell line that carries out the fix. It must be safe to paste.
+    #[must_use]
+    pub fn with_command(mut self, command: Option<String>) -> Self {
+        self.command = command;
+        self
+    }
+
+    /// Changes what a guard should do.
+    #[must_use]
+    pub fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    /// Says that it is about `detail` in `place`. Findings on one topic are said once, and an agent
+    /// that insists on one is not stopped for the others.
+    #[must_use]
+    pub fn about(mut self, place: &Path, detail: &str) -> Self {
+        let parts = [self.code.as_bytes(), place.as_os_str().as_encoded_bytes(), detail.as_bytes()];
+        self.topic = Some(fingerprint(&parts.join(&0)));
+        self
+    }
+
+    /// A stable name for its kind.
+    pub fn code(&self) -> &'static str {
+        self.code
+    }
+
+    /// What a guard should do.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// What is wrong.
+    pub fn problem(&self) -> &str {
+        &self.problem
+    }
+
+    /// What to do, ending with the shell line if there is one.
+    pub fn fix(&self) -> Option<String> {
+        let parts: Vec<_> = self.fix.iter().chain(&self.command).map(String::as_str).collect();
+        self.fix.as_ref().map(|_| parts.join(": "))
+    }
+
+    /// The problem and the fix in one line.
+    pub fn message(&self) -> String {
+        self.fix().map_or_else(|| self.problem.clone(), |fix| format!("{}. {fix}", self.problem))
+    }
+
+    /// A number that is equal for findings on one [topic](Self::about).
+    pub fn topic(&self) -> u64 {
+        self.topic.unwrap_or_else(|| fingerprint(self.problem.as_bytes()))
+    }
+}

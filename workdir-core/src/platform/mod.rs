@@ -1,0 +1,28 @@
+//! Everything that differs between operating systems, apart from the process tree.
+//! Not public API: it may change in any release.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
+use std::ffi::OsStr;
+
+pub use system::*;
+
+/// The folders in home that macOS asks the user's permission to read, or that Windows fills with
+/// programs' own files. A search for repos passes over them.
+pub const PROTECTED_FOLDERS: &str = if cfg!(target_os = "macos") {
+    "Applications Desktop Documents Downloads Library Movies Music Pictures Public"
+} else if cfg!(windows) {
+    "AppData"
+} else {
+    ""
+};
+
+/// Whether two names mean one file. The usual volumes of macOS and Windows disregard case.
+///
+/// Whole paths need no such care, because resolving a path gives each name as it is on disk.
+pub fn is_same_name(a: &OsStr, b: &OsStr) -> bool {
+    let lower = |name: &OsStr| name.to_string_lossy().to_lowercase();
+    a == b || (cfg!(any(windows, target_os = "macos")) && lower(a) == lower(b))
+}

@@ -1,0 +1,115 @@
+//! Compound commands: braces, subshells, conditionals, loops and function definitions.
+
+use std::mem;
+use std::sync::Arc;
+
+use super::{Function, Interpreter};
+use crate::shell::list::List;
+use crate::shell::state::{Branches, Shell};
+use crate::shell::tokens::Group;
+use crate::shell::{ReadError, words};
+
+/// An open group, with what to go back to when it closes.
+pub(super) struct Frame<'tree> {
+    group: Group<'tree>,
+    outer_list: List,
+    at_start: Shell,
+    /// What all the ways through it so far agree on.
+    agreed: Shell,
+    first_call: usize,
+    /// The first call of the condition that is being read.
+    condition: usize,
+}
+
+impl Interpreter<'_> {
+    pub(super) fn open<'tree>(
+        &mut self,
+        group: Group<'tree>,
+        list: &mut List,
+    ) -> Result<Frame<'tree>, ReadError> {
+        self.descend()?;
+        if matches!(group, Group::Loop { .. }) {
+            self.disk.expect_anything();
+        }
+        Ok(Frame {
+            group,
+            outer_list: mem::replace(list, self.new_list()),
+            at_start: self.shell.clone(),
+            agreed: self.shell.clone(),
+            first_call: self.invocations.len(),
+            condition: self.invocations.len(),
+        })
+    }
+
+    /// Enters the body that the list just read is the condition of.
+    pub(super) fn then(&mut self, frame: &mut Frame<'_>, list: &mut List) {
+        if let Some(condition) = list.last.take() {
+            let is_until = matches!(frame.group, Group::Loop { is_until: true });
+            let condition = if is_until { condition.negated() } else { condition };
+            frame.agreed = frame.agreed.merge(&condition.failure);
+            self.shell = condition.success;
+            self.invocations
+                .iter_mut()
+                .skip(frame.condition)
+                .for_each(|call| call.is_tested = true);
+        }
+        *list = self.new_list();
+    }
+
+    pub(super) fn alternative(&mut self, frame: &mut Frame<'_>, list: &mut List) {
+        frame.agreed = frame.agreed.merge(&self.shell);
+        frame.condition = self.invocations.len();
+        self.shell = frame.agreed.clone();
+        *list = self.new_list();
+    }
+
+    /// Returns the list that the group is a part of.
+    pub(super) fn close(&mut self, frame: Frame<'_>, inner: List, text: &[u8]) -> List {
+        self.depth -= 1;
+        let Frame { group, mut outer_list, at_start, agreed, first_call, .. } = frame;
+        outer_list.group = Some(match group {
+            Group::Braces => inner.last.unwrap_or_else(|| Branches::either(&self.shell)),
+            Group::Subshell => Branches::either(&at_start),
+            Group::Conditional => Branches::either(&agreed.merge(&self.shell)),
+            Group::Loop { .. } => {
+                let mut end =
+                    agreed.merge(&self.shell).merge(self.loop_exit.as_ref().unwrap_or(&agreed));
+                if end.differs_from(&at_start) {
+                    self.forget_folders_since(first_call, &at_start, &mut end);
+                }
+                Branches::either(&end)
+            }
+            Group::Function(name) => {
+                let body = self.invocations.split_off(first_call.min(self.invocations.len()));
+                let moves =
+                    body.iter().any(|call| matches!(call.program(), Some("cd" | "pushd" | "popd")));
+                self.functions.push(Function {
+                    name: words::source(name, text),
+                    changes_folder: moves || self.shell.folder != at_start.folder,
+                    sets_variables: !Arc::ptr_eq(&self.shell.variables, &at_start.variables),
+                });
+                Branches::certain(&at_start)
+            }
+        });
+        // The group's own redirections are opened before it runs.
+        self.shell = at_start;
+        outer_list
+    }
+
+    /// A loop's second turn starts where its first ended, so what the first showed may not hold.
+    fn forget_folders_since(&mut self, first_call: usize, at_start: &Shell, end: &mut Shell) {
+        let calls = self.invocations.get_mut(first_call..).unwrap_or_default();
+        // A loop that never moves stays where it began, whatever else it changes.
+        if calls.iter().all(|call| call.folder == at_start.folder) && end.folder == at_start.folder
+        {
+            return;
+        }
+        for call in calls {
+            call.has_unknown_write |= !call.writes.is_empty();
+            (call.folder, call.writes, call.reads) = (None, Vec::new(), Vec::new());
+        }
+        if end.previous != at_start.previous || end.folder != at_start.folder {
+            end.forget_folders();
+        }
+    }
+}

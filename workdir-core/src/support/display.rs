@@ -1,0 +1,58 @@
+//! Names, paths and counts in messages.
+
+use std::borrow::Cow;
+use std::path::{MAIN_SEPARATOR, Path};
+
+use super::paths::last_part;
+use super::quoting::quote;
+
+/// Escapes what would move a terminal's cursor, break a line or reorder it.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let acts =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(acts) {
+        return text.into();
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if acts(c) { escaped.extend(c.escape_default()) } else { escaped.push(c) }
+    }
+    escaped.into()
+}
+
+/// One word of a command line that a message suggests.
+pub fn show_word(word: &[u8]) -> String {
+    printable(&String::from_utf8_lossy(&quote(word))).into_owned()
+}
+
+/// "1 repo" or "3 repos".
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A repo's name, for a message.
+pub fn name(path: &Path) -> String {
+    printable(&last_part(path).to_string_lossy()).into_owned()
+}
+
+/// A path for a message.
+pub fn show(path: &Path, home: Option<&Path>) -> String {
+    let shown = match below_home(path, home) {
+        Some(rest) if rest.as_os_str().is_empty() => "~".into(),
+        Some(rest) => format!("~{MAIN_SEPARATOR}{}", rest.display()).into(),
+        None => path.to_string_lossy(),
+    };
+    printable(&shown).into_owned()
+}
+
+/// A path for a command line that a message suggests.
+pub fn show_quoted(path: &Path, home: Option<&Path>) -> String {
+    match below_home(path, home).filter(|rest| !rest.as_os_str().is_empty()) {
+        Some(rest) => format!("~/{}", show_word(rest.as_os_str().as_encoded_bytes())),
+        None => show_word(path.as_os_str().as_encoded_bytes()),
+    }
+}
+
+fn below_home<'a>(path: &'a Path, home: Option<&Path>) -> Option<&'a Path> {
+    path.strip_prefix(home.filter(|home| home.parent().is_some())?).ok()
+}

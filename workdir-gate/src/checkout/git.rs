@@ -1,0 +1,66 @@
+//! Git commands that would change the wrong checkout.
+
+use workdir_core::command::{Change, VcsCall};
+use workdir_core::support::display;
+use workdir_core::{Checkout, Finding, Review, Severity, Verdict};
+
+use super::{Calls, is_in_new_checkout};
+
+pub(super) fn verdicts(review: &Review<'_>, calls: &Calls<'_>) -> impl Iterator<Item = Verdict> {
+    let changing = calls.iter().filter_map(|(_, effects)| effects.vcs.as_ref());
+    let changing = changing.filter(|vcs| !matches!(vcs.change, Change::Nothing | Change::Unknown));
+    // Without a pin only a commit can earn a finding, and the rest need no look-up.
+    let changing = changing.filter(|vcs| vcs.change == Change::Commit || review.pin().is_some());
+    changing.flat_map(move |vcs| {
+        let folders = vcs
+            .repositories
+            .iter()
+            .filter(|folder| !is_in_new_checkout(folder, calls) && folder.exists());
+        let checkouts = folders.filter_map(|folder| review.context().working_in(folder));
+        checkouts.filter_map(move |checkout| verdict(vcs, &checkout, review, calls))
+    })
+}
+
+fn verdict(
+    vcs: &VcsCall,
+    checkout: &Checkout,
+    review: &Review<'_>,
+    calls: &Calls<'_>,
+) -> Option<Verdict> {
+    if let Some(pin) = review.pin_excluding(checkout) {
+        let action = format!("{} would change", display::printable(&vcs.name));
+        return Some(Verdict::refuse(crate::pin::finding(
+            &action,
+            checkout,
+            &pin,
+            review.context(),
+        )));
+    }
+    let writes_here = calls
+        .iter()
+        .flat_map(|(_, effects)| &effects.written)
+        .any(|path| path.starts_with(checkout.root()));
+    let finding =
+        (vcs.change == Change::Commit && !writes_here).then(|| commit_elsewhere(checkout, review));
+    Some(Verdict::exempt().with_finding(finding??))
+}
+
+/// The session has written to another checkout of this project, and not to this one.
+fn commit_elsewhere(checkout: &Checkout, review: &Review<'_>) -> Option<Finding> {
+    let context = review.context();
+    let written: Vec<_> = context.working_set().into_iter().filter(|used| used.wrote()).collect();
+    if written.iter().any(|used| used.path() == checkout.root()) {
+        return None;
+    }
+    let mut others = written.iter().filter_map(|used| context.working_in(used.path()));
+    let other =
+        others.find(|other| other.main() == checkout.main() && other.root() != checkout.root())?;
+    let [here, there] = [checkout, &other].map(|checkout| display::show(checkout.root(), None));
+    let problem = format!("this commits in {here}, but the session's edits are in {there}");
+    let finding = Finding::new(Finding::COMMIT_ELSEWHERE, Severity::Note, problem);
+    Some(
+        finding
+            .with_fix("Commit there if those are the changes that you mean")
+            .about(checkout.root(), ""),
+    )
+}

@@ -1,0 +1,102 @@
+//! Writes that would land outside the pin, or outside the worktree that the session stands in.
+
+use std::path::{Path, PathBuf};
+
+use workdir_core::support::{display, paths};
+use workdir_core::{Checkout, Finding, Review, Severity, Verdict};
+
+use super::{Calls, CheckoutGate, is_in_new_checkout};
+
+/// Bounds the file-system work for one call.
+const MAX_WRITES: usize = 256;
+
+pub(super) fn verdicts(
+    gate: &CheckoutGate,
+    review: &Review<'_>,
+    calls: &Calls<'_>,
+) -> impl Iterator<Item = Verdict> {
+    let by_tool = review.writes().into_iter().map(|path| (path, true));
+    let by_command =
+        calls.iter().flat_map(|(_, effects)| &effects.written).map(|path| (path.clone(), false));
+    let writes = by_tool
+        .chain(by_command)
+        .take(MAX_WRITES)
+        .filter(|(path, _)| !is_in_new_checkout(path, calls));
+    writes.filter_map(|(path, is_tool)| {
+        let finding = gate.finding(&path, review)?;
+        Some(match finding.severity() {
+            Severity::Deny if is_tool => Verdict::refuse(finding),
+            // A command's relative paths would be right if it were started in the pinned repo.
+            Severity::Deny => Verdict::exempt().with_objection(finding),
+            _ => Verdict::exempt().with_finding(finding),
+        })
+    })
+}
+
+impl CheckoutGate {
+    fn finding(&self, path: &Path, review: &Review<'_>) -> Option<Finding> {
+        let context = review.context();
+        let (target, cwd) = (context.working_in(path)?, context.cwd());
+        // The usual write is below the session's folder, which then needs no look-up of its own.
+        let is_at_hand =
+            cwd.starts_with(target.root()) && (path.starts_with(cwd) || cwd == target.root());
+        let worktree = (!is_at_hand).then(|| context.checkout()).flatten();
+        let worktree = worktree.filter(|here| {
+            here.is_worktree() && here.main() == target.main() && here.root() != target.root()
+        });
+        let pin = review.pin_excluding(&target);
+        let own = pin.as_ref().map(|pin| pin.claim().path()).or(worktree.map(Checkout::root))?;
+
+        // A link in the session's own checkout, such as a shared `.env`, was put there on purpose.
+        let real = paths::real(path);
+        if real != path && path.starts_with(own) {
+            return None;
+        }
+        let inside = real.strip_prefix(target.root()).ok()?;
+        let own_checkout = context.working_in(own).filter(|own| own.main() == target.main());
+        if own_checkout.is_some() && self.is_bookkeeping(inside) {
+            return None;
+        }
+        let twin = own_checkout
+            .filter(|_| !inside.as_os_str().is_empty())
+            .map(|own| own.root().join(inside));
+        match pin {
+            Some(pin) => {
+                let finding = crate::pin::finding("this would write in", &target, &pin, context);
+                Some(
+                    twin.iter()
+                        .fold(finding, |finding, twin| finding.with_fix(write_instead(twin))),
+                )
+            }
+            // The user has chosen that worktree, wherever the session stands.
+            None if target.is_worktree()
+                && review.pin().is_some_and(|pin| pin.claim().path() == target.root()) =>
+            {
+                None
+            }
+            None => Some(other_checkout(&real, &target, own, twin)),
+        }
+    }
+
+    fn is_bookkeeping(&self, inside: &Path) -> bool {
+        inside.starts_with(".git")
+            || self.agent_folders.iter().any(|folder| inside.starts_with(folder))
+    }
+}
+
+fn other_checkout(path: &Path, target: &Checkout, own: &Path, twin: Option<PathBuf>) -> Finding {
+    let kind = if target.is_worktree() { "another worktree" } else { "the main checkout" };
+    let problem = format!(
+        "{} is in {kind}, but this session works in the worktree {}",
+        display::show(path, None),
+        display::show(own, None),
+    );
+    let finding =
+        Finding::new(Finding::OTHER_CHECKOUT, Severity::DenyOnce, problem).about(target.root(), "");
+    twin.iter().fold(finding, |finding, twin| finding.with_fix(write_instead(twin)))
+}
+
+/// The path is given in full, because a model copies it into its next call.
+fn write_instead(twin: &Path) -> String {
+    format!("The same file there is {}", display::show(twin, None))
+}

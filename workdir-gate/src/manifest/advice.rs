@@ -1,0 +1,275 @@
+//! What is wrong and what would work. The search for a better folder runs only on a mismatch.
+
+use std::path::{Path, PathBuf};
+
+use workdir_core::support::display::{self, printable};
+use workdir_core::support::paths;
+use workdir_core::{Checkout, Finding, Review, Severity, Subject};
+
+use super::created::CreatedFiles;
+use super::judge::Case;
+use super::place::ResolvedRepo;
+use super::search::{self, Found, Lookup};
+use super::table::Need;
+use super::{ManifestGate, pattern, suggestion};
+
+const MAX_SIBLINGS: usize = 200;
+const MAX_NAMED: usize = 4;
+
+pub(crate) struct Advice<'a> {
+    pub(crate) gate: &'a ManifestGate,
+    pub(crate) review: &'a Review<'a>,
+    pub(crate) case: &'a Case<'a>,
+    pub(crate) place: &'a ResolvedRepo,
+}
+
+/// What to do, and the shell line that does it if there is a safe one.
+type Fix = (String, Option<String>);
+
+impl Advice<'_> {
+    /// The call would run in `other`, though another repo is pinned.
+    pub(crate) fn outside_pin(&self, other: &Checkout, pin: &Subject) -> Finding {
+        let (context, pinned) = (self.review.context(), pin.claim().path());
+        let action = format!("{} would run in", self.case.call.manager.name);
+        let finding = crate::pin::finding(&action, other, pin, context);
+        let command =
+            (!context.is_agent() && self.works_in(pinned)).then(|| self.command_in(pinned));
+        match (finding.fix(), command.flatten()) {
+            (Some(stay), Some(command)) => finding
+                .with_fix(format!("{stay}. To work in {}", display::name(pinned)))
+                .with_command(Some(command)),
+            _ => finding,
+        }
+    }
+
+    /// The call matches only if it is started in `repo`, and not where it stands.
+    pub(crate) fn misplaced(&self, repo: &Path) -> Finding {
+        let problem = format!(
+            "{} would run in {}, outside this session's repo, {}",
+            self.case.call.manager.name,
+            self.show(self.case.start),
+            display::name(repo),
+        );
+        self.finding(
+            problem,
+            match self.command_in(repo) {
+                Some(command) => ("Run it there".to_owned(), Some(command)),
+                None => (format!("Run it from {}", self.show(repo)), None),
+            },
+        )
+    }
+
+    /// The lookup found no manifest inside the repo.
+    pub(crate) fn mismatch(&self, lookup: &Lookup, found: &Found) -> Finding {
+        self.finding(self.problem(lookup, found), self.fix(lookup))
+    }
+
+    fn finding(&self, problem: String, (fix, command): Fix) -> Finding {
+        let finding = Finding::new(Finding::NO_MANIFEST, Severity::Deny, problem);
+        finding
+            .with_fix(fix)
+            .with_command(command)
+            .about(&self.case.lookup.folder, self.case.call.manager.name)
+    }
+
+    fn problem(&self, lookup: &Lookup, found: &Found) -> String {
+        let (manager, wanted) = (self.case.call.manager.name, self.wanted());
+        let bounds = self.place.bounds();
+        let repo = bounds.map_or_else(|| self.show(&lookup.folder), display::name);
+        let inventory = self.manifests_in(bounds.unwrap_or(&lookup.folder));
+        let has = match &inventory[..] {
+            [] => format!("{repo} has none"),
+            names if names.iter().any(|name| pattern::any(self.case.call.manifests(), name)) => {
+                format!("there is none in {}", self.show(&lookup.folder))
+            }
+            names => format!("{repo} has only {}", printable(&names.join(", "))),
+        };
+        match (found, &lookup.file) {
+            (Found::Manifest(stray) | Found::Created(stray), Some(_)) => {
+                format!("{manager} would use {}, which is outside {repo}", self.show(stray))
+            }
+            (Found::Manifest(stray) | Found::Created(stray), None) => {
+                format!(
+                    "{manager} needs {wanted}, but {has}; the nearest is {}, outside {repo}",
+                    self.show(stray)
+                )
+            }
+            (Found::Stop(stop), _) => {
+                format!(
+                    "{manager} needs {wanted}, but {has}, and it would stop at {}",
+                    self.show(stop)
+                )
+            }
+            (Found::Nothing, Some(file)) => {
+                format!("{manager} needs {}, which does not exist", self.show(file))
+            }
+            (Found::Nothing, None) => format!("{manager} needs {wanted}, but {has}"),
+        }
+    }
+
+    fn fix(&self, lookup: &Lookup) -> Fix {
+        let inside = self.place.bounds().map(|bounds| self.folders_in(bounds)).unwrap_or_default();
+        let manifest_of = |folder: &PathBuf| {
+            let named = lookup.file.as_deref().map(|file| folder.join(paths::last_part(file)));
+            named
+                .filter(|file| file.is_file())
+                .or_else(|| search::manifest_in(folder, self.case.call.manifests(), true))
+        };
+        if let Some(package) = self.package_of_arguments() {
+            let fix = format!(
+                "Its arguments are in {}, which has one, so run it from there with the paths adjusted",
+                self.show(&package)
+            );
+            return (fix, None);
+        }
+        if let Some(fix) = self.offer(&inside, "") {
+            return fix;
+        }
+        // The call names a path of its own, so only its author can correct it.
+        if let Some(manifest) = inside.iter().find_map(manifest_of) {
+            return (
+                format!("The repo has {}: point the command at that", self.show(&manifest)),
+                None,
+            );
+        }
+        let claim = self.place.subject.claim();
+        let unpin =
+            claim.remedy().filter(|_| claim.is_pinned()).map(|remedy| format!(" (first {remedy})"));
+        self.offer(&self.siblings(), &unpin.unwrap_or_default())
+            .unwrap_or_else(|| (self.start_afresh(), None))
+    }
+
+    /// The nearest folder with a manifest that holds a path among the call's arguments.
+    fn package_of_arguments(&self) -> Option<PathBuf> {
+        let (call, start) = (self.case.call, self.case.start);
+        let words = call.invocation.arguments().iter().filter_map(|word| word.as_str());
+        words.filter(|word| word.contains('/')).take(16).find_map(|word| {
+            let path = paths::from_folder(Some(start), Path::new(word))?;
+            let mut folders = path
+                .ancestors()
+                .take_while(|folder| paths::is_under(folder, start) && self.place.holds(folder));
+            let is_package =
+                |folder: &&Path| search::manifest_in(folder, call.manifests(), true).is_some();
+            folders.find(is_package).filter(|_| self.case.lookup.file.is_none()).map(Path::to_owned)
+        })
+    }
+
+    /// Names the first few of `folders` in which the call would work.
+    fn offer(&self, folders: &[PathBuf], condition: &str) -> Option<Fix> {
+        let mut working = folders.iter().filter(|folder| self.works_in(folder)).take(MAX_NAMED);
+        let (best, base) = (working.next()?, self.parent());
+        let name = |folder: &PathBuf| match folder.strip_prefix(base) {
+            Ok(relative) => display::show(relative, None),
+            Err(_) => self.show(folder),
+        };
+        let others: Vec<_> = working.map(name).collect();
+        let also = if others.is_empty() {
+            String::new()
+        } else {
+            format!(" (also {})", others.join(", "))
+        };
+        // An agent would paste the command, so it gets none where the folder is a toss-up.
+        let is_clear = others.is_empty() || !self.review.context().is_agent();
+        Some(match self.command_in(best).filter(|_| is_clear) {
+            Some(command) => (format!("{} has one{also}{condition}", name(best)), Some(command)),
+            None => (format!("{} has one{also}{condition}", self.show(best)), None),
+        })
+    }
+
+    fn start_afresh(&self) -> String {
+        let creators =
+            self.case.call.manager.rules.iter().filter(|rule| rule.need == Need::NewProject);
+        let mut creators = creators.filter(|rule| {
+            rule.manifests.is_none() || rule.manifests == self.case.call.rule.manifests
+        });
+        match creators.next().and_then(|rule| rule.verbs.split(',').next()) {
+            Some(verb) => format!(
+                "Change to the right repo, or start a project with `{} {verb}`",
+                self.case.call.manager.name
+            ),
+            None => "Change to the right repo, or create that file".to_owned(),
+        }
+    }
+
+    /// Whether the call, as written, would find its manifest right there if started in `folder`.
+    fn works_in(&self, folder: &Path) -> bool {
+        let lookup = self.case.call.lookup(folder, self.case.index);
+        let found = lookup.map(|lookup| lookup.narrowed().find(&CreatedFiles::default()));
+        matches!(found, Some(Found::Manifest(manifest)) if manifest.starts_with(folder))
+    }
+
+    /// The folders on the way up to the repo's root, then those below it.
+    fn folders_in(&self, bounds: &Path) -> Vec<PathBuf> {
+        let above = self.place.folder.ancestors().take_while(|folder| folder.starts_with(bounds));
+        let below = search::subfolders(bounds).filter(|folder| {
+            !self.place.folder.starts_with(folder) || !self.place.holds(&self.place.folder)
+        });
+        above.map(Path::to_owned).chain(below).collect()
+    }
+
+    /// The folder that holds the repo and its siblings.
+    fn parent(&self) -> &Path {
+        self.place.bounds().and_then(Path::parent).unwrap_or(&self.place.folder)
+    }
+
+    /// The other repos to offer. An agent hears only of those that it has written to.
+    fn siblings(&self) -> Vec<PathBuf> {
+        let context = self.review.context();
+        if context.is_agent() {
+            let written = context
+                .working_set()
+                .into_iter()
+                .filter(|used| used.wrote() && !self.place.subject.claim().is_pinned());
+            return written.map(|used| used.path().to_owned()).collect();
+        }
+        let scan = context.locator().under(self.parent(), context.request());
+        let mut siblings: Vec<_> =
+            scan.repos().iter().take(MAX_SIBLINGS).map(|(root, _)| root.clone()).collect();
+        siblings.sort_by_key(|root| root.components().count());
+        siblings
+    }
+
+    /// Every manager's manifests that `folder` holds.
+    fn manifests_in(&self, folder: &Path) -> Vec<String> {
+        let lists = self.gate.managers().flat_map(|manager| {
+            manager.rules.iter().filter_map(|rule| rule.manifests).chain([manager.manifests])
+        });
+        let globs = lists.collect::<Vec<_>>().join(" ").replace("./", "");
+        let is_manifest = |name: &String| pattern::any(&globs, name);
+        search::file_names(folder).into_iter().filter(is_manifest).take(MAX_NAMED).collect()
+    }
+
+    fn wanted(&self) -> String {
+        let names: Vec<_> = self
+            .case
+            .call
+            .manifests()
+            .split(' ')
+            .map(|name| name.trim_start_matches("./"))
+            .collect();
+        match &names[..] {
+            [most @ .., last] if !most.is_empty() => format!("a {} or {last}", most.join(", ")),
+            _ => format!("a {}", names.concat()),
+        }
+    }
+
+    /// The command that would work in `folder`. An agent gets none for a repo that its session has
+    /// not worked in.
+    fn command_in(&self, folder: &Path) -> Option<String> {
+        let context = self.review.context();
+        let is_familiar = || {
+            let stands_in_it = self
+                .place
+                .subject
+                .standing_in()
+                .is_some_and(|here| folder.starts_with(here.root()));
+            stands_in_it || context.working_set().iter().any(|used| folder.starts_with(used.path()))
+        };
+        suggestion::in_folder(folder, self.case, self.review)
+            .filter(|_| !context.is_agent() || is_familiar())
+    }
+
+    fn show(&self, path: &Path) -> String {
+        self.review.context().request().show(path)
+    }
+}

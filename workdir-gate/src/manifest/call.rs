@@ -1,0 +1,251 @@
+//! A program call, read against a manager's table: what it needs, and where it would look.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use workdir_core::command::{Argument, Scanner};
+use workdir_core::support::paths;
+use workdir_core::support::text::lists;
+use workdir_core::{Invocation, Request, Word};
+
+use super::arguments::{Arguments, Operand};
+use super::pattern;
+use super::search::Lookup;
+use super::table::{Kind, Need};
+use crate::{Manager, ManifestGate, Redirect, Rule, Search};
+
+const MAX_TARGETS: usize = 32;
+
+pub(crate) struct Call<'a> {
+    pub(crate) invocation: &'a Invocation,
+    pub(crate) manager: &'a Manager,
+    pub(crate) rule: Rule,
+    pub(crate) arguments: Arguments<'a>,
+    targets: Vec<RedirectTarget>,
+}
+
+/// A place that a redirect points at, as it was written.
+struct RedirectTarget {
+    kind: Kind,
+    path: PathBuf,
+    only_reads: bool,
+}
+
+const NO_NEED: Rule = Rule::free("");
+
+impl<'a> Call<'a> {
+    /// `None` if the program is no package manager.
+    pub(crate) fn read(
+        gate: &'a ManifestGate,
+        invocation: &'a Invocation,
+        request: &'a Request,
+    ) -> Option<Self> {
+        let own = (invocation.program()?, invocation.arguments());
+        let (program, words) = inner_manager(own.0, own.1).unwrap_or(own);
+        let manager = gate.managers().find(|manager| pattern::any(manager.programs, program))?;
+        let reader = Reader { arguments: Arguments::parse(manager, words), invocation, request };
+        let (rule, targets) = reader.rule(manager).unwrap_or((NO_NEED, Vec::new()));
+        Some(Self { invocation, manager, rule, arguments: reader.arguments, targets })
+    }
+
+    pub(crate) fn manifests(&self) -> &'static str {
+        self.rule.manifests.unwrap_or(self.manager.manifests)
+    }
+
+    /// Whether its subcommand is one of these.
+    pub(crate) fn is_one_of(&self, verbs: &str) -> bool {
+        self.arguments.after_verb(verbs).is_some()
+    }
+
+    /// Whether the command chooses the project's folder, by `cd` or by an option.
+    pub(crate) fn names_folder(&self) -> bool {
+        self.invocation.is_moved() || self.targets.iter().any(|target| !target.only_reads)
+    }
+
+    /// The folder that it works in when started in `start`.
+    pub(crate) fn folder(&self, start: &Path) -> PathBuf {
+        let chdir = self.targets.iter().rfind(|target| target.kind == Kind::Chdir);
+        chdir.map_or_else(|| start.to_owned(), |target| paths::real(&start.join(&target.path)))
+    }
+
+    /// Each place where it would look for a manifest when started in `start`.
+    pub(crate) fn lookups(&self, start: &Path) -> Vec<Lookup> {
+        (0..).map_while(|index| self.lookup(start, index)).collect()
+    }
+
+    /// One of the [`lookups`](Self::lookups), by its index.
+    pub(crate) fn lookup(&self, start: &Path, index: usize) -> Option<Lookup> {
+        let folder = self.folder(start);
+        let general = self.rule.search.unwrap_or(self.manager.search);
+        let lookup =
+            |folder, search| Lookup::new(folder, search, self.manifests(), self.manager.stops_at);
+        let is_file = |path: &Path| {
+            let name = paths::last_part(path).to_string_lossy();
+            path.is_file() || (!path.exists() && pattern::any(self.manifests(), &name))
+        };
+        let mut exact =
+            self.targets.iter().filter(|target| matches!(target.kind, Kind::Project | Kind::File));
+        if let Some(target) = exact.nth(index) {
+            let mut found = match (target.kind, folder.join(&target.path)) {
+                (Kind::File, path) => Lookup::file(&path).into_input(),
+                (_, path) if is_file(&path) => Lookup::file(&path),
+                (_, path) => lookup(
+                    paths::real(&path),
+                    if general == Search::Up { Search::Here } else { general },
+                ),
+            };
+            found.only_reads = target.only_reads;
+            return Some(found);
+        }
+        if index > 0 {
+            return None;
+        }
+        // The manager's own redirects come first, so `--project` beats a script's folder.
+        let Some(target) = self.targets.iter().find(|target| target.kind == Kind::Start) else {
+            return Some(lookup(folder, general));
+        };
+        let path = paths::real(&folder.join(&target.path));
+        let parent = path.parent().filter(|_| path.is_file()).map(Path::to_owned);
+        Some(lookup(parent.unwrap_or(path), general))
+    }
+}
+
+struct Reader<'a> {
+    arguments: Arguments<'a>,
+    invocation: &'a Invocation,
+    request: &'a Request,
+}
+
+impl Reader<'_> {
+    /// The first rule that fits, with its targets. `None` if there is none, or a target is unknown.
+    fn rule(&self, manager: &Manager) -> Option<(Rule, Vec<RedirectTarget>)> {
+        if self.arguments.only_informs(manager) {
+            return None;
+        }
+        for rule in manager.rules {
+            let Some(operands) =
+                self.arguments.after_verb(rule.verbs).filter(|operands| self.fits(rule, operands))
+            else {
+                continue;
+            };
+            let mut own = self.targets(rule.redirects, operands, rule.need, manager)?;
+            if rule.if_redirected && own.is_empty() {
+                continue;
+            }
+            own.truncate(MAX_TARGETS);
+            let mut targets = self.targets(manager.redirects, &[], rule.need, manager)?;
+            targets.truncate(MAX_TARGETS);
+            targets.append(&mut own);
+            return Some((*rule, targets));
+        }
+        None
+    }
+
+    fn fits(&self, rule: &Rule, operands: &[Operand<'_>]) -> bool {
+        let is_set = |listed: &str| {
+            let (name, glob) = listed.split_once('=').unwrap_or((listed, "*"));
+            let value = self.invocation.var(name, self.request);
+            value.as_ref().and_then(Word::as_str).is_some_and(|value| pattern::matches(glob, value))
+        };
+        let operands_fit = |globs: &str| {
+            operands.is_empty() == globs.is_empty()
+                && operands.iter().all(|operand| operand.matches(globs))
+        };
+        (rule.flags.is_empty() || self.arguments.has_flag(rule.flags))
+            && (rule.variables.is_empty() || rule.variables.split(' ').any(is_set))
+            && rule.operands.is_none_or(operands_fit)
+            && (rule.passed_on.is_empty() || self.arguments.passes_on(rule.passed_on))
+    }
+
+    fn targets(
+        &self,
+        redirects: &[Redirect],
+        operands: &[Operand<'_>],
+        need: Need,
+        manager: &Manager,
+    ) -> Option<Vec<RedirectTarget>> {
+        let mut targets = Vec::new();
+        for redirect in redirects {
+            let mut values = Vec::new();
+            for (_, value) in
+                self.arguments.flags.iter().filter(|(name, _)| lists(redirect.flags, name))
+            {
+                values.push(self.path(value.as_ref()?.as_os_str()?));
+            }
+            if let Some(word) = redirect
+                .variable
+                .filter(|_| values.is_empty())
+                .and_then(|name| self.invocation.var(name, self.request))
+            {
+                values.push(self.path(word.as_os_str()?));
+            }
+            for operand in operands.iter().filter(|_| !redirect.operands.is_empty()) {
+                // Where every operand is a path, an unknown one is an unknown place.
+                let Some(text) = operand.text else {
+                    if lists(redirect.operands, "*") {
+                        return None;
+                    }
+                    continue;
+                };
+                let path = self.path(text);
+                let exists = || self.invocation.absolute(&path).is_some_and(|path| path.exists());
+                let is_operand = !operand.after_flag
+                    || need == Need::NewProject
+                    || operand.matches(manager.manifests)
+                    || exists();
+                if pattern::any(redirect.operands, &path.to_string_lossy()) && is_operand {
+                    values.push(path);
+                }
+            }
+            if need == Need::NewProject || matches!(redirect.kind, Kind::Chdir | Kind::Start) {
+                values.drain(..values.len().saturating_sub(1));
+            }
+            targets.extend(values.into_iter().filter(|path| is_local(path)).map(|path| {
+                RedirectTarget { kind: redirect.kind, path, only_reads: redirect.only_reads }
+            }));
+        }
+        Some(targets)
+    }
+
+    /// A value as a path, without pip's `[extras]`. Managers expand the `~` of `--flag=~/x`.
+    fn path(&self, value: &OsStr) -> PathBuf {
+        let bytes = value.as_encoded_bytes();
+        let extras = bytes.iter().rposition(|&byte| byte == b'[').filter(|_| bytes.ends_with(b"]"));
+        let extras =
+            extras.filter(|_| !self.invocation.absolute(value).is_some_and(|path| path.exists()));
+        let path = paths::from_bytes(&bytes[..extras.unwrap_or(bytes.len())]);
+        paths::expand_home(&path, self.request.home()).into_owned()
+    }
+}
+
+/// Not a URL, standard input, or a pattern that the shell would expand.
+fn is_local(path: &Path) -> bool {
+    let text = path.to_string_lossy();
+    !(text.contains("://") || text.contains('*') || text == "-" || text.starts_with("/dev/"))
+}
+
+/// The manager that another program starts, with its arguments: `python -m pip …`, `npx pnpm …`.
+fn inner_manager<'a>(program: &str, words: &'a [Word]) -> Option<(&'a str, &'a [Word])> {
+    let is_python = pattern::any("python python2* python3* pypy* py", program);
+    if !is_python && !lists("npx bunx", program) {
+        return None;
+    }
+    let valued = if is_python { "-W -X -c -m" } else { "-p --package" };
+    let mut scanner = Scanner::new(words, |option| lists(valued, option));
+    loop {
+        match scanner.next()? {
+            Argument::Option(option, module) if option == "-m" => {
+                let module = ["pip", "poetry", "uv"]
+                    .into_iter()
+                    .find(|name| module == Some(Word::known(name)))?;
+                return Some((module, scanner.rest()));
+            }
+            Argument::Operand(package) => {
+                let name = package.as_str()?.split('@').next()?;
+                return (!is_python && lists("npm pnpm yarn bun", name))
+                    .then(|| (name, scanner.rest()));
+            }
+            _ => {}
+        }
+    }
+}

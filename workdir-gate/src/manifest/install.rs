@@ -1,0 +1,157 @@
+//! Installs that find their manifest and still do harm: with another manager than the project's,
+//! or through a link into another checkout.
+
+use std::path::{Path, PathBuf};
+
+use workdir_core::support::files::{self, MIB};
+use workdir_core::support::{display, paths};
+use workdir_core::{Context, Finding, Severity, Warning, Word};
+
+use super::advice::Advice;
+use super::call::Call;
+use super::created::CreatedFiles;
+use super::table::Installs;
+use super::workspace::parse_package;
+use crate::Manager;
+
+/// What is wrong with a call that would use `manifest`. Each finding is a warning too.
+pub(crate) fn findings(
+    advice: &Advice<'_>,
+    manifest: &Path,
+    created: &CreatedFiles,
+) -> Vec<Finding> {
+    let (call, context) = (advice.case.call, advice.review.context());
+    let (Some(installs), Some(project)) = (call.manager.installs, manifest.parent()) else {
+        return Vec::new();
+    };
+    let is_own_verb = call.is_one_of(installs.verbs);
+    if !(is_own_verb || call.is_one_of("pip install, pip sync"))
+        || call.arguments.has_flag("--dry-run -g --global")
+    {
+        return Vec::new();
+    }
+    let rivals = || {
+        advice
+            .gate
+            .managers()
+            .filter(|rival| rival.installs.is_some_and(|other| other.folder == installs.folder))
+    };
+    let workspace = rivals()
+        .filter_map(|rival| rival.workspace?.around(project))
+        .find(|file| advice.place.holds(file));
+    let folders = [Some(project), workspace.as_deref().and_then(Path::parent)];
+    let folders: Vec<_> = folders.into_iter().flatten().collect();
+
+    let other = is_own_verb
+        .then(|| other_manager(call, &folders, &rivals().collect::<Vec<_>>(), created, context));
+    let linked = linked_dependencies(call, installs, &folders, created, advice);
+    let findings: Vec<_> = other.flatten().into_iter().chain(linked).collect();
+    for finding in &findings {
+        context.warn(Warning::new(finding.code(), finding.message()));
+    }
+    findings
+}
+
+/// The nearest of `folders` that shows any manager decides.
+fn other_manager(
+    call: &Call<'_>,
+    folders: &[&Path],
+    rivals: &[&Manager],
+    created: &CreatedFiles,
+    context: &Context<'_>,
+) -> Option<Finding> {
+    let owners_of = |folder: &Path| {
+        let package = files::read(&folder.join("package.json"), MIB)
+            .map(|bytes| parse_package(&bytes))
+            .unwrap_or_default();
+        let declared = package["packageManager"].as_str().and_then(|text| text.split('@').next());
+        let sign = |rival: &&Manager| {
+            let mut locks = rival.installs?.lock_files.split_ascii_whitespace();
+            let lock = locks.find(|name| {
+                folder.join(name).is_file() && !created.is_removed(&folder.join(name))
+            });
+            let sign = lock
+                .or((declared == Some(rival.name)).then_some("`packageManager` in package.json"));
+            Some((rival.name, sign?))
+        };
+        rivals.iter().filter_map(sign).collect::<Vec<_>>()
+    };
+    let (folder, owners) = folders
+        .iter()
+        .map(|folder| (folder, owners_of(folder)))
+        .find(|(_, owners)| !owners.is_empty())?;
+    let (own, (owner, sign)) = (call.manager.name, owners.first()?);
+    if owners.iter().any(|(name, _)| *name == own) {
+        return None;
+    }
+    let problem = format!(
+        "{} uses {owner} (it has {sign}), but this would install with {own}",
+        context.request().show(folder)
+    );
+    let finding = Finding::new(Warning::OTHER_MANAGER, Severity::DenyOnce, problem);
+    Some(finding.with_fix(format!("Use {owner}")).about(folder, own))
+}
+
+fn linked_dependencies(
+    call: &Call<'_>,
+    installs: Installs,
+    folders: &[&Path],
+    created: &CreatedFiles,
+    advice: &Advice<'_>,
+) -> Option<Finding> {
+    let (context, here) = (advice.review.context(), advice.place.bounds()?);
+    let links: Vec<_> = match installs.folder {
+        "" => environment(call, created, context).into_iter().collect(),
+        name => folders.iter().map(|folder| folder.join(name)).collect(),
+    };
+    let link = links
+        .iter()
+        .find(|link| link.starts_with(here) && link.is_symlink() && !created.is_removed(link))?;
+    let other = context.locator().holding(&paths::real(link), context.request());
+    let other = other.filter(|other| other.is_healthy() && other.root() != here)?;
+    let problem = format!(
+        "{} is a link into {}, so {} would change that checkout's dependencies",
+        context.request().show(link),
+        context.request().show(other.root()),
+        call.manager.name,
+    );
+    let fix = format!("Delete the link first, to give {} its own", display::name(here));
+    Some(
+        Finding::new(Warning::LINKED_DEPENDENCIES, Severity::DenyOnce, problem)
+            .with_fix(fix)
+            .about(link, ""),
+    )
+}
+
+/// The Python environment that the call installs into, if it or the command names one.
+pub(crate) fn environment(
+    call: &Call<'_>,
+    created: &CreatedFiles,
+    context: &Context<'_>,
+) -> Option<PathBuf> {
+    let invocation = call.invocation;
+    let path = |word: &Word| invocation.absolute(word.as_os_str()?);
+    let of_program = || {
+        let program =
+            invocation.words().first().filter(|word| word.as_str() != invocation.program());
+        let folder = path(program?)?.parent()?.parent()?.to_owned();
+        (folder.join("pyvenv.cfg").is_file() || !folder.exists()).then_some(folder)
+    };
+    let of_flag = || {
+        let flag = call.arguments.flags.iter().find(|(name, _)| name == "--python" || name == "-p");
+        path(flag?.1.as_ref()?)
+    };
+    let of_variable = || {
+        ["VIRTUAL_ENV", "CONDA_PREFIX"]
+            .iter()
+            .find_map(|name| path(&invocation.var(name, context.request())?))
+    };
+    let of_uv = || {
+        invocation.absolute(".venv").filter(|folder| call.manager.name == "uv" && folder.is_dir())
+    };
+    of_program()
+        .or_else(of_flag)
+        .or_else(|| created.environment.clone())
+        .or_else(of_variable)
+        .or_else(of_uv)
+}

@@ -1,0 +1,319 @@
+//! The one algorithm that reads every manager's table.
+
+use std::path::{Path, PathBuf};
+
+use workdir_core::command::Role;
+use workdir_core::support::paths;
+use workdir_core::{Context, Finding, Invocation, Review, Severity, Verdict, Warning};
+
+use super::advice::Advice;
+use super::call::Call;
+use super::created::CreatedFiles;
+use super::place::{ResolvedRepo, is_scratch};
+use super::search::{Found, Lookup};
+use super::table::{Need, Workspace};
+use super::{ManifestGate, install, pattern};
+
+/// Bounds the file-system work for one command.
+const MAX_CALLS: usize = 128;
+/// Subcommands that only report, in any manager.
+const QUERIES: &str = "ls, list, ll, la, why, explain, outdated, tree, metadata, show, info, query, \
+                       locate-project, pkgid, pkg get";
+
+pub(crate) fn judge(gate: &ManifestGate, review: &Review<'_>) -> Verdict {
+    let mut judge = Judge { gate, review, created: CreatedFiles::default() };
+    let request = review.context().request();
+    let calls: Vec<_> =
+        review.invocations().iter().map(|call| Call::read(gate, call, request)).collect();
+    // What follows the last manager's call cannot matter to it.
+    let count = calls.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+    let (mut verdicts, mut judged) = (Vec::new(), 0);
+    for (position, (invocation, call)) in
+        review.invocations().iter().zip(&calls).take(count).enumerate()
+    {
+        if let Some(call) = call {
+            judged += 1;
+            if judged > MAX_CALLS {
+                let message = format!(
+                    "only the first {MAX_CALLS} package-manager calls were checked; split the command up"
+                );
+                review.context().warn(Warning::new(Warning::COMMAND_UNREADABLE, message));
+                break;
+            }
+            verdicts.extend(judge.call(call, position));
+            verdicts.push(Verdict::exempt().with_manager(call.manager.name));
+            if verdicts
+                .iter()
+                .flat_map(Verdict::findings)
+                .any(|finding| finding.severity() == Severity::Deny)
+            {
+                break;
+            }
+        }
+        if position + 1 < count {
+            judge.created.add_effects(invocation, call.as_ref());
+        }
+    }
+    Verdict::combine(verdicts)
+}
+
+struct Judge<'a> {
+    gate: &'a ManifestGate,
+    review: &'a Review<'a>,
+    created: CreatedFiles,
+}
+
+/// One of a call's lookups, as it is being judged.
+pub(crate) struct Case<'a> {
+    pub(crate) call: &'a Call<'a>,
+    /// The call's place among the command's invocations.
+    position: usize,
+    /// The folder that the call starts in.
+    pub(crate) start: &'a Path,
+    /// The lookup's place among the call's.
+    pub(crate) index: usize,
+    pub(crate) lookup: Lookup,
+}
+
+impl Judge<'_> {
+    fn context(&self) -> &Context<'_> {
+        self.review.context()
+    }
+
+    /// A verdict for each lookup that is not exempt.
+    fn call(&mut self, call: &Call<'_>, position: usize) -> Vec<Verdict> {
+        let resolve = |folder: &Path| {
+            if folder == self.context().cwd() { folder.to_owned() } else { paths::real(folder) }
+        };
+        match (call.rule.need, call.invocation.folder().map(resolve)) {
+            (Need::NewProject, Some(start)) => self.create(call, &start),
+            (Need::Project | Need::ProjectIfAny, Some(start)) if self.exists(&start) => {
+                let lookups = call.lookups(&start).into_iter().enumerate();
+                let cases = lookups.map(|(index, lookup)| Case {
+                    call,
+                    position,
+                    start: &start,
+                    index,
+                    lookup,
+                });
+                return cases.filter_map(|case| self.case(&case)).collect();
+            }
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    fn case(&self, case: &Case<'_>) -> Option<Verdict> {
+        let Case { call, start, lookup, .. } = case;
+        if self.created.may_be_folders && !self.exists(&lookup.folder) {
+            return None;
+        }
+        let found = lookup.find(&self.created);
+        let mut place = self.resolve(call, start, lookup);
+        let is_own = |root: &Path| matches!(&found, Found::Manifest(file) | Found::Created(file) if file.starts_with(root));
+        place.is_local = place.repo().and(place.subject.conflict()).is_some_and(|here| {
+            place.subject.claim().is_pinned()
+                || !place.subject.claim().path().starts_with(here.root())
+                || is_own(here.root())
+        });
+        let advice = Advice { gate: self.gate, review: self.review, case, place: &place };
+        let (verdict, run_in) = match self.outside_pin(case, &found, &advice) {
+            Some(finding) => (Verdict::refuse(finding), place.folder.clone()),
+            None => self.manifest(case, found, &advice)?,
+        };
+        let verdict =
+            verdict.with_manager(call.manager.name).with_named_folder(call.names_folder());
+        Some(verdict.resolved_from(&place.folder).with_run_in(run_in))
+    }
+
+    fn outside_pin(&self, case: &Case<'_>, found: &Found, advice: &Advice<'_>) -> Option<Finding> {
+        let Case { call, start, lookup, .. } = case;
+        let acts_in =
+            if lookup.only_reads { call.folder(start) } else { advice.place.folder.clone() };
+        let subject = self.review.subject(&acts_in);
+        let other = subject
+            .standing_in()
+            .filter(|other| other.is_healthy() && subject.claim().is_pinned())?;
+        let pin = self.review.pin_excluding(other)?;
+        let uses_project = call.rule.need == Need::Project || matches!(found, Found::Manifest(_));
+        let severity = if call.is_one_of(QUERIES) { Severity::Quiet } else { Severity::Deny };
+        uses_project.then(|| advice.outside_pin(other, &pin).with_severity(severity))
+    }
+
+    /// The verdict on the manifest, and the folder that the call was judged to run in.
+    fn manifest(
+        &self,
+        case: &Case<'_>,
+        found_here: Found,
+        advice: &Advice<'_>,
+    ) -> Option<(Verdict, PathBuf)> {
+        let (call, start, place) = (case.call, case.start, advice.place);
+        let elsewhere =
+            place.repo().filter(|repo| !place.folder.starts_with(repo) && !start.starts_with(repo));
+        let (lookup, found) = match elsewhere {
+            // A project that the command has just made is the one that it means.
+            Some(_) if matches!(found_here, Found::Created(_)) => return None,
+            Some(repo) => {
+                let lookup = call.lookup(repo, case.index)?;
+                let found = lookup.find(&self.created);
+                (lookup, found)
+            }
+            None => (case.lookup.clone(), found_here.clone()),
+        };
+        let run_in = if lookup.is_input {
+            call.folder(elsewhere.unwrap_or(start))
+        } else {
+            lookup.folder.clone()
+        };
+        let verdict = match &found {
+            Found::Manifest(manifest) | Found::Created(manifest) if place.holds(manifest) => {
+                let confirmed =
+                    Verdict::confirm().with_manifest(self.in_workspace(call, manifest, place));
+                match elsewhere {
+                    Some(repo) => confirmed.with_objection(
+                        advice.misplaced(repo).with_severity(self.severity(
+                            case,
+                            &found_here,
+                            place,
+                        )?),
+                    ),
+                    None => install::findings(advice, manifest, &self.created)
+                        .into_iter()
+                        .fold(confirmed, Verdict::with_finding),
+                }
+            }
+            Found::Nothing | Found::Stop(_) if call.rule.need == Need::ProjectIfAny => return None,
+            _ => {
+                let severity = self.severity(case, &found_here, place)?;
+                let refusal =
+                    Verdict::refuse(advice.mismatch(&lookup, &found).with_severity(severity));
+                if let Found::Manifest(stray) = found {
+                    refusal.with_manifest(stray)
+                } else {
+                    refusal
+                }
+            }
+        };
+        Some((verdict, run_in))
+    }
+
+    /// How sure it is that the call is a mistake, given what it finds as it stands. `None` if the
+    /// rest of the command explains it, so that the call is exempt.
+    fn severity(&self, case: &Case<'_>, found: &Found, place: &ResolvedRepo) -> Option<Severity> {
+        let Case { call, lookup, .. } = case;
+        let is_manifest = |name: &str| match &lookup.file {
+            Some(file) => paths::last_part(file) == name,
+            None => pattern::any(&call.manifests().replace("./", ""), name),
+        };
+        if self.created.may_be_anything
+            || self.created.has_tested(is_manifest)
+            || self.has_alternative(case)
+            || (call.rule.is_loose
+                && install::environment(call, &self.created, self.context()).is_some())
+        {
+            return None;
+        }
+        if is_scratch(&lookup.folder, self.context()) {
+            // A command that goes there by itself does not mean the session's repo.
+            return (place.repo().is_none() || !call.names_folder()).then_some(Severity::Quiet);
+        }
+        let superproject = || place.subject.standing_in()?.superproject();
+        Some(match found {
+            _ if call.rule.is_loose || call.rule.need == Need::ProjectIfAny => Severity::Quiet,
+            Found::Manifest(_) if lookup.file.is_some() => Severity::Quiet,
+            Found::Manifest(file)
+                if superproject().is_some_and(|outer| file.starts_with(outer)) =>
+            {
+                Severity::Quiet
+            }
+            // A parent's own manifest may be a workspace over its repos, or litter.
+            Found::Manifest(file) if file.parent() == Some(&lookup.folder) => {
+                let is_workspace =
+                    call.manager.workspace.is_some_and(|kind| kind.is_root(&lookup.folder));
+                if is_workspace { Severity::Quiet } else { Severity::DenyOnce }
+            }
+            _ => Severity::Deny,
+        })
+    }
+
+    /// Whether the call has a fallback of another kind, or is one: `npm test || cargo test`.
+    fn has_alternative(&self, case: &Case<'_>) -> bool {
+        let own = case.call.invocation;
+        let is_other_kind = |other: &Invocation| {
+            let differs = other.program() != own.program()
+                || (case.call.rule.if_redirected && other.words() != own.words());
+            differs && other.effects().role == Role::Project
+        };
+        let (before, rest) = self.review.invocations().split_at(case.position);
+        let mut after = rest.iter().skip(1).take(MAX_CALLS);
+        (own.is_fallback()
+            && before
+                .iter()
+                .rev()
+                .take(MAX_CALLS)
+                .any(|other| other.is_tested() && is_other_kind(other)))
+            || (own.is_tested() && after.any(|other| other.is_fallback() && is_other_kind(other)))
+    }
+
+    fn resolve(&self, call: &Call<'_>, start: &Path, lookup: &Lookup) -> ResolvedRepo {
+        let context = self.context();
+        let is_loose_input = lookup.is_input
+            && context.locator().holding(&lookup.folder, context.request()).is_none();
+        let folder = if is_loose_input { call.folder(start) } else { lookup.folder.clone() };
+        let folder = folder.ancestors().find(|folder| folder.is_dir()).unwrap_or(start).to_owned();
+        ResolvedRepo { subject: self.review.subject(&folder), folder, is_local: false }
+    }
+
+    /// The manifest that the manager would report, with a warning if a workspace outside takes over.
+    fn in_workspace(&self, call: &Call<'_>, manifest: &Path, place: &ResolvedRepo) -> PathBuf {
+        let workspace = call.manager.workspace;
+        match workspace
+            .zip(manifest.parent())
+            .and_then(|(workspace, folder)| workspace.around(folder))
+        {
+            Some(outer) if !place.holds(&outer) => {
+                self.warn_of_outer(call, &outer, "treats this project as part of")
+            }
+            Some(root) if matches!(workspace, Some(Workspace::PackageJson)) => return root,
+            _ => {}
+        }
+        manifest.to_owned()
+    }
+
+    fn create(&mut self, call: &Call<'_>, start: &Path) {
+        for lookup in call.lookups(start) {
+            let name =
+                call.manifests().split(' ').next().unwrap_or_default().trim_start_matches("./");
+            if call.rule.joins_outer {
+                let place = self.resolve(call, start, &lookup);
+                let workspace = call.manager.workspace.zip(lookup.folder.parent());
+                let outer = workspace.and_then(|(kind, folder)| kind.around(folder));
+                let above = || {
+                    lookup
+                        .folder
+                        .ancestors()
+                        .skip(1)
+                        .map(|folder| folder.join(name))
+                        .find(|file| file.is_file())
+                };
+                if let Some(outer) = outer.or_else(above).filter(|outer| !place.holds(outer)) {
+                    self.warn_of_outer(call, &outer, "may add the new project to");
+                }
+            }
+            self.created.add(lookup.file.unwrap_or_else(|| lookup.folder.join(name)));
+        }
+    }
+
+    fn warn_of_outer(&self, call: &Call<'_>, outer: &Path, effect: &str) {
+        let message = format!(
+            "{} {effect} {}, and so may write outside the repo; move that file if it is a stray",
+            call.manager.name,
+            self.context().request().show(outer),
+        );
+        self.context().warn(Warning::new(Warning::OUTER_WORKSPACE, message));
+    }
+
+    fn exists(&self, folder: &Path) -> bool {
+        folder.is_dir() || self.created.has_folder(folder)
+    }
+}

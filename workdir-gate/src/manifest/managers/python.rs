@@ -1,0 +1,102 @@
+use super::OPERAND;
+use crate::manifest::table::{Installs, Workspace};
+use crate::{Manager, Redirect, Rule, Search};
+
+/// What `pip install PATH` can build. `setup.cfg` alone is not enough.
+const BUILDABLE: &str = "pyproject.toml setup.py";
+/// `pip install requests` reads no manifest, so any sign of a Python project will do.
+const ANY_PYTHON: &str = "pyproject.toml requirements*.txt setup.py setup.cfg Pipfile environment.yml environment.yaml requirements/*.txt";
+const OUTSIDE_PROJECT: &str = "--user --target -t --system --prefix --root";
+const PIP_ITSELF: &str = "pip pip=* pip>* pip<* setuptools wheel";
+const PROJECT_PATHS: Redirect = Redirect::project("-e --editable")
+    .operands(". .. */* !*@* !*.whl !*.tar.gz !*.tgz !*.zip")
+    .only_reads();
+const REQUIREMENTS: Redirect = Redirect::file("-r --requirement --requirements");
+
+pub(super) const UV: Manager = Manager::new("uv", "pyproject.toml", Search::Up)
+    .workspace(Workspace::Marked("pyproject.toml", "[tool.uv.workspace]"))
+    .installs(Installs { verbs: "sync, lock, add, remove", lock_files: "uv.lock", folder: ".venv" })
+    .valued(
+        "-p --python --with -w --with-requirements --with-editable --extra --group --only-group \
+         --no-group --package --index -i --index-url --extra-index-url --default-index -f \
+         --find-links -c --constraint --constraints --override --overrides -o --output-file \
+         --out-dir --cache-dir --config-file --color --env-file --name --python-version \
+         --python-platform -P --upgrade-package --bump --format -t --target --prefix --resolution \
+         --exclude-newer --link-mode --prerelease --no-binary --only-binary --build-backend --vcs \
+         --description",
+    )
+    .informs("-V")
+    .clusters()
+    .redirects(&[
+        Redirect::chdir("--directory").variable("UV_WORKING_DIR"),
+        Redirect::start("--project").variable("UV_PROJECT"),
+    ])
+    .rules(&[
+        Rule::free("*").with_flag("--no-project --script -s --gui-script"),
+        Rule::free("run").with_variable("UV_NO_PROJECT=1 UV_NO_PROJECT=true"),
+        Rule::creates("init").redirects(OPERAND).joins_outer(),
+        Rule::uses("run")
+            .redirects(&[Redirect::start("").operands("*.py *.pyw")])
+            .passes_on_after(1),
+        Rule::needs("build").with_flag("--package --all-packages"),
+        Rule::needs("build").manifests(BUILDABLE).search(Search::Here).redirects(OPERAND),
+        Rule::needs("sync, lock, add, remove, tree, export, version, audit, check"),
+        Rule::needs("pip compile, pip sync")
+            .redirects(&[Redirect::file("").operands("*")])
+            .if_redirected(),
+        Rule::needs("pip install")
+            .manifests(BUILDABLE)
+            .redirects(&[REQUIREMENTS, PROJECT_PATHS])
+            .if_redirected(),
+        Rule::free("pip").with_flag(OUTSIDE_PROJECT),
+        Rule::free("pip install").with_operands(PIP_ITSELF),
+        Rule::needs("pip install, pip uninstall")
+            .manifests(ANY_PYTHON)
+            .search(Search::Down)
+            .loosely(),
+    ]);
+
+pub(super) const PIP: Manager = Manager::new("pip", BUILDABLE, Search::Here)
+    .programs("pip pip2 pip3 pip2.* pip3.*")
+    .installs(Installs { verbs: "install, uninstall", lock_files: "", folder: "" })
+    .valued(
+        "-c --constraint -i --index-url --extra-index-url -f --find-links -t --target --prefix \
+         --root --src -d --dest -w --wheel-dir --group --python --cache-dir --log --proxy --cert \
+         --client-cert --trusted-host --timeout --retries --report --platform --python-version \
+         --no-binary --only-binary -C --config-settings --upgrade-strategy --progress-bar \
+         --root-user-action",
+    )
+    .informs("-V")
+    .clusters()
+    .rules(&[
+        Rule::needs("install, download, wheel")
+            .redirects(&[REQUIREMENTS.variable("PIP_REQUIREMENT"), PROJECT_PATHS])
+            .if_redirected(),
+        Rule::free("*").with_flag("--group=*:*"),
+        Rule::needs("install, download, wheel").with_flag("--group").manifests("pyproject.toml"),
+        Rule::free("*").with_flag(OUTSIDE_PROJECT),
+        Rule::free("install").with_operands(PIP_ITSELF),
+        Rule::needs("install, uninstall").manifests(ANY_PYTHON).search(Search::Down).loosely(),
+    ]);
+
+pub(super) const POETRY: Manager = Manager::new("poetry", "pyproject.toml", Search::Up)
+    .installs(Installs {
+        verbs: "install, sync, lock, add, remove, update",
+        lock_files: "poetry.lock",
+        folder: ".venv",
+    })
+    .valued(
+        "-o --output -f --format --name -G --group -E --extras --with --without --only --python",
+    )
+    .informs("-V")
+    .clusters()
+    .redirects(&[Redirect::chdir("-C --directory"), Redirect::start("-P --project")])
+    .rules(&[
+        Rule::creates("init"),
+        Rule::creates("new").redirects(OPERAND),
+        Rule::needs("run").passes_on_after(1),
+        Rule::needs(
+            "install, sync, lock, check, version, add, remove, update, show, build, publish, \
+             export, shell, env, source",
+        ),
+    ]);

@@ -1,0 +1,17 @@
+use super::OPERAND;
+use crate::{Manager, Redirect, Rule, Search};
+
+pub(super) const BUNDLER: Manager = Manager::new("bundle", "Gemfile gems.rb", Search::Up)
+    .programs("bundle bundler")
+    .valued("-j --jobs --path --without --with --retry --version -g --group")
+    .informs("-v")
+    .redirects(&[Redirect::file("--gemfile").variable("BUNDLE_GEMFILE")])
+    .rules(&[
+        Rule::creates("init"),
+        Rule::creates("gem").redirects(OPERAND),
+        Rule::needs("exec").passes_on_after(1),
+        Rule::needs(
+            "(bare), install, i, update, add, remove, check, lock, list, show, info, outdated, \
+             clean, cache, binstubs",
+        ),
+    ]);

@@ -1,0 +1,307 @@
+//! The types that a manager's table is written in.
+
+/// Where a manager looks for its manifest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Search {
+    /// Only in its folder.
+    Here,
+    /// In its folder and every one above. Neither `.git` nor the home folder stops it.
+    Up,
+    /// Below its folder, and failing that above.
+    Down,
+}
+
+/// One package manager's rules.
+///
+/// Lists are strings: items are separated by spaces, and subcommands by commas. Names, operands
+/// and subcommands are globs, and a glob after `!` excludes.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Manager {
+    pub(crate) name: &'static str,
+    pub(crate) programs: &'static str,
+    pub(crate) manifests: &'static str,
+    pub(crate) search: Search,
+    pub(crate) stops_at: Option<&'static str>,
+    pub(crate) valued: &'static str,
+    pub(crate) informs: &'static str,
+    pub(crate) clusters: bool,
+    pub(crate) redirects: &'static [Redirect],
+    pub(crate) rules: &'static [Rule],
+    pub(crate) workspace: Option<Workspace>,
+    pub(crate) installs: Option<Installs>,
+    pub(crate) has_slash_options: bool,
+}
+
+/// How a manager installs. Managers that fill the same folder are rivals for one project.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Installs {
+    /// The subcommands that write the lock file or the dependencies.
+    pub(crate) verbs: &'static str,
+    pub(crate) lock_files: &'static str,
+    /// The folder of dependencies, beside the manifest.
+    pub(crate) folder: &'static str,
+}
+
+/// A file that makes the projects below it members of one workspace.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Workspace {
+    /// This file, when one of its lines starts with this text.
+    Marked(&'static str, &'static str),
+    /// A `package.json` whose `workspaces` lists the member.
+    PackageJson,
+}
+
+impl Manager {
+    /// The manager run as `name`. A manifest written `./NAME` counts only in the first folder.
+    pub const fn new(name: &'static str, manifests: &'static str, search: Search) -> Self {
+        Self {
+            name,
+            programs: name,
+            manifests,
+            search,
+            stops_at: None,
+            valued: "",
+            informs: "",
+            clusters: false,
+            redirects: &[],
+            rules: &[],
+            workspace: None,
+            installs: None,
+            has_slash_options: false,
+        }
+    }
+
+    /// Every name that it runs under.
+    pub const fn programs(self, programs: &'static str) -> Self {
+        Self { programs, ..self }
+    }
+
+    /// A folder that ends its upward search even without a manifest, as `node_modules` does.
+    pub const fn stops_at(self, folder: &'static str) -> Self {
+        Self { stops_at: Some(folder), ..self }
+    }
+
+    /// Its flags that take a value, besides the redirecting ones.
+    pub const fn valued(self, flags: &'static str) -> Self {
+        Self { valued: flags, ..self }
+    }
+
+    /// Its flags that only print something, besides `--help`, `-h` and `--version`.
+    pub const fn informs(self, flags: &'static str) -> Self {
+        Self { informs: flags, ..self }
+    }
+
+    /// Says that one-letter flags can be joined, as in `-Ur`.
+    pub const fn clusters(self) -> Self {
+        Self { clusters: true, ..self }
+    }
+
+    /// The redirects that hold for every subcommand.
+    pub const fn redirects(self, redirects: &'static [Redirect]) -> Self {
+        Self { redirects, ..self }
+    }
+
+    /// Its subcommands. The first rule that fits decides, and a call that fits none is exempt.
+    pub const fn rules(self, rules: &'static [Rule]) -> Self {
+        Self { rules, ..self }
+    }
+
+    pub(crate) const fn installs(self, installs: Installs) -> Self {
+        Self { installs: Some(installs), ..self }
+    }
+
+    /// Says that an option may start with a slash, as MSBuild's `/warnaserror` does.
+    pub(crate) const fn slash_options(self) -> Self {
+        Self { has_slash_options: true, ..self }
+    }
+
+    pub(crate) const fn workspace(self, workspace: Workspace) -> Self {
+        Self { workspace: Some(workspace), ..self }
+    }
+}
+
+/// What some subcommands need. `*` is any subcommand, and `(bare)` is none.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Rule {
+    pub(crate) verbs: &'static str,
+    pub(crate) need: Need,
+    pub(crate) flags: &'static str,
+    pub(crate) variables: &'static str,
+    pub(crate) operands: Option<&'static str>,
+    pub(crate) if_redirected: bool,
+    pub(crate) manifests: Option<&'static str>,
+    pub(crate) search: Option<Search>,
+    pub(crate) redirects: &'static [Redirect],
+    pub(crate) passes_on_after: Option<usize>,
+    pub(crate) joins_outer: bool,
+    pub(crate) passed_on: &'static str,
+    pub(crate) is_loose: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Need {
+    Nothing,
+    Project,
+    ProjectIfAny,
+    NewProject,
+}
+
+impl Rule {
+    const fn new(verbs: &'static str, need: Need) -> Self {
+        Self {
+            verbs,
+            need,
+            flags: "",
+            variables: "",
+            operands: None,
+            if_redirected: false,
+            manifests: None,
+            search: None,
+            redirects: &[],
+            passes_on_after: None,
+            joins_outer: false,
+            passed_on: "",
+            is_loose: false,
+        }
+    }
+
+    /// These need a project.
+    pub const fn needs(verbs: &'static str) -> Self {
+        Self::new(verbs, Need::Project)
+    }
+
+    /// These use a project if they find one: none is exempt, and a stray one is a mismatch.
+    pub const fn uses(verbs: &'static str) -> Self {
+        Self::new(verbs, Need::ProjectIfAny)
+    }
+
+    /// These create a project, which later calls in the same command may use.
+    pub const fn creates(verbs: &'static str) -> Self {
+        Self::new(verbs, Need::NewProject)
+    }
+
+    /// These need no project.
+    pub const fn free(verbs: &'static str) -> Self {
+        Self::new(verbs, Need::Nothing)
+    }
+
+    /// Fits only with one of these flags, each `FLAG` or `FLAG=GLOB`.
+    pub const fn with_flag(self, flags: &'static str) -> Self {
+        Self { flags, ..self }
+    }
+
+    /// Fits only with one of these variables, each `NAME=GLOB`.
+    pub const fn with_variable(self, variables: &'static str) -> Self {
+        Self { variables, ..self }
+    }
+
+    /// Fits only if there are operands and all match these globs; with `""`, only if there are
+    /// none.
+    pub const fn with_operands(self, globs: &'static str) -> Self {
+        Self { operands: Some(globs), ..self }
+    }
+
+    /// Fits only if one of this rule's own redirects is used.
+    pub const fn if_redirected(self) -> Self {
+        Self { if_redirected: true, ..self }
+    }
+
+    /// Looks for other manifests than the manager's.
+    pub const fn manifests(self, manifests: &'static str) -> Self {
+        Self { manifests: Some(manifests), ..self }
+    }
+
+    /// Looks in another way than the manager's.
+    pub const fn search(self, search: Search) -> Self {
+        Self { search: Some(search), ..self }
+    }
+
+    /// Redirects that hold only for these subcommands. For one that creates a project, they say
+    /// where; with several operands, the last does.
+    pub const fn redirects(self, redirects: &'static [Redirect]) -> Self {
+        Self { redirects, ..self }
+    }
+
+    /// Says that the words after this many operands belong to another program.
+    pub const fn passes_on_after(self, operands: usize) -> Self {
+        Self { passes_on_after: Some(operands), ..self }
+    }
+
+    /// Fits only if one of these words follows `--`.
+    pub(crate) const fn passing_on(self, words: &'static str) -> Self {
+        Self { passed_on: words, ..self }
+    }
+
+    /// Says that these read no manifest, so that one is only a sign of being in the right repo.
+    pub(crate) const fn loosely(self) -> Self {
+        Self { is_loose: true, ..self }
+    }
+
+    /// Says that the new project would be written into an outer one's manifest.
+    pub(crate) const fn joins_outer(self) -> Self {
+        Self { joins_outer: true, ..self }
+    }
+}
+
+/// Flags, a variable or operands that point a manager at another place. A flag beats the variable.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Redirect {
+    pub(crate) kind: Kind,
+    pub(crate) flags: &'static str,
+    pub(crate) variable: Option<&'static str>,
+    pub(crate) operands: &'static str,
+    pub(crate) only_reads: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Chdir,
+    Start,
+    Project,
+    File,
+}
+
+impl Redirect {
+    const fn new(kind: Kind, flags: &'static str) -> Self {
+        Self { kind, flags, variable: None, operands: "", only_reads: matches!(kind, Kind::File) }
+    }
+
+    /// The manager changes to this folder first, and other paths are relative to it.
+    pub const fn chdir(flags: &'static str) -> Self {
+        Self::new(Kind::Chdir, flags)
+    }
+
+    /// The search starts in this folder, or in this file's.
+    pub const fn start(flags: &'static str) -> Self {
+        Self::new(Kind::Start, flags)
+    }
+
+    /// This is the project itself: its folder or its manifest.
+    pub const fn project(flags: &'static str) -> Self {
+        Self::new(Kind::Project, flags)
+    }
+
+    /// This file is the manifest, whatever its name.
+    pub const fn file(flags: &'static str) -> Self {
+        Self::new(Kind::File, flags)
+    }
+
+    /// Says that the manager takes from that place, and still acts where it stands.
+    pub(crate) const fn only_reads(self) -> Self {
+        Self { only_reads: true, ..self }
+    }
+
+    /// A variable with the same effect.
+    pub const fn variable(self, name: &'static str) -> Self {
+        Self { variable: Some(name), ..self }
+    }
+
+    /// Operands that match these globs have the same effect.
+    pub const fn operands(self, globs: &'static str) -> Self {
+        Self { operands: globs, ..self }
+    }
+}

@@ -1,0 +1,56 @@
+//! Claude Code's transcripts. Each record repeats the session and the folder.
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use crate::agents::common::{Object, Position, Reader, Sink};
+use crate::agents::{Agent, Entry};
+
+struct Transcript(Position);
+
+pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
+    let is_its = first.raw("sessionId leafUuid snapshot").is_some();
+    // A fork has no mark of its own.
+    let position =
+        Position { may_be_fork: true, ..Position::new(Agent::Claude, String::new(), None) };
+    is_its.then(|| Box::new(Transcript(position)) as _)
+}
+
+impl Reader for Transcript {
+    fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
+        // Other kinds of record repeat a call.
+        let has_call = record.is("type", "assistant") && record.mentions("message", "\"tool_use\"");
+        if record.raw("sessionId").is_none() || (record.raw("cwd").is_none() && !has_call) {
+            return;
+        }
+        self.0.follow(record);
+        let time = record.time("timestamp");
+        sink(self.0.entry(time));
+        if has_call {
+            let blocks = record.object("message").objects("content");
+            blocks
+                .filter(|block| block.is("type", "tool_use"))
+                .for_each(|block| self.read_block(&block, time, sink));
+        } else if !self.0.has_title
+            && record.is("type", "user")
+            && !record.mentions("isMeta", "true")
+            && !record.mentions("isSidechain", "true")
+        {
+            self.0.emit_title(&record.object("message"), "content", sink);
+        }
+    }
+}
+
+impl Transcript {
+    fn read_block(&self, block: &Object<'_>, time: Option<SystemTime>, sink: Sink<'_>) {
+        if !block.is("name", "Batch") && !block.is("name", "BatchTool") {
+            return self.0.emit_call(block, ["name", "id", "input"], time, sink);
+        }
+        // Early releases could send several calls as one.
+        for (inner, number) in block.object("input").objects("invocations").zip(0..) {
+            let id = block.text("id").map(|id| format!("{id}.{number}"));
+            let call = self.0.call(inner.string("tool_name"), id, inner.raw("input"));
+            sink(Entry { call: Some(&call), ..self.0.entry(time) });
+        }
+    }
+}

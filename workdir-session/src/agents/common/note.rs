@@ -1,0 +1,142 @@
+//! The `SPATIAL AWARENESS` note, which tells an agent where it is and where its writes belong.
+
+use std::path::{MAIN_SEPARATOR, Path};
+
+use workdir_core::support::display::{self, count};
+use workdir_core::{Answer, Checkout, Confidence, Context, Request};
+
+use super::reply::Reply;
+
+const MAX_REPOS_NAMED: usize = 12;
+
+impl Reply {
+    /// The `SPATIAL AWARENESS` note: the repo and its band, the folder, and how paths map.
+    /// `repos` are those under the folder, when it is a parent.
+    pub fn note(focus: &Answer, request: &Request, repos: &[&Path]) -> Self {
+        Self::Context(lines(focus, request, repos, None).join("\n"))
+    }
+
+    /// The note for a run's folder. `target` is where the session's writes belong.
+    pub fn note_in(target: &Answer, context: &Context<'_>) -> Self {
+        // The top of a checkout may hold other projects, but not every checkout under it is one.
+        let top =
+            context.checkout().filter(|top| top.root() == context.cwd() && !context.at_parent());
+        let is_project = |root: &&Path| {
+            top.is_none_or(|top| {
+                context.working_in(root).is_some_and(|child| {
+                    child.main() != top.main() && child.superproject().is_none()
+                })
+            })
+        };
+        let scan = (context.at_parent() || top.is_some()).then(|| context.scan().repos());
+        let repos: Vec<_> =
+            scan.into_iter().flatten().map(|(root, _)| root.as_path()).filter(is_project).collect();
+        let mut lines = lines(target, context.request(), &repos, context.checkout());
+        lines.extend(
+            context.shared_environment().map(|warning| format!("For the user: {warning}.")),
+        );
+        Self::Context(lines.join("\n"))
+    }
+
+    /// Says that the file which was not found at `missing` is at `found`, in `repo`.
+    #[doc(hidden)]
+    pub fn found_elsewhere(missing: &Path, found: &Path, repo: &Path) -> Self {
+        Self::Context(format!(
+            "workdir: {} does not exist, but {} does, in {}.",
+            shown(missing),
+            shown(found),
+            display::name(repo)
+        ))
+    }
+}
+
+fn lines(
+    target: &Answer,
+    request: &Request,
+    repos: &[&Path],
+    here: Option<&Checkout>,
+) -> Vec<String> {
+    let (cwd, band, reason) = (request.cwd(), target.confidence(), target.reason());
+    let repo = target.at_least(Confidence::Low).ok();
+    // A worktree of the pinned repo is inside the pin, and is where an agent that stands in it writes.
+    let worktree = here.filter(|here| here.is_worktree() && Some(here.main()) == repo);
+    let (lead, mapping) = match (repo, worktree) {
+        (Some(repo), _) if band == Confidence::Low => (
+            format!("Repo: not certain. The guess is {} (low: {reason}).", shown(repo)),
+            Some("Check which repo the task is about before you change anything.".to_owned()),
+        ),
+        (Some(repo), Some(worktree)) => (
+            format!("Repo: {} ({band}: {reason}). You are in its worktree {}, and writes belong there.", shown(repo), shown(worktree.root())),
+            Some(mapping_line(cwd, worktree.root())),
+        ),
+        (Some(repo), None) => {
+            let checkout = target.checkout_at_least(Confidence::Low).ok().flatten();
+            let place = match checkout.filter(|checkout| checkout.is_worktree()) {
+                Some(worktree) => format!("It is a worktree of {}, and writes belong in the worktree", shown(worktree.main())),
+                None => "Writes belong there".to_owned(),
+            };
+            (format!("Repo: {} ({band}: {reason}). {place}.", shown(repo)), Some(mapping_line(cwd, repo)))
+        }
+        (None, _) if repos.is_empty() => (format!("Repo: none ({reason})."), None),
+        (None, _) => (
+            "Repo: none yet.".to_owned(),
+            Some("Relative paths start at the working folder, so put the repo's folder in front, and cd into the repo before you run git or a package manager.".to_owned()),
+        ),
+    };
+    let others = target.working_set().filter(|used| Some(used.path()) != repo);
+    let others: Vec<_> = others
+        .map(|used| {
+            format!(
+                "{} ({})",
+                shown(used.path()),
+                if used.wrote() { "written" } else { "only read" }
+            )
+        })
+        .collect();
+    let lines = [
+        Some("SPATIAL AWARENESS (from workdir)".to_owned()),
+        Some(lead),
+        cwd.is_absolute().then(|| format!("Working folder: {}", shown(cwd))),
+        (!repos.is_empty()).then(|| parent_line(cwd, repos)),
+        mapping,
+        (!others.is_empty()).then(|| format!("Also used: {}", others.join(", "))),
+    ];
+    lines.into_iter().flatten().collect()
+}
+
+fn parent_line(cwd: &Path, repos: &[&Path]) -> String {
+    let names = repos
+        .iter()
+        .take(MAX_REPOS_NAMED)
+        .map(|repo| shown(repo.strip_prefix(cwd).unwrap_or(repo)));
+    let more = if repos.len() > MAX_REPOS_NAMED { ", …" } else { "" };
+    let count = count(repos.len() as u64, "repo");
+    format!("It is a parent of {count}: {}{more}", names.collect::<Vec<_>>().join(", "))
+}
+
+fn mapping_line(cwd: &Path, repo: &Path) -> String {
+    match (repo.strip_prefix(cwd), cwd.strip_prefix(repo)) {
+        _ if cwd == repo => "Relative paths start at the repo's root.".to_owned(),
+        (Ok(down), _) if cwd.is_absolute() => {
+            format!(
+                "Relative paths start at the working folder, so the repo's file X is {}{MAIN_SEPARATOR}X.",
+                shown(down)
+            )
+        }
+        (_, Ok(inside)) => {
+            format!(
+                "Relative paths start at the working folder, so X is the repo's file {}{MAIN_SEPARATOR}X.",
+                shown(inside)
+            )
+        }
+        _ => format!(
+            "Relative paths do not lead into that repo, so write its file X as {}{MAIN_SEPARATOR}X.",
+            shown(repo)
+        ),
+    }
+}
+
+/// In full, because a model copies it into tool calls.
+fn shown(path: &Path) -> String {
+    display::show(path, None)
+}

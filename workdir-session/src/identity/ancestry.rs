@@ -1,0 +1,113 @@
+//! The shells and agents above a process.
+//!
+//! The parent pid will not do: it changes under `$(…)`, pipes and `timeout`, and on every tool
+//! call of an agent. The walk goes up to the process that a person would call the session.
+
+use workdir_core::command::{ShellInput, program_name, shell_input};
+use workdir_core::support::text::lists;
+use workdir_core::{Request, Word};
+
+use crate::agents::Agent;
+use crate::{Process, Processes};
+
+/// An agent that is a script shows as one of these, with the script among its words.
+const INTERPRETERS: &str = "node nodejs bun deno sh bash";
+const MAX_WALK: usize = 64;
+
+/// A shell or an agent among the ancestors.
+pub(crate) struct Anchor {
+    pub(crate) pid: u32,
+    pub(crate) started: u64,
+    pub(crate) name: String,
+    pub(crate) agent: Option<Agent>,
+    /// It serves several sessions, so what is above it belongs to whichever started it.
+    pub(crate) is_shared: bool,
+}
+
+/// The shells and agents from `pid` upward, as far as the top of its terminal. `group` is the
+/// process group of the child that the walk comes from.
+pub(crate) fn walk(
+    mut pid: u32,
+    mut group: u32,
+    request: &Request,
+    processes: &dyn Processes,
+) -> Vec<Anchor> {
+    let mut anchors = Vec::new();
+    let announced: Vec<_> = Agent::ALL
+        .iter()
+        .filter_map(|&agent| Some((agent.announced_pid(request)?, agent)))
+        .collect();
+    for _ in 0..MAX_WALK {
+        let Some(process) = Some(pid).filter(|&pid| pid > 0).and_then(|pid| processes.find(pid))
+        else {
+            break;
+        };
+        let agent = agent_of(&process)
+            .or(announced.iter().find(|(own, _)| *own == pid).map(|(_, agent)| *agent));
+        let leads_terminal = process.has_terminal && process.session == pid;
+        // An agent may give each command a terminal of its own.
+        let is_agents_terminal = leads_terminal
+            && processes.find(process.parent).is_some_and(|parent| agent_of(&parent).is_some());
+        let tops_terminal = leads_terminal && !is_agents_terminal;
+        let is_shared = agent.is_some_and(|agent| {
+            process.words.iter().any(|word| lists(agent.profile().server_modes, word))
+        });
+        if agent.is_some() || tops_terminal || is_interactive_shell(pid, &process, group, processes)
+        {
+            let name = agent.map_or_else(|| name_of(&process), |agent| agent.name()).to_owned();
+            anchors.push(Anchor { pid, started: process.started, name, agent, is_shared });
+        }
+        if tops_terminal || is_shared {
+            break;
+        }
+        (pid, group) = (process.parent, process.group);
+    }
+    anchors
+}
+
+fn agent_of(process: &Process) -> Option<Agent> {
+    let (first, rest) = process.words.split_first().filter(|_| !process.is_fork)?;
+    // Gemini starts itself again with options for node in front of its script.
+    let script = rest
+        .iter()
+        .find(|word| !word.starts_with("--"))
+        .filter(|_| lists(INTERPRETERS, stem(first)));
+    Agent::ALL.iter().copied().find(|agent| {
+        let profile = agent.profile();
+        let is_in_package = |path: &String| {
+            path.split(['/', '\\']).any(|part| part == profile.package && !part.is_empty())
+        };
+        [Some(first), script].into_iter().flatten().any(|word| lists(profile.programs, stem(word)))
+            || script.is_some_and(is_in_package)
+    })
+}
+
+fn is_interactive_shell(
+    pid: u32,
+    process: &Process,
+    child_group: u32,
+    processes: &dyn Processes,
+) -> bool {
+    if !process.has_terminal || process.is_fork {
+        return false;
+    }
+    let arguments: Vec<_> = process.words.iter().skip(1).map(Word::known).collect();
+    // An interactive shell leads a process group, and starts its commands in others. One that is
+    // fed by a pipe does not, though it has the same words and the same terminal.
+    let is_fed = || {
+        process.group != 0
+            && (process.group != pid || (child_group == pid && !processes.reads_terminal(pid)))
+    };
+    matches!(shell_input(name_of(process), &arguments), Some((ShellInput::Stdin, _))) && !is_fed()
+}
+
+/// The program's name. A login shell has a dash in front of it.
+pub(crate) fn name_of(process: &Process) -> &str {
+    process.words.first().map_or("", |word| stem(word).trim_start_matches('-'))
+}
+
+/// `bash` for `/bin/bash`, and `gemini` for `bundle/gemini.js`.
+fn stem(word: &str) -> &str {
+    let name = program_name(word);
+    [".js", ".mjs"].iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name)
+}

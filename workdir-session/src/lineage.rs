@@ -1,0 +1,109 @@
+//! A session's state, with that of the sessions that it inherits from.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use workdir_core::{Context, Warning};
+
+use crate::store::{Durability, State, Store, Stored};
+use crate::{Identity, Sessions, StateError};
+
+#[derive(Clone, Default)]
+pub(crate) struct Lineage {
+    pub(crate) own: State,
+    /// A write to its own state has failed since, so the session may have moved on.
+    pub(crate) is_behind: bool,
+    /// The shells above it, nearest first. A subagent's parent comes before them.
+    pub(crate) inherited: Vec<State>,
+    pub(crate) warning: Option<Warning>,
+}
+
+impl Sessions {
+    pub(crate) fn store<'a>(&self, context: &'a Context<'a>) -> Option<Store<'a>> {
+        Store::new(context, self.options.expire_after)
+    }
+
+    pub(crate) fn lineage(&self, context: &Context<'_>) -> Rc<Lineage> {
+        Rc::clone(&self.lineage_memo(context).borrow())
+    }
+
+    fn lineage_memo(&self, context: &Context<'_>) -> Rc<RefCell<Rc<Lineage>>> {
+        context.memo_for(self.memo_key, || {
+            RefCell::new(Rc::new(self.read_lineage(context).unwrap_or_default()))
+        })
+    }
+
+    fn read_lineage(&self, context: &Context<'_>) -> Option<Lineage> {
+        // Without the folder, the process walk would lead nowhere.
+        let store = self.store(context).filter(Store::exists)?;
+        let identity = self.identity(context)?;
+        let stored = store.load(&identity.key, || identity.seen_alive.then_some(true));
+        let mut lineage =
+            Lineage { warning: store.warning(&identity.key, &stored), ..Lineage::default() };
+        if let Stored::State(loaded) = stored {
+            (lineage.own, lineage.is_behind) = (loaded.state, loaded.is_behind);
+        }
+        let Some(seen) = identity.shells.as_ref().filter(|_| !lineage.own.detached) else {
+            return Some(lineage);
+        };
+
+        // A sandbox hides the process tree, so the hook has noted the shells that it saw.
+        let hidden = lineage
+            .own
+            .agent
+            .shells
+            .iter()
+            .filter(|key| !seen.iter().any(|seen| seen.is_same_session(key)));
+        for key in seen.iter().chain(hidden) {
+            if lineage.inherited.last().is_some_and(|nearer| nearer.detached) {
+                break;
+            }
+            let is_alive = || {
+                if key.is_process() && seen.contains(key) {
+                    Some(true)
+                } else {
+                    key.is_alive(&*self.processes)
+                }
+            };
+            if let Stored::State(loaded) = store.load(key, is_alive) {
+                lineage.inherited.push(loaded.state);
+            }
+        }
+        Some(lineage)
+    }
+
+    /// Applies `change` and saves the result, unless it changes nothing. `change` may run twice:
+    /// first on the state that this run has already read, to spare most calls the lock.
+    pub(crate) fn update<T>(
+        &self,
+        context: &Context<'_>,
+        durability: Durability,
+        change: impl Fn(&mut State, &Identity) -> T,
+    ) -> Result<T, StateError> {
+        let store = self.store(context).ok_or(StateError::NoHome)?;
+        let identity = self.identity(context).ok_or(StateError::NoSession)?;
+        let known = self.lineage(context);
+        let mut state = known.own.clone();
+        let outcome = change(&mut state, &identity);
+        // Pinning a repo again renews it.
+        let renews = durability == Durability::Synced && state.binding.is_some();
+        if state == known.own && known.warning.is_none() && !known.is_behind && !renews {
+            return Ok(outcome);
+        }
+
+        let is_alive = identity.seen_alive.then_some(true);
+        let (own, outcome, is_new) =
+            store.update(&identity.key, is_alive, durability, |state| change(state, &identity))?;
+        if is_new {
+            store.sweep(|key| {
+                if *key == identity.key { Some(true) } else { key.is_alive(&*self.processes) }
+            });
+        }
+        self.lineage_memo(context).replace(Rc::new(Lineage {
+            own,
+            is_behind: false,
+            ..Lineage::clone(&known)
+        }));
+        Ok(outcome)
+    }
+}

@@ -1,0 +1,113 @@
+//! The sessions that are alive now.
+
+use std::cmp::Reverse;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use workdir_core::support::time::is_within;
+use workdir_core::{Confidence, Context};
+
+use crate::Sessions;
+use crate::identity::{Key, name_of};
+use crate::store::{Loaded, Store, Stored};
+
+/// A shell or an agent that is running, and where it works.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LiveSession {
+    /// The agent's id, the name that the session was given, or the key of its process.
+    pub id: String,
+    /// The name of the agent or the shell, if it is known.
+    pub program: Option<String>,
+    /// Whether it is an agent's.
+    pub is_agent: bool,
+    /// Its pin, or else the checkout that it used last.
+    pub checkout: Option<PathBuf>,
+    /// The band of that checkout.
+    pub confidence: Confidence,
+    /// When its state was last written.
+    pub last_active: SystemTime,
+    /// The checkouts that both it and another live session have written to lately.
+    pub shared_writes: Vec<PathBuf>,
+}
+
+impl Sessions {
+    /// The live sessions, latest first. One whose process cannot be watched counts as alive for
+    /// `sticky_for` after its last write.
+    pub fn live(&self, context: &Context<'_>) -> Vec<LiveSession> {
+        let Some(store) = self.store(context) else { return Vec::new() };
+        let (now, sticky_for) = (context.request().now(), self.options.sticky_for);
+        let mut stored: Vec<_> =
+            store.keys().filter_map(|key| Some((self.load(&store, &key)?, key))).collect();
+        stored.retain(|(loaded, _)| !loaded.state.agent.subagent);
+        stored.sort_by_key(|(loaded, key)| (Reverse(loaded.written), key.unescaped()));
+
+        // An agent starts a new session in the same process when its context is cleared.
+        let mut processes_seen = Vec::new();
+        stored.retain(|(loaded, key)| {
+            let agent = &loaded.state.agent;
+            let process = agent.process.clone().unwrap_or_else(|| key.clone());
+            let is_its_latest = !agent.shared && !processes_seen.contains(&process);
+            let is_alive = process.is_alive(&*self.processes);
+            processes_seen.push(process);
+            is_alive != Some(false)
+                && ((is_alive == Some(true) && is_its_latest)
+                    || is_within(loaded.written, sticky_for, now))
+        });
+        let written = |loaded: &Loaded| {
+            let used = loaded.state.repos.working_set(sticky_for, now).into_iter();
+            used.filter(|used| used.wrote_lately()).map(|used| used.path().to_owned())
+        };
+        let all_written: Vec<_> = stored.iter().flat_map(|(loaded, _)| written(loaded)).collect();
+        let is_shared =
+            |path: &PathBuf| all_written.iter().filter(|other| *other == path).count() > 1;
+        let describe = |(loaded, key): &(Loaded, Key)| {
+            let (checkout, confidence) = self.place(loaded, &store, now).unzip();
+            let shell = || Some(name_of(&key.find(&*self.processes)??).to_owned());
+            LiveSession {
+                id: key.unescaped(),
+                program: loaded.state.agent.name.clone().or_else(shell),
+                is_agent: loaded.state.agent != Default::default(),
+                checkout,
+                confidence: confidence.unwrap_or(Confidence::None),
+                last_active: loaded.written,
+                shared_writes: written(loaded).filter(is_shared).collect(),
+            }
+        };
+        stored.iter().map(describe).collect()
+    }
+
+    fn load(&self, store: &Store<'_>, key: &Key) -> Option<Loaded> {
+        match store.load(key, || key.is_alive(&*self.processes)) {
+            Stored::State(loaded) => Some(*loaded),
+            _ => None,
+        }
+    }
+
+    fn place(
+        &self,
+        loaded: &Loaded,
+        store: &Store<'_>,
+        now: SystemTime,
+    ) -> Option<(PathBuf, Confidence)> {
+        let state = &loaded.state;
+        let shells = state.agent.shells.iter().filter(|_| !state.detached);
+        let inherited =
+            || shells.filter_map(|key| self.load(store, key)).find_map(|shell| shell.state.binding);
+        if let Some(pin) = state.binding.clone().or_else(inherited) {
+            let band = if pin.0.is_dir() { Confidence::High } else { Confidence::None };
+            return Some((pin.0, band));
+        }
+        let (path, at) = state.repos.repos().next()?;
+        let is_current =
+            is_within(at, self.options.sticky_for, now) && !loaded.is_behind && path.is_dir();
+        Some((
+            path.to_owned(),
+            if is_current {
+                state.repos.band_with(self.options.sticky_for)
+            } else {
+                Confidence::Low
+            },
+        ))
+    }
+}

@@ -1,0 +1,84 @@
+//! The signals that answer from a session's state.
+
+mod binding;
+mod focus;
+mod sticky;
+mod write_target;
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use workdir_core::support::display;
+use workdir_core::support::time::{age, ago, is_within};
+use workdir_core::{Checkout, Claim, Confidence, Context};
+
+pub(crate) use self::binding::Binding;
+pub(crate) use self::focus::Focus;
+pub(crate) use self::sticky::Sticky;
+pub(crate) use self::write_target::WriteTarget;
+use crate::Sessions;
+use crate::memory::{EvidenceLevel, RepoActivity};
+
+impl Sessions {
+    /// The claim for the session's latest repo. `others` are the candidates, latest first.
+    fn claim_latest<'a>(
+        &self,
+        latest: &RepoActivity,
+        others: impl Iterator<Item = &'a RepoActivity>,
+        context: &Context<'_>,
+    ) -> Claim {
+        let (lineage, sticky_for) = (self.lineage(context), self.options.sticky_for);
+        let memory = &lineage.own.repos;
+        let (mut band, mut reason) = (memory.band_with(sticky_for), describe(latest, context));
+        let rival =
+            memory.rival(sticky_for).filter(|_| band == Confidence::Low).map(|rival| &rival.path);
+        if let Some(rival) = rival {
+            reason = format!("{reason}, but it last wrote to {}", display::name(rival));
+        } else if let Some(doubt) =
+            self.doubt(latest.at, context).filter(|_| band > Confidence::Low)
+        {
+            (band, reason) = (Confidence::Low, reason + doubt);
+        }
+        let others = others.map(|other| &other.path).filter(|path| Some(*path) != rival);
+        let candidates = rival.into_iter().chain(others).filter(|path| path.is_dir()).cloned();
+        Claim::new(&latest.path, band, reason).with_candidates(candidates)
+    }
+
+    /// Why evidence from that time earns only low, as the end of a reason, if it does.
+    fn doubt(&self, at: SystemTime, context: &Context<'_>) -> Option<&'static str> {
+        if !is_within(at, self.options.sticky_for, context.request().now()) {
+            return Some("");
+        }
+        // An agent's shell may be unable to write, while its hook can.
+        let lineage = self.lineage(context);
+        let is_frozen = || {
+            lineage.own.agent == Default::default()
+                && !self.store(context).is_some_and(|store| store.is_writable())
+        };
+        (lineage.is_behind || is_frozen()).then_some(", but later moves could not be saved")
+    }
+}
+
+fn describe(repo: &RepoActivity, context: &Context<'_>) -> String {
+    let what = match repo.by {
+        EvidenceLevel::Subagent => "a subagent touched it",
+        EvidenceLevel::OneCall => "this session looked at it once,",
+        EvidenceLevel::TwoCalls => "this session looked at it twice, last",
+        EvidenceLevel::Visit => "this session was in it",
+        EvidenceLevel::ThreeCalls => "this session has kept using it, last",
+        EvidenceLevel::Write => "this session has edited it, and used it",
+    };
+    format!("{what} {}", when(repo.at, context))
+}
+
+fn when(time: SystemTime, context: &Context<'_>) -> String {
+    let now = context.request().now();
+    age(time, now).map_or("before the clock was set back".to_owned(), |_| ago(time, now))
+}
+
+/// The checkout at `root`, if it is still there and healthy.
+fn checkout_at(root: &Path, context: &Context<'_>) -> Option<Checkout> {
+    let is_it = |checkout: &Checkout| checkout.root() == root && checkout.is_healthy();
+    let here = context.checkout().filter(|here| is_it(here)).cloned();
+    here.or_else(|| context.locator().holding(root, context.request()).filter(is_it))
+}

@@ -1,0 +1,52 @@
+use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source};
+
+use super::{Sticky, checkout_at, when};
+use crate::Sessions;
+
+/// Where the session's writes belong. Reads are no evidence of that.
+pub(crate) struct WriteTarget(pub(crate) Sessions);
+
+impl Signal for WriteTarget {
+    fn source(&self) -> Source {
+        Source::STICKY
+    }
+
+    fn can_pin(&self) -> bool {
+        false
+    }
+
+    fn read(&self, context: &Context<'_>) -> Reading {
+        if let Some(here) =
+            context.checkout().filter(|here| here.is_healthy() && here.is_worktree())
+        {
+            return Claim::new(
+                here.root(),
+                Confidence::Medium,
+                "it is the worktree that this session stands in",
+            )
+            .into();
+        }
+        let lineage = self.0.lineage(context);
+        let parent = lineage.inherited.first().filter(|_| context.request().subagent().is_some());
+        let mut states = [&lineage.own].into_iter().chain(parent);
+        let written = states.find_map(|state| {
+            state.repos.last_written(|repo| checkout_at(&repo.path, context).is_some())
+        });
+        if let Some((repo, time)) = written.and_then(|repo| Some((repo, repo.wrote_at()?))) {
+            let band = if self.0.doubt(repo.at, context).is_some() {
+                Confidence::Low
+            } else {
+                Confidence::Medium
+            };
+            let reason = format!("this session wrote to it last, {}", when(time, context));
+            return Claim::new(&repo.path, band, reason).into();
+        }
+        match Sticky(self.0.clone()).read(context) {
+            Reading::Answer(claim) => {
+                Claim::new(claim.path(), Confidence::Low, "this session has only looked at it")
+                    .into()
+            }
+            other => other,
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The folder of state files. A file's modification time is the time of its last write, and a file
+//! that is read-only has missed a write since.
+
+pub(crate) mod encoding;
+pub(crate) mod known;
+mod lock;
+mod state;
+
+use std::cell::OnceCell;
+use std::fs;
+use std::io;
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use workdir_core::support::files::{self, KIB};
+use workdir_core::support::time::age;
+use workdir_core::{Context, Warning, platform};
+
+pub(crate) use self::lock::Durability;
+use self::lock::{LOCK_TIMEOUT, Lock};
+use self::state::Unreadable;
+#[cfg(feature = "agents")]
+pub(crate) use self::state::{AgentState, Denial};
+pub(crate) use self::state::{ExactPath, State};
+use crate::StateError;
+use crate::identity::Key;
+
+const MAX_FILE: u64 = 256 * KIB;
+const MAX_LISTED: usize = 4096;
+const MAX_SWEPT: usize = 256;
+
+pub(crate) struct Store<'a> {
+    context: &'a Context<'a>,
+    folder: PathBuf,
+    expire_after: Duration,
+    /// The keys that have a host's name in front, listed only if a process's own file is missing.
+    keys_with_host: OnceCell<Vec<Key>>,
+}
+
+/// What was at a key.
+pub(crate) enum Stored {
+    /// No file, or a void one.
+    Nothing,
+    State(Box<Loaded>),
+    Newer,
+    Corrupt(String),
+}
+
+#[derive(Clone)]
+pub(crate) struct Loaded {
+    pub(crate) state: State,
+    pub(crate) written: SystemTime,
+    /// A later write failed, so the session may have moved on.
+    pub(crate) is_behind: bool,
+}
+
+impl<'a> Store<'a> {
+    pub(crate) fn new(context: &'a Context<'a>, expire_after: Duration) -> Option<Self> {
+        let folder = context.app().folder(context.request())?.join("session");
+        Some(Self { context, folder, expire_after, keys_with_host: OnceCell::new() })
+    }
+
+    pub(crate) fn exists(&self) -> bool {
+        self.folder.is_dir()
+    }
+
+    pub(crate) fn is_writable(&self) -> bool {
+        platform::is_writable(&self.folder)
+    }
+
+    fn path(&self, key: &Key) -> PathBuf {
+        self.folder.join(format!("{}.yaml", key.as_str()))
+    }
+
+    pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten().take(MAX_LISTED);
+        entries.filter_map(|entry| {
+            Key::try_from(entry.file_name().to_str()?.strip_suffix(".yaml")?.to_owned()).ok()
+        })
+    }
+
+    /// The same session's key as the first release wrote it, if that has a file.
+    fn earlier_key(&self, key: &Key) -> Option<&Key> {
+        let listed =
+            || self.keys_with_host.get_or_init(|| self.keys().filter(Key::has_host).collect());
+        key.is_process().then(listed)?.iter().find(|earlier| earlier.is_same_session(key))
+    }
+
+    /// `is_alive` says what is known of the session's process. It is asked only if there is a file.
+    pub(crate) fn load(&self, key: &Key, is_alive: impl FnOnce() -> Option<bool>) -> Stored {
+        let read = |key: &Key| files::read_with_metadata(&self.path(key), MAX_FILE);
+        let outcome = read(&key.without_host()).or_else(|error| match files::is_absent(&error) {
+            true => self.earlier_key(key).map_or(Err(error), read),
+            false => Err(error),
+        });
+        let (bytes, metadata) = match outcome {
+            Ok(found) => found,
+            Err(error) if files::is_absent(&error) => return Stored::Nothing,
+            Err(error) => return Stored::Corrupt(error.to_string()),
+        };
+        let written = metadata.modified().unwrap_or(self.context.request().now());
+        match State::decode(&bytes) {
+            Err(Unreadable::Newer) => Stored::Newer,
+            _ if self.is_void(written, is_alive()) => Stored::Nothing,
+            Ok(state) => Stored::State(Box::new(Loaded {
+                state,
+                written,
+                is_behind: metadata.permissions().readonly(),
+            })),
+            Err(Unreadable::Corrupt) => Stored::Corrupt("it is corrupt".to_owned()),
+        }
+    }
+
+    pub(crate) fn warning(&self, key: &Key, stored: &Stored) -> Option<Warning> {
+        match stored {
+            Stored::Nothing | Stored::State(_) => None,
+            Stored::Newer => Some(Warning::new(
+                Warning::STATE_NEWER,
+                StateError::Newer { path: self.path(key) }.to_string(),
+            )),
+            Stored::Corrupt(why) => {
+                let message = format!(
+                    "cannot use {}: {why}; the next write replaces it, and any pin must be made again",
+                    self.path(key).display()
+                );
+                Some(Warning::new(Warning::STATE_CORRUPT, message))
+            }
+        }
+    }
+
+    /// Applies `change` to the state as it is on disk, under the session's own lock, and saves it.
+    /// Returns the new state, what `change` gave, and whether the file is new.
+    pub(crate) fn update<T>(
+        &self,
+        key: &Key,
+        is_alive: Option<bool>,
+        durability: Durability,
+        change: impl FnOnce(&mut State) -> T,
+    ) -> Result<(State, T, bool), StateError> {
+        let path = self.path(key);
+        let update = || {
+            let lock = Lock::take(&path, LOCK_TIMEOUT, self.context)?;
+            let (mut state, is_new) = match self.load(key, || is_alive) {
+                Stored::State(loaded) => (loaded.state, false),
+                Stored::Nothing | Stored::Corrupt(_) => (State::default(), true),
+                Stored::Newer => return Err(StateError::Newer { path: path.clone() }),
+            };
+            let outcome = change(&mut state);
+            let text = state
+                .encode()
+                .map_err(io::Error::other)
+                .map_err(lock::write_error(&path, self.context))?;
+            lock.replace(&text, durability)?;
+            let earlier = self
+                .keys_with_host
+                .get()
+                .into_iter()
+                .flatten()
+                .filter(|earlier| earlier.is_same_session(key));
+            earlier.for_each(|earlier| drop(fs::remove_file(self.path(earlier))));
+            Ok((state, outcome, is_new))
+        };
+        update().inspect_err(|error| {
+            // Changing a file's mode works even on a full disk and in a read-only folder.
+            if durability == Durability::BestEffort && !matches!(error, StateError::Newer { .. }) {
+                let _ = platform::set_read_only(
+                    &self.earlier_key(key).map_or(path.clone(), |key| self.path(key)),
+                );
+            }
+        })
+    }
+
+    /// Removes void files, a bounded number at a time. A failure only leaves them for later.
+    pub(crate) fn sweep(&self, is_alive: impl Fn(&Key) -> Option<bool>) {
+        let is_void = |key: &Key| {
+            let written = fs::metadata(self.path(key)).and_then(|metadata| metadata.modified());
+            written.is_ok_and(|written| self.is_void(written, is_alive(key)))
+        };
+        for key in self.keys().filter(is_void).take(MAX_SWEPT) {
+            if let Ok(lock) = Lock::take(&self.path(&key), Duration::ZERO, self.context)
+                && is_void(&key)
+                && !matches!(self.load(&key, || Some(false)), Stored::Newer)
+            {
+                lock.remove();
+            }
+        }
+    }
+
+    fn is_void(&self, written: SystemTime, is_alive: Option<bool>) -> bool {
+        is_alive.map_or_else(
+            || age(written, self.context.request().now()) > Some(self.expire_after),
+            |is_alive| !is_alive,
+        )
+    }
+}

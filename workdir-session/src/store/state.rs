@@ -1,0 +1,146 @@
+//! The state file's format. It holds paths and times, never commands, prompts or file contents.
+//! A new field needs no new version, as long as its absence means what the older files meant.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use workdir_core::support::text::without_bom;
+
+use super::encoding::exact_path;
+use crate::Memory;
+use crate::identity::Key;
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct State {
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) binding: Option<ExactPath>,
+    /// `unbind` has cut the session off from the shells above it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) detached: bool,
+    pub(crate) repos: Memory,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) agent: AgentState,
+}
+
+/// What only an agent's hook writes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct AgentState {
+    /// The shells above the agent, for commands that run where the process tree is hidden.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) shells: Vec<Key>,
+    /// Fingerprints of the ids of the last calls that were counted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) calls: Vec<u64>,
+    /// Whether the hook runs before calls, so that an after-call payload is a repeat.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) hooked_before: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) prompts: u32,
+    /// A fingerprint of the focus that the agent was last told about.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) told: Option<u64>,
+    /// Whether its context has lost the note, at a moment when no new one could be given.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) owes_note: bool,
+    /// A fingerprint of the message that the user was last shown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) told_user: Option<u64>,
+    /// Which agent it is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) name: Option<String>,
+    /// The agent's process, by which the session can be seen to have ended.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) process: Option<Key>,
+    /// Whether other sessions share that process, and so its variables.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) shared: bool,
+    /// Whether the file is a subagent's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) subagent: bool,
+    /// The topics that have been mentioned.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) said: Vec<u64>,
+    /// The calls that have just been denied once.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) denied: Vec<Denial>,
+    /// The topics on which the agent has insisted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) insisted: Vec<u64>,
+    /// Notes that wait for an event which can carry them. They name paths, and never a command.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) held: Vec<String>,
+}
+
+/// Fingerprints of what a call did, and of its id.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Denial {
+    pub(crate) call: u64,
+    pub(crate) id: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct ExactPath(#[serde(with = "exact_path")] pub(crate) PathBuf);
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Unreadable {
+    Newer,
+    Corrupt,
+}
+
+impl State {
+    pub(crate) fn encode(&self) -> Result<String, serde_yaml::Error> {
+        Ok(format!("version: {VERSION}\n{}", serde_yaml::to_string(self)?))
+    }
+
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, Unreadable> {
+        let text = str::from_utf8(without_bom(bytes)).map_err(|_| Unreadable::Corrupt)?;
+        // The version is found without the parser, which need not understand a later format.
+        let version =
+            text.lines().find_map(|line| line.strip_prefix("version:")?.trim().parse::<u64>().ok());
+        // The parser is quadratic in nesting, and workdir writes almost none.
+        let is_flat = || text.bytes().filter(|byte| b"[{".contains(byte)).count() < 64;
+        match version {
+            Some(version) if version > VERSION.into() => Err(Unreadable::Newer),
+            Some(1) if is_flat() => serde_yaml::from_str(text).map_err(|_| Unreadable::Corrupt),
+            _ => Err(Unreadable::Corrupt),
+        }
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_saved_by_an_editor_reads_like_a_clean_one() {
+        let state = State::decode(b"\xef\xbb\xbfversion: 1\r\n\r\nbinding: /a%FF\r\n").unwrap();
+        assert_eq!(state.encode().unwrap(), "version: 1\nbinding: /a%FF\nrepos: []\n");
+    }
+
+    #[test]
+    fn damage_is_told_from_a_later_format() {
+        let deep = format!("version: 1\nx: {}", "[".repeat(200_000));
+        let escape = "version: 1\nagent:\n  shells: [../../x]";
+        for text in [
+            "",
+            "junk",
+            "binding: /a",
+            "version: 1\nbinding: a",
+            "version: 1\nrepos: 3",
+            &deep,
+            escape,
+        ] {
+            assert_eq!(State::decode(text.as_bytes()), Err(Unreadable::Corrupt), "{text:.40}");
+        }
+        assert_eq!(State::decode(b"version: 2\n{{{ anything"), Err(Unreadable::Newer));
+    }
+}

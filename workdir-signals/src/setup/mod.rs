@@ -1,0 +1,139 @@
+//! Installing the hooks in agents' settings and in shells' start-up files.
+//!
+//! A change is first worked out as an [`Edit`], which can be shown or applied. Removing the hooks
+//! gives back every byte that the file had before.
+
+mod block;
+mod edit;
+mod hooks;
+mod json;
+
+use std::path::{Path, PathBuf};
+
+use workdir_core::{App, Request, platform};
+use workdir_session::agents::{Agent, HookCommand, Hooks};
+
+pub use self::edit::{Edit, SetupError};
+
+/// What to do to a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    /// Add the hooks, or bring them up to date.
+    Install {
+        /// Whether they may deny calls. `None` keeps what the file has.
+        guard: Option<bool>,
+    },
+    /// Take the hooks out.
+    Remove,
+}
+
+/// The binary that the hooks will run, and the app that it acts for.
+#[derive(Clone, Debug)]
+pub struct Installer<'a> {
+    program: PathBuf,
+    app: &'a App,
+    request: &'a Request,
+}
+
+impl<'a> Installer<'a> {
+    /// An installer for this very binary.
+    ///
+    /// It is named in full, because an agent's `PATH` may not be the shell's. A link on the `PATH`
+    /// is preferred to its target, which a package manager moves at each upgrade.
+    pub fn new(app: &'a App, request: &'a Request) -> Self {
+        let own = std::env::current_exe().and_then(|own| platform::canonicalize(&own)).ok();
+        let link =
+            on_path("workdir", request).find(|program| platform::canonicalize(program).ok() == own);
+        Self { program: link.or(own).unwrap_or_else(|| "workdir".into()), app, request }
+    }
+
+    /// The binary that the hooks will run.
+    pub fn program(&self) -> &Path {
+        &self.program
+    }
+
+    /// The agents that have a folder of settings, or a command on the `PATH`.
+    pub fn installed_agents(&self) -> impl Iterator<Item = Agent> {
+        Agent::ALL.iter().copied().filter(|agent| is_installed(*agent, self.request))
+    }
+
+    /// The change to an agent's settings.
+    pub fn edit_agent(&self, agent: Agent, action: Action) -> Result<Edit, SetupError> {
+        let edit = Edit::open(agent.settings_file(self.request).ok_or(SetupError::NoHome)?)?;
+        let hooks = |is_guarded| {
+            agent.hooks(&HookCommand { program: &self.program, app: self.app, is_guarded })
+        };
+        let own = hooks::Own { program: &self.program };
+        edit.with_text(|text| {
+            let is_guarded = || {
+                own.commands(text.unwrap_or_default(), &hooks(false))
+                    .iter()
+                    .flatten()
+                    .any(|word| word == "--guard")
+            };
+            match action {
+                Action::Install { guard } => {
+                    own.add(text, hooks(guard.unwrap_or_else(is_guarded))).map(Some)
+                }
+                Action::Remove => text.map_or(Ok(None), |text| own.remove(text, &hooks(false))),
+            }
+        })
+    }
+
+    /// The change to a shell's start-up file. `lines` makes what goes in the marked block, and is
+    /// given what is there now. Without `lines`, the block is taken out.
+    pub fn edit_start_up(
+        &self,
+        path: PathBuf,
+        lines: Option<&dyn Fn(Option<&str>) -> String>,
+    ) -> Result<Edit, SetupError> {
+        Edit::open(path)?.with_bytes(|bytes| block::edit(bytes, lines))
+    }
+
+    /// The words of each of workdir's hooks in an agent's settings.
+    pub(crate) fn installed_hooks(&self, agent: Agent) -> Result<Vec<Vec<String>>, SetupError> {
+        let Some(path) = agent.settings_file(self.request) else { return Ok(Vec::new()) };
+        let hooks: Hooks =
+            agent.hooks(&HookCommand { program: &self.program, app: self.app, is_guarded: false });
+        let mut commands = Vec::new();
+        Edit::open(path)?.with_text(|text| {
+            let own = hooks::Own { program: &self.program };
+            commands = own.commands(text.unwrap_or_default(), &hooks);
+            text.map_or(Ok(None), |text| own.remove(text, &hooks))
+        })?;
+        Ok(commands)
+    }
+
+    /// Whether a hook should stay silent, because the agent's own settings will run workdir for the
+    /// same event. That is so for a plugin's hook, and for one that another agent has borrowed.
+    pub fn is_duplicate(&self, sender: Agent) -> bool {
+        let runs = |words: &Vec<String>| {
+            words.first().is_some_and(|program| find_program(program, self.request).is_some())
+        };
+        self.installed_hooks(sender).is_ok_and(|hooks| hooks.iter().any(runs))
+    }
+}
+
+pub(crate) fn is_installed(agent: Agent, request: &Request) -> bool {
+    agent.folder(request).is_some_and(|folder| folder.is_dir())
+        || agent.programs().any(|name| on_path(name, request).next().is_some())
+}
+
+/// Each program of that name on the `PATH`.
+pub fn on_path(name: &str, request: &Request) -> impl Iterator<Item = PathBuf> {
+    let suffixes: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
+    let folders = request.var("PATH").into_iter().flat_map(std::env::split_paths);
+    let programs = folders.flat_map(move |folder| {
+        suffixes.iter().map(move |suffix| folder.join(format!("{name}{suffix}")))
+    });
+    programs.filter(|program| program.is_absolute() && program.is_file())
+}
+
+/// The file that a hook's first word runs.
+pub(crate) fn find_program(word: &str, request: &Request) -> Option<PathBuf> {
+    match word.contains(['/', '\\']) {
+        true => Some(request.absolute(word.as_ref())).filter(|path| path.is_file()),
+        false => on_path(word, request).next(),
+    }
+}

@@ -1,0 +1,170 @@
+//! Which project a path from a transcript belongs to, even if its checkout has since gone.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use workdir_core::support::paths;
+use workdir_core::{Checkout, Confidence, Request, Warning};
+use workdir_session::KnownCheckout;
+
+use crate::Workdir;
+use crate::locator::belongs_to_tool;
+
+/// A checkout as it was, and the project that it is filed under today.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Place {
+    pub(super) checkout: PathBuf,
+    pub(super) main: PathBuf,
+    /// The best band that the evidence for this placing allows.
+    pub(super) band: Confidence,
+}
+
+/// What the disk and the known checkouts say about a folder.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) enum Spot {
+    Found(Arc<Place>),
+    /// The folder is gone, and only the other transcripts can place it. `around` is the meta-repo
+    /// that encloses it, at low.
+    Gone {
+        folder: PathBuf,
+        around: Option<Arc<Place>>,
+    },
+}
+
+pub(super) struct Places<'a> {
+    workdir: &'a Workdir,
+    request: &'a Request,
+    known: HashMap<&'a Path, &'a KnownCheckout>,
+    /// Longest first, and only those whose old place is gone.
+    moved: Vec<(PathBuf, PathBuf)>,
+    meta_repos: Mutex<HashMap<PathBuf, bool>>,
+}
+
+impl<'a> Places<'a> {
+    pub(super) fn new(
+        workdir: &'a Workdir,
+        request: &'a Request,
+        known: &'a [KnownCheckout],
+    ) -> Self {
+        let expand = |path: PathBuf| paths::expand_home(&path, request.home()).into_owned();
+        let moved = workdir.config.moved().map(|(old, new)| (expand(old), expand(new)));
+        let mut moved: Vec<_> =
+            moved.filter(|(old, _)| old.has_root() && !old.join(".git").exists()).collect();
+        moved.sort_by_key(|(old, _)| std::cmp::Reverse(old.as_os_str().len()));
+        let known = known.iter().map(|known| (known.path(), known)).collect();
+        Self { workdir, request, known, moved, meta_repos: Mutex::default() }
+    }
+
+    pub(super) fn ignores(&self, path: &Path) -> bool {
+        self.workdir.file_system.ignores(path, self.request)
+    }
+
+    pub(super) fn checkout_at(&self, root: &Path) -> Option<Checkout> {
+        self.workdir.locator.holding(root, self.request).filter(|checkout| checkout.root() == root)
+    }
+
+    pub(super) fn locate(&self, folder: &Path) -> Option<Spot> {
+        let folder = paths::real(&self.follow_move(folder));
+        if self.ignores(&folder) {
+            return None;
+        }
+        let holder = self.workdir.locator.holding(&folder, self.request);
+        let is_deeper = |root: &&Path| {
+            holder.as_ref().is_none_or(|holder| paths::is_under(root, holder.root()))
+        };
+        let removed =
+            folder.ancestors().take_while(is_deeper).find_map(|root| self.known.get(root));
+        if let Some(place) = removed.and_then(|removed| self.place_removed(removed)) {
+            return Some(Spot::Found(Arc::new(place)));
+        }
+        let is_gone = removed.is_some() || !folder.exists();
+        let Some(holder) = holder else {
+            return is_gone.then_some(Spot::Gone { folder, around: None });
+        };
+        if belongs_to_tool(&holder, self.request) {
+            return None;
+        }
+        let place = |checkout: &Path, band| {
+            Arc::new(Place { checkout: checkout.to_owned(), main: holder.main().to_owned(), band })
+        };
+        Some(match holder.weakness().map(Warning::code) {
+            // An agent removes its worktrees after use; at the time, this one was healthy.
+            Some(Warning::LEFTOVER_WORKTREE) => {
+                let worktree =
+                    folder.ancestors().find(|path| path.ancestors().nth(3) == Some(holder.root()));
+                Spot::Found(place(worktree.unwrap_or(&folder), Confidence::Medium))
+            }
+            Some(_) => Spot::Found(place(holder.root(), Confidence::Low)),
+            None if is_gone && (removed.is_some() || self.is_meta_repo(&holder)) => {
+                Spot::Gone { around: Some(place(holder.root(), Confidence::Low)), folder }
+            }
+            None => Spot::Found(place(holder.root(), Confidence::Medium)),
+        })
+    }
+
+    fn follow_move(&self, path: &Path) -> PathBuf {
+        let moved =
+            self.moved.iter().find_map(|(old, new)| Some(new.join(path.strip_prefix(old).ok()?)));
+        moved.unwrap_or_else(|| path.to_owned())
+    }
+
+    /// A checkout that was seen alive belongs to its main checkout, or failing that to the one
+    /// project that has its remote.
+    fn place_removed(&self, removed: &KnownCheckout) -> Option<Place> {
+        // A path can be taken over by another project, whose remote then differs.
+        let is_same = |main: &Checkout| {
+            main.remote().zip(removed.remote()).is_none_or(|(now, then)| now == then)
+        };
+        let main =
+            self.checkout_at(&paths::real(&self.follow_move(removed.main()))).filter(is_same);
+        let main = main
+            .map(|main| main.main().to_owned())
+            .or_else(|| self.only_with_remote(removed.remote()?, []))?;
+        Some(Place { checkout: removed.path().to_owned(), main, band: Confidence::Medium })
+    }
+
+    /// The main checkout of the one project, known or among `more`, that has this remote.
+    pub(super) fn only_with_remote<'m>(
+        &self,
+        remote: &str,
+        more: impl IntoIterator<Item = &'m Path>,
+    ) -> Option<PathBuf> {
+        let known = self
+            .known
+            .values()
+            .filter(|known| known.remote() == Some(remote))
+            .map(|known| known.main());
+        let mains: HashSet<PathBuf> =
+            known.map(Path::to_owned).chain(more.into_iter().map(Path::to_owned)).collect();
+        let mut fitting = mains.into_iter().filter(|main| {
+            self.checkout_at(main).is_some_and(|main| main.remote() == Some(remote))
+        });
+        fitting.next().filter(|_| fitting.next().is_none())
+    }
+
+    /// The main checkouts of the known projects, and of those that a meta-repo holds.
+    pub(super) fn projects(&self) -> HashSet<PathBuf> {
+        let metas = self.meta_repos.lock().unwrap_or_else(PoisonError::into_inner);
+        let children =
+            metas.iter().filter(|(_, is_meta)| **is_meta).flat_map(|(top, _)| self.children(top));
+        let known =
+            self.known.values().map(|known| known.main().to_owned()).filter(|main| main.is_dir());
+        known.chain(children.map(|child| child.main().to_owned())).collect()
+    }
+
+    fn is_meta_repo(&self, top: &Checkout) -> bool {
+        let mut metas = self.meta_repos.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_other = |main: &Path| main != top.main();
+        *metas.entry(top.root().to_owned()).or_insert_with(|| {
+            self.children(top.root())
+                .iter()
+                .any(|child| is_other(child.main()) && child.superproject().is_none())
+        })
+    }
+
+    fn children(&self, top: &Path) -> Vec<Checkout> {
+        let scan = self.workdir.locator.under(top, self.request);
+        scan.repos().iter().filter_map(|(root, _)| self.checkout_at(root)).collect()
+    }
+}

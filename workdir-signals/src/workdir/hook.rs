@@ -1,0 +1,201 @@
+//! Handling an agent's hook payload.
+
+use std::path::Path;
+
+use workdir_core::{Context, Finding, Request, Warning};
+use workdir_session::Evidence;
+use workdir_session::agents::{CallReview, Event, Payload, Reply, Target, ToolCall, touches};
+
+use super::record::write_warning;
+use crate::Workdir;
+
+/// Whether a hook may stop a call.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Guard {
+    /// What the gates find is only a note to the agent.
+    #[default]
+    Off,
+    /// It denies a call for the findings that are certain.
+    On,
+}
+
+/// What came of a hook payload.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Handled {
+    /// What to tell the agent, if anything.
+    pub reply: Option<Reply>,
+    /// What went wrong. None of it should stop the agent.
+    pub warnings: Vec<Warning>,
+    /// What to tell the user, if anything.
+    pub message: Option<String>,
+}
+
+impl Handled {
+    /// What the hook should print, if anything.
+    pub fn output(&self, payload: &Payload) -> Option<String> {
+        payload.output_for(self.reply.as_ref(), self.message.as_deref())
+    }
+}
+
+impl Workdir {
+    /// Records what the payload shows, and works out the reply. `base` supplies the environment,
+    /// clock and process; the folder and the session come from the payload.
+    pub fn hook(&self, base: &Request, payload: &Payload, guard: Guard) -> Handled {
+        let request = payload.request(base);
+        let context = self.engine.context(&request);
+        let mut warnings = self.config.warnings().to_vec();
+        let reply = match (payload.event(), payload.call()) {
+            (Event::SessionStart | Event::SubagentStart | Event::Prompt, _) => {
+                self.note(&context, payload, &mut warnings)
+            }
+            (Event::ContextLost, _) => {
+                warnings.extend(
+                    self.sessions.owe_note(&context, payload).err().and_then(write_warning),
+                );
+                None
+            }
+            (Event::BeforeCall | Event::AfterCall, Some(call)) => {
+                self.call(&request, payload, call, guard, &mut warnings)
+            }
+            _ => None,
+        };
+        Handled { message: self.config_message(&context, payload), reply, warnings }
+    }
+
+    /// Tells the user of a bad config, once in a session.
+    fn config_message(&self, context: &Context<'_>, payload: &Payload) -> Option<String> {
+        let warning = self
+            .config
+            .warnings()
+            .iter()
+            .find(|warning| warning.code() == Warning::CONFIG_UNUSABLE)?;
+        let can_tell = payload.takes_note() || payload.event() == Event::BeforeCall;
+        let is_first = || {
+            self.sessions
+                .is_first_mention(context, payload, warning.message())
+                .unwrap_or(payload.event() == Event::SessionStart)
+        };
+        (can_tell && is_first()).then(|| warning.to_string())
+    }
+
+    /// The `SPATIAL AWARENESS` note, at a start or when it has changed.
+    fn note(
+        &self,
+        context: &Context<'_>,
+        payload: &Payload,
+        warnings: &mut Vec<Warning>,
+    ) -> Option<Reply> {
+        let target = self.engine_with(self.sessions.write_target_signal()).resolve(context);
+        let is_problem = |warning: &&Warning| warning.code() != Warning::WORKING_ELSEWHERE;
+        warnings.extend(target.warnings().iter().filter(is_problem).cloned());
+        let is_news =
+            self.sessions.record_turn(context, payload, &target).unwrap_or_else(|error| {
+                warnings.extend(write_warning(error));
+                // With no memory of what it said, the hook would repeat itself at every prompt.
+                false
+            });
+        let is_start = matches!(payload.event(), Event::SessionStart | Event::SubagentStart);
+        (is_news || is_start).then(|| Reply::note_in(&target, context))
+    }
+
+    fn call(
+        &self,
+        turn: &Request,
+        payload: &Payload,
+        call: &ToolCall,
+        guard: Guard,
+        warnings: &mut Vec<Warning>,
+    ) -> Option<Reply> {
+        let request = with_call(turn, payload, call);
+        let context = self.engine.context(&request);
+        let findings = self.findings(&context, payload);
+        warnings.extend(
+            context.take_warnings().into_iter().filter(|warning| {
+                guard == Guard::On && warning.code() == Warning::COMMAND_UNREADABLE
+            }),
+        );
+
+        let targets = match payload.event() {
+            Event::BeforeCall => call.targets_ahead(context.invocations(), &request),
+            _ => call.targets(&request),
+        };
+        let evidence = self.evidence(&context, &targets, warnings);
+        let review =
+            CallReview { findings: &findings, evidence: &evidence, is_guarded: guard == Guard::On };
+        let reply = self.sessions.handle_call(&context, payload, &review).unwrap_or_else(|error| {
+            warnings.extend(write_warning(error));
+            review.stateless_reply(payload)
+        });
+        warnings.extend(self.sessions.warning(&context));
+        if matches!(reply, Some(Reply::Deny(_))) {
+            return reply;
+        }
+        if payload.by_subagent() && !evidence.is_empty() {
+            let evidence: Vec<_> = evidence.into_iter().map(Evidence::by_subagent).collect();
+            let outcome =
+                self.sessions.record(&self.engine.context(&turn.clone().by_agent(None)), &evidence);
+            warnings.extend(outcome.err().and_then(write_warning));
+        }
+        let is_note_due =
+            reply.is_none() && payload.takes_note() && self.sessions.owes_note(&context);
+        if is_note_due { self.note(&self.engine.context(turn), payload, warnings) } else { reply }
+    }
+
+    /// What the gates make of the call. After it has run, only a missing file is still worth a word.
+    fn findings(&self, context: &Context<'_>, payload: &Payload) -> Vec<Finding> {
+        if !payload.is_first_sight() && !payload.reports_missing_file() {
+            return Vec::new();
+        }
+        let is_due = |finding: &&Finding| {
+            payload.is_first_sight() || finding.code() == Finding::WRONG_SUBFOLDER
+        };
+        self.detector().review(context).findings().iter().filter(is_due).cloned().collect()
+    }
+
+    /// What the call shows, in the order in which to record it.
+    fn evidence(
+        &self,
+        context: &Context<'_>,
+        targets: &[Target],
+        warnings: &mut Vec<Warning>,
+    ) -> Vec<Evidence> {
+        let now = context.request().now();
+        // Comparing whole checkouts would read their remotes.
+        let mut checkouts = Vec::new();
+        let touched = touches(targets, |path| {
+            let checkout = context.working_in(path)?;
+            let root = checkout.root().to_owned();
+            checkouts.push(checkout);
+            Some(root)
+        });
+        warnings.extend(self.remember(context, &checkouts));
+        let new_repo = targets.iter().any(Target::is_in_new_repo).then(|| Evidence::new_repo(now));
+        touched
+            .into_iter()
+            .rev()
+            .map(|(root, touch)| touch.evidence(root, now))
+            .chain(new_repo)
+            .collect()
+    }
+}
+
+/// The request that the gates review. A guess is no grounds for a finding.
+fn with_call(turn: &Request, payload: &Payload, call: &ToolCall) -> Request {
+    // An edit that has failed was looking for its file, as a read is.
+    let failed = call.writes().iter().filter(|_| payload.event() == Event::AfterCall);
+    let mut request = turn
+        .clone()
+        .without_guesses()
+        .without_searches()
+        .writing(call.writes())
+        .reading(call.reads().iter().chain(failed));
+    if let Some(command) = call.command() {
+        request = request.command(command);
+    }
+    if call.cwd() != payload.cwd() {
+        request = request.starting_in(call.cwd().unwrap_or(Path::new("")));
+    }
+    request
+}

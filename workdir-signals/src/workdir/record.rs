@@ -1,0 +1,131 @@
+//! The calls that read or add to what a session remembers.
+
+use std::path::Path;
+
+use workdir_core::{Answer, Checkout, Context, Request, Source, Warning};
+use workdir_session::{Evidence, Identity, LiveSession, StateError};
+
+use super::stood_in;
+use crate::Workdir;
+use crate::locator::belongs_to_tool;
+
+impl Workdir {
+    /// [`resolve`](Self::resolve), and also note that the session stands where the request does.
+    /// Failing to note it is at most a warning.
+    pub fn detect(&self, request: &Request) -> Answer {
+        let context = self.engine.context(request);
+        let answer = self.resolve_in(&context);
+        // At the top of a meta-repo the session is still working in the child that answered.
+        let here = visited(&context).filter(|_| {
+            answer.source() != Source::STICKY && self.sessions.is_at_own_folder(&context)
+        });
+        let Some(here) = here else { return answer };
+        let warnings = self.record_visits(&context, &[here]).unwrap_or_else(write_warning);
+        answer.with_warnings(warnings).with_working_set(context.working_set())
+    }
+
+    /// Which repo the session is working on, wherever it stands: the override, the pin, the
+    /// session's last repo even if the folder is in another, then the rest of the chain.
+    pub fn focus(&self, request: &Request) -> Answer {
+        self.with_config_warnings(
+            self.engine_with(self.sessions.focus_signal()).resolve(&self.engine.context(request)),
+        )
+    }
+
+    /// Which session the request belongs to.
+    pub fn identity(&self, request: &Request) -> Option<Identity> {
+        self.sessions.identity(&self.engine.context(request))
+    }
+
+    /// The name of the program that started the asking process, such as `pwsh`.
+    pub fn parent_program(&self, request: &Request) -> Option<String> {
+        self.sessions.parent_program(&self.engine.context(request))
+    }
+
+    /// The shells and agents that are running now, latest first.
+    pub fn live_sessions(&self, request: &Request) -> Vec<LiveSession> {
+        self.sessions.live(&self.engine.context(request))
+    }
+
+    /// Notes, as a shell's prompt does, the folders just `left` and then the one stood in.
+    pub fn visit(&self, request: &Request, left: &[&Path]) -> Result<(), StateError> {
+        let context = self.engine.context(request);
+        let earlier = left.iter().filter(|folder| folder.has_root());
+        let earlier =
+            earlier.filter_map(|folder| visited(&self.engine.context(&request.clone().at(folder))));
+        let checkouts: Vec<_> = earlier.chain(visited(&context)).collect();
+        if checkouts.is_empty() {
+            Ok(())
+        } else {
+            self.record_visits(&context, &checkouts).map(drop)
+        }
+    }
+
+    /// Notes one touch, of the repo that holds the first of `paths` to lie in one.
+    pub fn touch(
+        &self,
+        request: &Request,
+        paths: &[&Path],
+        wrote: bool,
+    ) -> Result<Vec<Warning>, StateError> {
+        let context = self.engine.context(request);
+        let Some(checkout) =
+            paths.iter().find_map(|path| context.working_in(&request.absolute(path)))
+        else {
+            let message =
+                "nothing was recorded, because no path is in a healthy checkout and not ignored";
+            return Ok(vec![Warning::new(Warning::NOTHING_TOUCHED, message)]);
+        };
+        let known = self.remember(&context, std::slice::from_ref(&checkout));
+        match self
+            .sessions
+            .record(&context, &[Evidence::touch(checkout.root(), request.now(), wrote)])
+        {
+            Err(error) if is_lasting(&error) => Ok(vec![not_saved(&error)]),
+            outcome => {
+                outcome.map(|()| self.sessions.warning(&context).into_iter().chain(known).collect())
+            }
+        }
+    }
+
+    fn record_visits(
+        &self,
+        context: &Context<'_>,
+        checkouts: &[Checkout],
+    ) -> Result<Option<Warning>, StateError> {
+        let known = self.remember(context, checkouts);
+        let visits: Vec<_> = checkouts
+            .iter()
+            .map(|checkout| Evidence::visit(checkout.root(), context.request().now()))
+            .collect();
+        self.sessions.record(context, &visits).map(|()| known)
+    }
+
+    /// Adds to the known checkouts, which is never worth more than a warning.
+    pub(crate) fn remember(
+        &self,
+        context: &Context<'_>,
+        checkouts: &[Checkout],
+    ) -> Option<Warning> {
+        self.sessions.remember_checkouts(context, checkouts).unwrap_or_else(write_warning)
+    }
+}
+
+fn visited(context: &Context<'_>) -> Option<Checkout> {
+    stood_in(context).filter(|here| !belongs_to_tool(here, context.request())).cloned()
+}
+
+/// A session that can keep no state would otherwise be warned on every call, and a newer file has
+/// its own warning.
+pub(crate) fn write_warning(error: StateError) -> Option<Warning> {
+    (!is_lasting(&error)).then(|| not_saved(&error))
+}
+
+/// Whether every write in this session would fail in the same way.
+fn is_lasting(error: &StateError) -> bool {
+    error.is_stateless() || matches!(error, StateError::Newer { .. })
+}
+
+fn not_saved(error: &StateError) -> Warning {
+    Warning::new(Warning::STATE_NOT_SAVED, error.to_string())
+}
