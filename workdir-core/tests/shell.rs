@@ -1,5 +1,5 @@
 //! The shell reader.
-#![cfg(test)]
+#![cfg(all(test, unix))]
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;

@@ -1,5 +1,6 @@
 //! The HTTP source, against a real socket on loopback.
-#![cfg(test)]
+// The recorded reply has Unix paths.
+#![cfg(all(test, unix))]
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, UNIX_EPOCH};
 
+use serde_json::json;
 use tempfile::TempDir;
 use workdir_core::{Answer, App, Checkout, Confidence, Engine, Locator, Request, Scan, Source};
 use workdir_recall::{Options, Recall};
@@ -137,7 +139,7 @@ fn the_real_reply_names_the_last_active_repo() {
     assert!(!answer.candidates().iter().any(|path| path.ends_with("old")), "its folder is gone");
     let request = &world.requests()[0];
     assert!(
-        request.starts_with("GET / ") && request.contains("accept: application/json"),
+        request.starts_with("GET /?author=me ") && request.contains("accept: application/json"),
         "{request}"
     );
     let cached = fs::read_to_string(world.cache()).unwrap();
@@ -268,4 +270,39 @@ fn it_works_inside_an_async_runtime() {
     let (world, runtime) =
         (World::new(), tokio::runtime::Builder::new_current_thread().build().unwrap());
     assert_lint(&runtime.block_on(async { world.ask("", 0) }), Confidence::Medium);
+}
+
+#[test]
+fn a_sessions_list_of_repos_is_no_activity_and_a_rescan_is_low() {
+    let world = World::new();
+    let [web, infra] =
+        ["web", "infra"].map(|name| world.home.join("projects/coilysiren").join(name));
+    let reply = |commits| {
+        let session = json!({"session": {"cwd": web, "started_at": REPLIED_AT - 60}, "repos": [[1, "infra", infra]]});
+        json!({"repos": [{"path": infra}, {"path": web}], "recent_sessions": [session], "recent_commits": commits, "last_scan": 1}).to_string()
+    };
+    let (rescanning, whole) =
+        (reply(json!([])), reply(json!([{"commit": {"timestamp": 1}, "repo_path": infra}])));
+    let steps = [
+        (&rescanning, Confidence::Low),
+        (&whole, Confidence::Medium),
+        (&rescanning, Confidence::Low),
+    ];
+    for ((body, band), step) in steps.into_iter().zip(0..) {
+        let body = body.clone();
+        world.serve(move |stream| respond(stream, "200 OK", &body));
+        let answer = world.ask("", step * 100);
+        assert_eq!((answer.at_least(Confidence::Low).unwrap(), answer.confidence()), (&*web, band));
+    }
+}
+
+#[test]
+fn two_instances_do_not_share_what_they_have_loaded() {
+    let world = World::new();
+    let signals = [Options::default(), world.options.clone()]
+        .map(|options| Arc::new(Recall::new(options).with_http()) as _);
+    let engine = Engine::new(App::default(), Arc::new(ApiOnly)).with_signals(signals);
+    let request = Request::new(world.home.join("projects/coilysiren"))
+        .with_now(UNIX_EPOCH + Duration::from_secs(REPLIED_AT));
+    assert_lint(&engine.resolve(&engine.context(&request)), Confidence::Medium);
 }

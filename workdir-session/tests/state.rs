@@ -3,8 +3,6 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -83,11 +81,13 @@ proptest! {
         ..Default::default()
     })]
 
+    #[cfg(unix)]
     #[test]
     fn state_survives_for_any_path_and_id(
         path in prop_oneof![any::<Vec<u8>>(), "\\PC*[ \n#:%\u{85}\u{feff}-]*".prop_map(String::into_bytes)],
         id in prop::collection::vec(any::<u8>(), 0..400),
     ) {
+        use std::os::unix::ffi::OsStringExt;
         let world = World::new();
         let path = PathBuf::from(OsString::from_vec([b"/", &path[..]].concat()));
         let id = |last| OsString::from_vec([&id[..], &[last]].concat());
@@ -144,8 +144,10 @@ fn a_small_change_of_time_is_not_written() {
     assert_eq!([100, 159, 160, 0].map(written_after), [100, 100, 160, 0].map(time));
 }
 
+#[cfg(unix)]
 #[test]
 fn state_is_private() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
     let world = World::new();
     world.visit("s", 0).unwrap();
     assert_eq!(fs::metadata(world.file("s")).unwrap().permissions().mode() & 0o777, 0o600);
@@ -171,7 +173,12 @@ fn expired_state_is_swept_but_a_newer_format_is_left_alone() {
     world.visit("old", 0).unwrap();
     world.visit("recent", day - 60).unwrap();
     fs::write(world.file("newer"), later).unwrap();
-    fs::File::open(world.file("newer")).unwrap().set_modified(time(0)).unwrap();
+    fs::File::options()
+        .write(true)
+        .open(world.file("newer"))
+        .unwrap()
+        .set_modified(time(0))
+        .unwrap();
     assert_eq!(world.warnings("newer"), ["state-newer"]);
     assert!(matches!(world.visit("newer", day), Err(StateError::Newer { .. })));
     assert_eq!(world.run("old", day, |context| world.sessions.memory(context)), Memory::default());
@@ -185,10 +192,11 @@ fn expired_state_is_swept_but_a_newer_format_is_left_alone() {
 }
 
 #[test]
-fn a_held_lock_is_waited_for_only_so_long() {
+fn a_held_lock_is_waited_for_only_so_long_and_by_no_other_session() {
     let world = World::new();
     world.visit("s", 0).unwrap();
-    let lock = fs::File::open(world.file("s").with_file_name(".lock")).unwrap();
+    let lock = fs::File::open(world.file("s").with_file_name("locks/s.lock")).unwrap();
     lock.lock().unwrap();
     assert!(matches!(world.visit("s", 600), Err(StateError::Busy { .. })));
+    world.visit("other", 600).unwrap();
 }

@@ -1,5 +1,5 @@
 //! Git is the judge: layouts are built with real git, and it must agree with every answer.
-#![cfg(test)]
+#![cfg(all(test, unix))]
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -143,6 +143,10 @@ proptest! {
         for folder in &folders {
             let expected = tree.try_git(folder, &["rev-parse", "--show-toplevel"]).map(PathBuf::from);
             prop_assert_eq!(tree.checkout(folder).map(|checkout| checkout.root().to_owned()), expected, "in {:?}", folder);
+            if let Some(checkout) = tree.checkout(folder) {
+                let branch = tree.try_git(folder, &["symbolic-ref", "--short", "HEAD"]);
+                prop_assert_eq!(checkout.branch(), branch.as_deref(), "in {:?}", folder);
+            }
         }
     }
 }
@@ -175,7 +179,13 @@ fn another_users_repo_is_weak_unless_it_is_listed() {
     let tree = Tree::new();
     tree.repo("theirs/app", &[]);
     if std::os::unix::fs::chown(tree.top.join("theirs/app"), Some(54_321), None).is_err() {
-        return eprintln!("skipped: only root can give a folder away");
+        // Only root can give a folder away. CI's user can become root.
+        if std::env::var_os("CI").is_none() {
+            return eprintln!("skipped: this test needs root");
+        }
+        let mut chown = Command::new("sudo");
+        chown.args(["-n", "chown", "54321"]).arg(tree.top.join("theirs/app"));
+        assert!(chown.status().unwrap().success());
     }
     let top = tree.top.display();
     let cases = [
@@ -191,5 +201,30 @@ fn another_users_repo_is_weak_unless_it_is_listed() {
     for (entries, is_trusted) in cases {
         fs::write(tree.top.join("home/safe"), format!("[safe]\n{entries}\n")).unwrap();
         assert_eq!(tree.checkout("theirs/app").is_some(), is_trusted, "{entries}");
+    }
+}
+
+#[test]
+fn agrees_with_git_on_the_project_the_remote_and_the_branch() {
+    let tree = Tree::new();
+    tree.repo("app", &["-b", "feature/x"]);
+    tree.git("app", &["worktree", "add", "-b", "fix", "../wt"]);
+    tree.git("", &["clone", "--bare", "app", "box/.bare"]);
+    tree.git("box/.bare", &["worktree", "add", "../main", "fix"]);
+    tree.git("app", &["remote", "add", "origin", "x"]);
+    let urls =
+        ["git@git.test:a/b.git", "ssh://git@git.test:22/a/b", "https://u:p@GIT.test/a/b.git/"];
+    for url in urls {
+        tree.git("app", &["remote", "set-url", "origin", url]);
+        assert_eq!(tree.checkout("wt").unwrap().remote(), Some("git.test/a/b"), "{url}");
+    }
+    for (folder, project) in [("app", "app"), ("wt", "app"), ("box/main", "box")] {
+        let (checkout, git) = (tree.checkout(folder).unwrap(), |words: &[&str]| {
+            tree.try_git(folder.as_ref(), words).unwrap()
+        });
+        let list = git(&["worktree", "list", "--porcelain"]);
+        assert_eq!(list.lines().next().unwrap(), format!("worktree {}", checkout.main().display()));
+        assert_eq!(checkout.branch().unwrap(), git(&["branch", "--show-current"]));
+        assert_eq!(checkout.project(), project);
     }
 }

@@ -53,7 +53,7 @@ pub(crate) struct Home {
 impl Home {
     pub(crate) fn new() -> Result<Self> {
         let folder = TempDir::new()?;
-        let path = folder.path().canonicalize()?.join("home");
+        let path = dunce::canonicalize(folder.path())?.join("home");
         fs::create_dir(&path)?;
         Ok(Self { _folder: folder, path })
     }
@@ -73,6 +73,21 @@ impl Home {
         self.write(&format!("{name}/.git/objects/"), "")?;
         self.write(&format!("{name}/.git/refs/"), "")?;
         self.write(&format!("{name}/.git/HEAD"), "ref: refs/heads/main\n")
+    }
+
+    /// The least that git accepts as a linked worktree of the repository in `git_dir`.
+    pub(crate) fn worktree(&self, name: &str, git_dir: &str) -> Result<()> {
+        let (home, id) = (self.slashed(), name.replace('/', "-"));
+        let own = format!("{git_dir}/worktrees/{id}");
+        self.write(&format!("{own}/HEAD"), &format!("ref: refs/heads/{id}\n"))?;
+        self.write(&format!("{own}/commondir"), "../..\n")?;
+        self.write(&format!("{own}/gitdir"), &format!("{home}/{name}/.git\n"))?;
+        self.write(&format!("{name}/.git"), &format!("gitdir: {home}/{own}\n"))
+    }
+
+    /// Its path with forward slashes, which need no escape in any format.
+    pub(crate) fn slashed(&self) -> String {
+        self.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 
     /// A program run in `folder`, with only this home and the `PATH` in its environment.

@@ -12,7 +12,11 @@ fn the_json_contract() {
     let web = "/home/u/projects/org/web";
     let expected = json!({
         "path": web, "source": "git", "confidence": "high", "reason": null, "candidates": [], "warnings": [],
-        "repo": {"name": "web", "vcs": "git", "main": web, "superproject": null},
+        "repo": {
+            "name": "web", "vcs": "git", "main": web, "superproject": null,
+            "project": "web", "remote": null, "branch": "main",
+        },
+        "package": web, "working_set": [{"path": web, "wrote": false}], "remedy": null,
         "gate": {"outcome": "match", "manager": "npm", "manifest": format!("{web}/package.json"), "run_in": format!("{web}/src"), "message": null},
     });
     assert_eq!(answer, expected);
@@ -84,7 +88,7 @@ fn bind_takes_a_path_or_a_unique_name() {
     sandbox.write("~/repos.json", r#"["~/far/tool", "~/far/gone"]"#);
     sandbox.write("~/.coily/workdir.toml", "recall.file = '~/repos.json'");
     sandbox.run("", "bind tool").assert_prints("/home/u/far/tool\n");
-    assert!(sandbox.run("", "repos").out.ends_with("/home/u/far/tool\n"));
+    assert!(sandbox.run("", "repos").out.contains("/home/u/far/tool\n"));
     assert!(sandbox.run("", "explain").out.contains("~/repos.json, saved "));
 }
 

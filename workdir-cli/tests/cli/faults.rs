@@ -97,8 +97,10 @@ fn a_name_that_is_not_utf8_is_exact_except_in_json() {
 fn messages_do_not_pass_on_escape_codes() {
     let sandbox = Sandbox::new();
     sandbox.repo("~/solo/a\x1b[2Jb");
+    sandbox.write("~/solo/a\x1b[2Jb/package.json", "{}");
     for ran in ["", "explain", "bind x", "-- npm i"].map(|words| sandbox.run("~/solo", words)) {
-        assert!(!(ran.out.clone() + &ran.err).contains('\x1b'), "{ran:?}");
+        let shown = ran.out + &ran.err;
+        assert!(shown.contains("[2Jb") && !shown.contains('\x1b'), "{shown:?}");
     }
 }
 
@@ -158,4 +160,26 @@ fn a_killed_writer_leaves_the_old_state_or_the_new() {
         assert!(["api\n", "web\n"].contains(&&*ran.out) && ran.err.is_empty(), "{ran:?}");
     }
     assert_eq!(sandbox.run("", "bind web").code, 0);
+}
+
+#[test]
+fn a_fifo_in_place_of_a_file_is_a_warning_and_no_hang() {
+    let files =
+        ["api/.git/commondir", "~/.coily/session/locks/test.lock", "~/.coily/checkouts.tsv"];
+    for file in files {
+        let sandbox = Sandbox::new();
+        fs::create_dir_all(sandbox.path(file).parent().unwrap()).unwrap();
+        assert!(Command::new("mkfifo").arg(sandbox.path(file)).status().unwrap().success());
+        assert!(sandbox.run("api", "--json").json()["warnings"][0].is_object(), "{file}");
+    }
+}
+
+#[test]
+fn memory_that_has_missed_a_write_is_low() {
+    let sandbox = Sandbox::new();
+    sandbox.run("api", "");
+    sandbox.finish(sandbox.program("sh", "web").args(["-c", "trap '' XFSZ; ulimit -f 0; workdir"]));
+    assert_eq!(sandbox.run("", "--json").answer(), "api sticky low");
+    sandbox.run("web", "");
+    assert_eq!(sandbox.run("", "--json").answer(), "web sticky medium");
 }

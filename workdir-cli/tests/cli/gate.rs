@@ -8,11 +8,13 @@ use crate::sandbox::{Sandbox, has};
 fn run_starts_in_the_sessions_repo_and_becomes_the_command() {
     let sandbox = Sandbox::new();
     sandbox.run("web", "");
-    sandbox.run("", "run -- pwd").assert_prints("/home/u/projects/org/web\n");
-    sandbox.run("", "run printenv PWD").assert_prints("/home/u/projects/org/web\n");
+    let ran = sandbox.run("", "run -- pwd");
+    assert_eq!(ran.out, "/home/u/projects/org/web\n");
+    assert_eq!(ran.err, "workdir: running in ~/projects/org/web\n");
+    sandbox.run("", "run --quiet printenv PWD").assert_prints("/home/u/projects/org/web\n");
     sandbox.run("api/src", "run -- pwd").assert_prints("/home/u/projects/org/api/src\n");
     let ran =
-        sandbox.feed(sandbox.command("", "run -- sh -c").arg("cat; echo e >&2; exit 9"), "in");
+        sandbox.feed(sandbox.command("", "run -q -- sh -c").arg("cat; echo e >&2; exit 9"), "in");
     assert_eq!((ran.code, &*ran.out, &*ran.err), (9, "in", "e\n"));
     assert_eq!(
         sandbox.command("", "run -- sh -c").arg("kill -PIPE $$").status().unwrap().signal(),
@@ -43,10 +45,10 @@ fn when_run_refuses_the_command_has_not_started() {
         )
     };
     run("", "", "true").assert_fails(125, "is not in a repo");
-    run("api", "--min none", "npm i")
-        .assert_fails(125, "web has one: cd ~/projects/org/web && npm i");
+    run("api", "--min none", "npm i").assert_fails(125, "~/projects/org/web has one");
     sandbox.run("", "bind web");
     run("", "", "cd ~ && npm i").assert_fails(125, "outside this session's repo");
+    run("api", "", "git commit -m x").assert_fails(125, "pinned");
     assert!(!sandbox.path("~/started").exists());
 }
 
@@ -95,8 +97,7 @@ fn the_manifest_is_the_one_that_cargo_reports() {
 #[test]
 fn the_manifest_is_the_one_that_npm_reports() {
     let sandbox = Sandbox::new();
-    // A version manager's shim may not work in a clean environment.
-    if !has("npm") || sandbox.finish(sandbox.program("npm", "").arg("--version")).code != 0 {
+    if !has("npm") {
         return;
     }
     sandbox.write("web/package.json", r#"{"workspaces": ["packages/*"]}"#);

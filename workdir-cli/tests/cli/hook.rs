@@ -64,7 +64,7 @@ impl Sandbox {
 #[test]
 fn real_payloads_move_the_session() {
     let runs = [
-        ("claude", "alpha low, alpha medium, beta low, beta medium, alpha low, beta medium"),
+        ("claude", "alpha low, alpha medium, beta low, alpha low, beta medium"),
         ("codex", "beta low, alpha medium"),
         ("codex-codemode", "beta low, alpha low, alpha medium"),
         ("gemini", "alpha low, alpha medium, beta medium"),
@@ -109,7 +109,7 @@ fn a_command_touches_what_it_writes_else_names_else_acts_on() {
         ("", "cd web && cat ../api/src/main", "api low"),
         ("", "cd web && npm test | tail", "web low"),
         ("", "git -C web log origin/main", "web low"),
-        ("", "./api/script.sh", "api low"),
+        ("", "./api/script.sh", "org none"),
         ("", "grep api notes.txt; echo web/src; pgrep web", "org none"),
         ("api", "sed s/a/b/ ../web/src/main", "web low"),
         ("api", "rg needle", "api low"),
@@ -218,15 +218,15 @@ fn the_guard_denies_and_steers_only_from_medium() {
         assert_eq!(reply["permissionDecision"], "deny");
         reply["permissionDecisionReason"].as_str().unwrap().to_owned()
     };
-    sandbox.hook(bash("npm install")).assert_prints("");
+    let unguarded = sandbox.hook(bash("npm install")).out;
+    assert!(unguarded.contains("additionalContext") && !unguarded.contains("deny"), "{unguarded}");
     sandbox.run("", "touch web");
     assert!(!denial(bash("npm install")).contains("web"));
     sandbox.run("", "touch --write web");
-    for command in ["npm install", "cd api && npm install", "(cd web && npm test); npm install"] {
-        assert!(
-            denial(bash(command)).ends_with("cd ~/projects/org/web && npm install"),
-            "{command}"
-        );
+    assert!(denial(bash("npm install")).ends_with("cd ~/projects/org/web && npm install"));
+    for command in ["cd api && npm install", "(cd web && npm test); npm install"] {
+        let reason = denial(bash(command));
+        assert!(reason.contains("~/projects/org/web") && !reason.contains("&& npm"), "{reason}");
     }
     assert_eq!(sandbox.focus(), "web sticky medium", "a denied call was recorded");
     for command in ["cd web && npm install", "npm install -g x", "cd $X && npm i", "ls"] {
@@ -269,11 +269,44 @@ fn nothing_makes_the_hook_fail_or_harms_the_state() {
     sandbox
         .feed(&mut sandbox.command("", "--session s hook --typo"), &edit)
         .assert_fails(0, "--typo");
-    sandbox
-        .feed(sandbox.command("", "hook").env("WORKDIR_CONFIG", "missing"), &edit)
-        .assert_fails(0, "config");
-    assert_eq!(sandbox.read("~/.coily/session/test.yaml"), before);
+    assert!(sandbox.read("~/.coily/session/test.yaml").starts_with(&before));
 
     sandbox.hook(format!("\u{feff}{}\r\n", edit.replace("api/x", "api/\\ud83d"))).assert_prints("");
     assert_eq!(sandbox.focus(), "api sticky medium");
+}
+
+#[test]
+fn a_bad_config_is_told_once_and_the_guard_goes_on() {
+    let sandbox = Sandbox::new();
+    sandbox.write("~/.coily/workdir.toml", "ignore = 'x'");
+    let guard = || sandbox.feed(&mut sandbox.command("~", "hook --guard"), bash("npm i")).json();
+    let replies = [guard(), guard()];
+    assert!(replies[0]["systemMessage"].as_str().unwrap().contains("workdir.toml"));
+    assert!(replies[1]["systemMessage"].is_null());
+    for reply in replies {
+        assert_eq!(reply["hookSpecificOutput"]["permissionDecision"], "deny");
+    }
+}
+
+#[test]
+fn thirty_two_hooks_at_once_lose_nothing() {
+    let sandbox = Sandbox::new();
+    std::thread::scope(|scope| {
+        for number in 0..32 {
+            let (sandbox, repo) = (&sandbox, format!("r{number}"));
+            sandbox.repo(&repo);
+            let edit = call("PreToolUse", "Edit", json!({"file_path": format!("{repo}/x")}));
+            let edit =
+                with(edit, json!({"session_id": format!("s{}", number % 4), "tool_use_id": repo}));
+            scope.spawn(move || {
+                let mut hook = sandbox.command("~", "hook");
+                sandbox.feed(hook.env_remove("WORKDIR_SESSION"), edit).assert_prints("");
+            });
+        }
+    });
+    for session in 0..4 {
+        let answer = sandbox.run("", &format!("--json --session s{session}")).json();
+        assert_eq!(answer["working_set"].as_array().unwrap().len(), 8);
+    }
+    assert_eq!(sandbox.read("~/.coily/checkouts.tsv").lines().count(), 33);
 }

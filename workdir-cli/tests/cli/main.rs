@@ -1,10 +1,15 @@
 //! The real binary, in a scratch home with a clean environment.
-#![cfg(test)]
+#![cfg(all(test, unix))]
 
+mod agents;
 mod answers;
+mod consumers;
+mod daily;
 mod faults;
 mod gate;
+mod gone;
 mod hook;
+mod known;
 mod manual;
 mod observe;
 mod prompt;

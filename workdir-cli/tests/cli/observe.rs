@@ -79,7 +79,7 @@ fn every_stage_works_without_a_folder_and_does_not_borrow_its_own() {
         sandbox.feed(&mut sandbox.command("web", "observe --format json"), &absolute).json()["cwd"],
         ""
     );
-    assert!(!sandbox.path("~/.coily").exists(), "something was recorded");
+    assert_eq!(sandbox.run("", "--json").json()["working_set"], json!([]));
 
     sandbox.hook(&absolute);
     let note = sandbox.hook(with(event("UserPromptSubmit"), json!({"cwd": null}))).out;
@@ -102,4 +102,23 @@ fn the_xml_is_well_formed_whatever_the_text_holds() {
     sandbox
         .feed(&mut sandbox.command("", "observe"), "{")
         .assert_fails(2, "not a whole JSON object");
+}
+
+#[test]
+fn claude_mem_gets_a_session_for_each_project_and_no_guess() {
+    let sandbox = Sandbox::new();
+    sandbox.worktree("~/fix", "api");
+    let observe = |tool, input: &serde_json::Value| {
+        let payload =
+            with(call("PostToolUse", tool, input.clone()), json!({"tool_response": {"ok": true}}));
+        sandbox.feed(&mut sandbox.command("", "observe --format claude-mem"), payload)
+    };
+    let input = json!({"file_path": "/home/u/fix/x"});
+    let body = observe("Edit", &input).json();
+    assert_eq!(
+        (&body["contentSessionId"], &body["cwd"]),
+        (&json!("test:api"), &json!(format!("{ORG}/api")))
+    );
+    assert_eq!((&body["tool_input"], &body["tool_response"]), (&input, &json!({"ok": true})));
+    assert_eq!(observe("Bash", &json!({"command": "date"})).out, "");
 }

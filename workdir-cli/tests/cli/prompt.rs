@@ -1,7 +1,6 @@
 //! Sessions and `init`, at real prompts.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use crate::sandbox::{BINARY, Sandbox, has};
 use crate::terminal::Terminal;
@@ -80,17 +79,9 @@ fn a_terminal_remembers_its_own_repo() {
 #[test]
 fn init_twice_keeps_the_status_and_other_hooks_and_runs_only_on_a_move() {
     each_shell(|shell, sandbox| {
-        sandbox.write(
-            "~/bin/workdir",
-            &format!("#!/bin/sh\necho \"$1\" >> ~/calls\nexec '{BINARY}' \"$@\"\n"),
-        );
-        fs::set_permissions(sandbox.path("~/bin/workdir"), fs::Permissions::from_mode(0o755))
-            .unwrap();
+        sandbox.script("~/bin/workdir", &format!("echo \"$1\" >> ~/calls\nexec '{BINARY}' \"$@\""));
         let mut terminal = Terminal::open(sandbox, shell.start);
-        terminal.enter(
-            &[r#"export PATH="$HOME/bin:$PATH""#, shell.other_hook, shell.init, shell.init]
-                .join("\n"),
-        );
+        terminal.enter(&[shell.other_hook, shell.init, shell.init].join("\n"));
         terminal.enter(&format!(
             "cd api; sh -c 'exit 7'\necho {} > ~/status\ntrue\ncd .",
             shell.status
@@ -207,4 +198,26 @@ fn colour_is_for_terminals_that_want_it() {
             .enter("TERM=xterm NO_COLOR=1 workdir explain; TERM=xterm workdir explain | cat")
             .contains("\x1b[1m")
     );
+}
+
+#[test]
+fn only_the_shell_itself_moves_its_memory() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, BASH.start);
+    terminal.enter(&format!("{}\ncd api\ncd ..", BASH.init));
+    assert_eq!(terminal.answer("echo 'workdir --json' | sh"), "api sticky medium");
+    terminal.enter("sh -c 'cd web && workdir'");
+    assert_eq!(terminal.answer("workdir --json"), "api sticky medium");
+    assert!(terminal.answer("cd web; cd ..; workdir --json").ends_with(" low"));
+}
+
+#[test]
+fn a_shell_that_was_pinned_under_any_host_name_stays_pinned() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, BASH.start);
+    terminal
+        .enter("workdir bind web; cd ~/.coily/session; mv @*.yaml old-name$(echo @*.yaml); cd -");
+    assert_eq!(terminal.answer("cd api; workdir --json"), "web binding high");
+    terminal.enter("workdir unbind");
+    assert_eq!(terminal.answer("workdir --json"), "api git medium");
 }

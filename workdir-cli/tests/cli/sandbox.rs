@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::{Seek, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -56,6 +57,11 @@ impl Sandbox {
         self.contract(&fs::read(self.path(name)).unwrap())
     }
 
+    /// Sets a repo's `origin`.
+    pub(crate) fn remote(&self, name: &str, url: &str) {
+        self.write(&format!("{name}/.git/config"), &format!("[remote \"origin\"]\nurl = {url}\n"));
+    }
+
     pub(crate) fn repo(&self, name: impl AsRef<Path>) {
         let git = self.path(name).join(".git");
         for folder in ["objects", "refs"] {
@@ -64,10 +70,26 @@ impl Sandbox {
         fs::write(git.join("HEAD"), "ref: refs/heads/main\n").unwrap();
     }
 
-    /// The home folder, and a `PATH` that finds the binary.
+    /// A linked worktree of the repo `main`.
+    pub(crate) fn worktree(&self, name: &str, main: &str) {
+        let (tree, id) = (self.path(name), name.rsplit('/').next().unwrap());
+        let own = format!("{main}/.git/worktrees/{id}");
+        self.write(&format!("{own}/HEAD"), &format!("ref: refs/heads/{id}"));
+        self.write(&format!("{own}/commondir"), "../..");
+        self.write(&format!("{own}/gitdir"), &format!("{}/.git", tree.display()));
+        self.write(&format!("{name}/.git"), &format!("gitdir: {}", self.path(own).display()));
+    }
+
+    /// A shell script that can be run.
+    pub(crate) fn script(&self, name: &str, lines: &str) {
+        self.write(name, &format!("#!/bin/sh\n{lines}\n"));
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    /// The home folder, and a `PATH` that finds `~/bin` and the binary.
     pub(crate) fn environment(&self) -> [(&str, OsString); 3] {
         let path = std::env::var_os("PATH").unwrap();
-        let folders = [Path::new(BINARY).parent().unwrap().to_owned()]
+        let folders = [self.path("~/bin"), Path::new(BINARY).parent().unwrap().to_owned()]
             .into_iter()
             .chain(std::env::split_paths(&path));
         [
@@ -128,6 +150,10 @@ impl Ran {
     #[track_caller]
     pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{self:?}"))
+    }
+
+    pub(crate) fn json_or_null(&self) -> Value {
+        if self.out.is_empty() { Value::Null } else { self.json() }
     }
 
     pub(crate) fn answer(&self) -> String {

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::hook::ORG;
+use crate::hook::{ORG, call, with};
 use crate::sandbox::{Sandbox, data};
 
 const RUNS: [(&str, &str, &[&str]); 3] = [
@@ -28,7 +28,7 @@ impl Sandbox {
     }
 
     /// Each row as `REPO BAND TOUCHES WRITES`.
-    fn rows(&self, flags: &str) -> Vec<String> {
+    pub(crate) fn rows(&self, flags: &str) -> Vec<String> {
         let out = self.run("", &format!("sessions --jsonl {flags}")).out;
         let describe = |row: Value| {
             let repo = row["repo"].as_str().map_or("-", |repo| repo.rsplit('/').next().unwrap());
@@ -43,7 +43,7 @@ impl Sandbox {
     }
 }
 
-fn claude(session: &str, cwd: &str, id: &str, tool: &str, file: &str) -> String {
+pub(crate) fn claude(session: &str, cwd: &str, id: &str, tool: &str, file: &str) -> String {
     let block = json!({"type": "tool_use", "id": id, "name": tool, "input": {"file_path": file}});
     let record = json!({"type": "assistant", "sessionId": session, "cwd": cwd, "timestamp": "2026-01-01T00:00:00Z", "message": {"content": [block]}});
     format!("{record}\n")
@@ -52,20 +52,23 @@ fn claude(session: &str, cwd: &str, id: &str, tool: &str, file: &str) -> String 
 #[test]
 fn the_view_and_the_live_hook_agree() {
     let expected = [
-        ["alpha medium 8 4", "beta medium 8 1"],
-        ["alpha medium 1 1", "beta low 1 0"],
+        ["alpha medium 8 4", "beta medium 8 2"],
+        ["alpha medium 1 1", "beta medium 2 1"],
         ["alpha medium 2 1", "beta low 1 0"],
     ];
     for (run, expected) in RUNS.iter().zip(expected) {
         let sandbox = Sandbox::with_transcripts(&[*run]);
         assert_eq!(sandbox.rows(""), expected, "{}", run.0);
-        let live = sandbox.play(run.0);
+        sandbox.play(run.0);
+        let id =
+            sandbox.run("", "sessions --json").json()["cwd_sessions"][0]["session_ids"][0].take();
+        let live = sandbox.run("", &format!("--json --session {}", id.as_str().unwrap())).json();
         for row in expected {
-            let best =
-                ["medium", "low"].map(|band| format!("{} {band}", row.split(' ').next().unwrap()));
+            let path = format!("{ORG}/{}", row.split(' ').next().unwrap());
+            let used = json!({"path": path, "wrote": !row.ends_with(" 0")});
             assert!(
-                row.starts_with(best.iter().find(|focus| live.contains(focus)).unwrap()),
-                "{row} against {live:?}"
+                live["working_set"].as_array().unwrap().contains(&used),
+                "{row} against {live}"
             );
         }
     }
@@ -149,10 +152,7 @@ fn older_codex_rollouts_count_their_requests() {
 #[test]
 fn a_worktree_is_filed_under_its_main_checkout_even_once_removed() {
     let sandbox = Sandbox::new();
-    sandbox.write("api/.git/worktrees/wt/HEAD", "ref: refs/heads/wt");
-    sandbox.write("api/.git/worktrees/wt/commondir", "../..");
-    sandbox.write("api/.git/worktrees/wt/gitdir", &format!("{ORG}/wt/.git"));
-    sandbox.write("wt/.git", &format!("gitdir: {ORG}/api/.git/worktrees/wt"));
+    sandbox.worktree("wt", "api");
     let cwds =
         ["wt", "web/.claude/worktrees/gone", "web/deleted"].map(|folder| format!("{ORG}/{folder}"));
     sandbox.write(
@@ -235,6 +235,81 @@ fn no_transcripts_says_where_it_looked() {
     let sandbox = Sandbox::new();
     sandbox.run("", "sessions").assert_fails(0, "looked in ~/.claude/projects, ~/.codex/sessions");
     sandbox.run("", "sessions --from missing").assert_fails(2, "cannot read");
+}
+
+#[test]
+fn a_compressed_rollout_a_batch_and_a_fork_are_read() {
+    let sandbox = Sandbox::recorded();
+    let rollout = sandbox.expand(&data("transcripts/codex/main.jsonl"));
+    let packed = ruzstd::encoding::compress_to_vec(
+        rollout.as_bytes(),
+        ruzstd::encoding::CompressionLevel::Fastest,
+    );
+    fs::write(sandbox.path("~/old.jsonl.zst"), &packed).unwrap();
+    assert_eq!(sandbox.rows("--from ~/old.jsonl.zst"), ["alpha medium 1 1", "beta medium 2 1"]);
+    fs::write(sandbox.path("~/old.jsonl.zst"), &packed[..packed.len() / 2]).unwrap();
+    assert!(sandbox.run("", "sessions --from ~/old.jsonl.zst").err.contains("1 unreadable file"));
+
+    let edits =
+        ["api/x", "web/x"].map(|file| json!({"tool_name": "Edit", "input": {"file_path": file}}));
+    let batch = claude("s", ORG, "1", "Batch", "")
+        .replace(r#""file_path":"""#, &format!(r#""invocations":{}"#, json!(edits)));
+    sandbox.write("~/batch.jsonl", &batch);
+    assert_eq!(sandbox.rows("--from ~/batch.jsonl"), ["api medium 1 1", "web medium 1 1"]);
+
+    let edit = |session, id, file| claude(session, ORG, id, "Edit", file);
+    sandbox.write("~/fork/a.jsonl", &edit("a", "toolu_0123456789abcdef", "api/x"));
+    sandbox.write(
+        "~/fork/b.jsonl",
+        &(edit("b", "toolu_0123456789abcdef", "api/x")
+            + &edit("b", "toolu_fedcba9876543210", "web/x")),
+    );
+    assert_eq!(sandbox.rows("--from ~/fork"), ["api medium 1 1", "web medium 1 1"]);
+}
+
+#[test]
+fn a_row_says_how_to_resume_and_a_title_comes_only_when_asked_for() {
+    let (sandbox, name) = (Sandbox::new(), "it's $(touch ran)");
+    sandbox.worktree(name, "api");
+    let cwd = format!("{ORG}/{name}");
+    let prompt = json!({"type": "user", "sessionId": "s-1", "cwd": cwd, "gitBranch": "topic", "message": {"content": "mend \x1b[2J it"}});
+    sandbox.write(
+        "~/.claude/projects/p/s.jsonl",
+        &format!("{prompt}\n{}", claude("s-1", &cwd, "1", "Edit", "x")),
+    );
+    let row = sandbox.run("", "sessions --jsonl").json();
+    assert_eq!(
+        [&row["project"], &row["checkouts"], &row["branch"]],
+        [&json!("api"), &json!([cwd]), &json!("topic")]
+    );
+
+    sandbox.script("~/bin/claude", r#"echo "$PWD $*""#);
+    let resume = sandbox.expand(row["resume"].as_str().unwrap());
+    sandbox
+        .finish(sandbox.program("sh", "").args(["-c", &resume]))
+        .assert_prints(&format!("{cwd} --resume s-1\n"));
+    assert!(!sandbox.run("", "sessions --repo api").out.contains("mend"));
+    let titled = sandbox.run("", "sessions --repo api --titles").out;
+    assert!(
+        titled.contains("mend") && titled.contains("--resume s-1") && !titled.contains('\x1b'),
+        "{titled}"
+    );
+}
+
+#[test]
+fn live_sessions_that_write_to_one_checkout_are_marked() {
+    let sandbox = Sandbox::new();
+    for (session, file) in [("one", "api/x"), ("two", "api/x"), ("three", "web/x")] {
+        let edit = with(
+            call("PreToolUse", "Edit", json!({"file_path": file})),
+            json!({"session_id": session}),
+        );
+        sandbox.feed(sandbox.command("", "hook").env_remove("WORKDIR_SESSION"), edit);
+    }
+    let live = sandbox.run("", "sessions --live --json").json();
+    let shared =
+        live.as_array().unwrap().iter().filter(|session| session["shared_writes"][0].is_string());
+    assert_eq!((live.as_array().unwrap().len(), shared.count()), (3, 2), "{live}");
 }
 
 #[test]

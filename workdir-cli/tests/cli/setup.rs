@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
-use crate::sandbox::{BINARY, Sandbox};
+use crate::sandbox::{BINARY, Sandbox, data};
 
 const CLAUDE: &str = "~/.claude/settings.json";
 
@@ -12,20 +12,19 @@ fn it_keeps_every_other_byte_and_undoes_itself() {
     let theirs = "{\n\t\"z\": 1.50,\n\t\"hooks\": {\n\t\t\"Stop\": [],\n\t\t\"PreToolUse\": \
                   [\n\t\t\t{\"hooks\": [{\"command\": \"echo workdir \
                   hook\"}]}\n\t\t]\n\t},\n\t\"a\": \"\\u00e9\"\n}\n";
-    for text in
-        [theirs.to_owned(), format!("\u{feff}{}", theirs.replace('\n', "\r\n")), "{}\n".to_owned()]
+    for text in [theirs, &format!("\u{feff}{}", theirs.replace('\n', "\r\n")), "{}\n", "{\"a\":1}"]
     {
         let sandbox = Sandbox::new();
-        sandbox.write(CLAUDE, &text);
+        sandbox.write(CLAUDE, text);
         let printed = sandbox.run("", "setup claude --print").out;
         assert_eq!(sandbox.read(CLAUDE), text);
-        for words in ["setup claude --guard", "setup claude", "setup claude"] {
-            assert_eq!(sandbox.run("", words).code, 0);
+        for (flag, guards) in [("--guard", true), ("", true), ("--no-guard", false), ("", false)] {
+            assert_eq!(sandbox.run("", &format!("setup claude {flag}")).code, 0);
             assert_eq!(
                 sandbox.read(CLAUDE).trim_start_matches('\u{feff}').replace(" --guard", ""),
                 printed
             );
-            assert_eq!(sandbox.read(CLAUDE).contains("--guard"), words.contains("--guard"));
+            assert_eq!(sandbox.read(CLAUDE).contains("--guard"), guards);
         }
         sandbox.run("", "setup claude --remove");
         assert_eq!(sandbox.read(CLAUDE), text);
@@ -36,9 +35,24 @@ fn it_keeps_every_other_byte_and_undoes_itself() {
 fn each_agent_gets_its_own_file_events_and_units() {
     let sandbox = Sandbox::new();
     let agents = [
-        ("claude", CLAUDE, "PostToolUseFailure PreToolUse SessionStart UserPromptSubmit", 5),
-        ("codex", "~/.codex/hooks.json", "PreToolUse SessionStart UserPromptSubmit", 5),
-        ("gemini", "~/.gemini/settings.json", "BeforeAgent BeforeTool SessionStart", 5000),
+        (
+            "claude",
+            CLAUDE,
+            "PostToolUseFailure PreToolUse SessionStart SubagentStart UserPromptSubmit",
+            5,
+        ),
+        (
+            "codex",
+            "~/.codex/hooks.json",
+            "PreToolUse SessionStart SubagentStart UserPromptSubmit",
+            5,
+        ),
+        (
+            "gemini",
+            "~/.gemini/settings.json",
+            "AfterTool BeforeAgent BeforeTool PreCompress SessionStart",
+            5000,
+        ),
     ];
     for (agent, file, events, timeout) in agents {
         sandbox.run("", &format!("setup {agent} --remove"));
@@ -82,6 +96,7 @@ fn a_file_that_it_cannot_use_is_left_alone() {
         "{\"a\": 1,}",
         "// note\n{}",
         "[]",
+        "{\"hooks\": {}, \"hooks\": {}}",
         "{\"hooks\": []}",
         "{\"hooks\": {\"PreToolUse\": {}}}",
         &"[".repeat(100_000),
@@ -89,5 +104,81 @@ fn a_file_that_it_cannot_use_is_left_alone() {
         sandbox.write(CLAUDE, text);
         sandbox.run("", "setup claude").assert_fails(3, "left /home/u/.claude/settings.json alone");
         assert_eq!(sandbox.read(CLAUDE), text);
+    }
+}
+
+#[test]
+fn alone_it_does_the_shell_and_each_installed_agent_and_undoes_them() {
+    let sandbox = Sandbox::new();
+    let files = [
+        ("~/.zshrc", "\u{feff}alias l=ls\r\nexport A=1"),
+        (CLAUDE, "{\"model\":\"x\"}"),
+        ("~/.gemini/settings.json", "{\n  // mine\n  \"a\": 1 /* too */\n}\n"),
+        ("~/.copilot/config.json", "{}"),
+        ("~/.pi/agent/models.json", "{}"),
+    ];
+    files.iter().for_each(|(name, text)| sandbox.write(name, text));
+    let tree =
+        || sandbox.finish(sandbox.program("sh", "~").args(["-c", "find . -type f | sort"])).out;
+    let run = |words| sandbox.finish(sandbox.command("", words).env("SHELL", "/bin/zsh"));
+    let before = tree();
+    assert_eq!([run("setup --guard").code, run("setup").code], [0, 0]);
+    assert_eq!(sandbox.read("~/.zshrc").matches("init zsh --prompt --guard").count(), 1);
+    for file in
+        [CLAUDE, files[2].0, "~/.copilot/hooks/workdir.json", "~/.pi/agent/extensions/workdir.js"]
+    {
+        assert!(sandbox.read(file).contains("--guard"), "{file}");
+    }
+    assert_eq!(run("setup --remove").code, 0);
+    assert_eq!(tree(), before);
+    files.iter().for_each(|(name, text)| assert_eq!(sandbox.read(name), *text));
+}
+
+#[test]
+fn the_first_releases_hooks_are_replaced_and_keep_their_guard() {
+    let sandbox = Sandbox::new();
+    sandbox.write(CLAUDE, &data("claude-settings-v1.json"));
+    sandbox.run("", "setup claude");
+    let upgraded = sandbox.read(CLAUDE);
+    fs::remove_file(sandbox.path(CLAUDE)).unwrap();
+    sandbox.run("", "setup claude --guard");
+    let parse = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    assert_eq!(parse(&upgraded), parse(&sandbox.read(CLAUDE)));
+}
+
+#[test]
+fn doctor_is_content_with_a_fresh_set_up_and_finds_each_silent_failure() {
+    let faults: [(&dyn Fn(&Sandbox), &str); 5] = [
+        (
+            &|sandbox| {
+                sandbox.write(CLAUDE, &sandbox.read(CLAUDE).replace(BINARY, "/gone/workdir"))
+            },
+            "/gone/workdir",
+        ),
+        (
+            &|sandbox| {
+                sandbox
+                    .write("~/.bashrc", &sandbox.read("~/.bashrc").replace(BINARY, "/gone/workdir"))
+            },
+            "/gone/workdir",
+        ),
+        (&|sandbox| sandbox.write("~/.coily/workdir.toml", "workspace_roots = ['~/cdoe']"), "cdoe"),
+        (
+            &|sandbox| sandbox.write("~/.coily/workdir.toml", "workspace_root = []"),
+            "workspace_root",
+        ),
+        (&|sandbox| sandbox.write("~/.coily/workdir.toml", "ignore ="), "workdir.toml"),
+    ];
+    for (cause, named) in faults {
+        let sandbox = Sandbox::new();
+        let run = |words| sandbox.finish(sandbox.command("", words).env("SHELL", "/bin/bash"));
+        sandbox.write(CLAUDE, "{}");
+        run("setup");
+        let fresh = run("doctor");
+        assert_eq!(fresh.code, 0, "{fresh:?}");
+        cause(&sandbox);
+        let ran = run("doctor");
+        assert!(ran.code == 1 && ran.out.contains(named), "{ran:?}");
+        assert!(run("doctor --json").json().to_string().contains(named));
     }
 }

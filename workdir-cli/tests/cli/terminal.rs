@@ -35,21 +35,31 @@ impl<'a> Terminal<'a> {
         std::thread::spawn(move || {
             let mut buffer = [0; 4096];
             while let Ok(length @ 1..) = (&*reader).read(&mut buffer) {
+                // Some line editors ask where the cursor is, and wait for the answer.
+                for _ in buffer[..length].windows(4).filter(|bytes| bytes == b"\x1b[6n") {
+                    let _ = (&*reader).write_all(b"\x1b[1;1R");
+                }
                 let _ = sender.send(buffer[..length].to_vec());
             }
         });
         let mut terminal = Self { sandbox, pty, child, screen, lines_typed: 0 };
         terminal.screen.recv_timeout(PATIENCE).unwrap();
-        terminal.enter("true");
+        terminal.type_until("printf %s-ready shell", "shell-ready");
         terminal
     }
 
     /// Types lines, waits until they and the prompt after them have run, and returns the screen.
     pub(crate) fn enter(&mut self, lines: &str) -> String {
         self.lines_typed += 1;
-        write!(&*self.pty, "{lines}\necho done''-{}.\n", self.lines_typed).unwrap();
+        let number = self.lines_typed;
+        self.type_until(&format!("{lines}\nprintf done-%s. {number}"), &format!("done-{number}."))
+    }
+
+    /// Types lines, and returns the screen once it shows `text`.
+    pub(crate) fn type_until(&mut self, lines: &str, text: &str) -> String {
+        writeln!(&*self.pty, "{lines}").unwrap();
         let mut shown = String::new();
-        while !shown.contains(&format!("done-{}.", self.lines_typed)) {
+        while !shown.contains(text) {
             let more = self
                 .screen
                 .recv_timeout(PATIENCE)

@@ -1,0 +1,73 @@
+//! Programs in other languages: the JSON Schema, `--app` and the examples.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, has};
+
+const SCHEMA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/answer.schema.json");
+const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples");
+
+/// The published schema lets a later release add fields. This one does not, so none goes unlisted.
+fn closed(mut schema: Value) -> Value {
+    if let Value::Object(fields) = &mut schema {
+        fields.values_mut().for_each(|value| *value = closed(value.take()));
+        if fields.contains_key("required") {
+            fields.insert("additionalProperties".to_owned(), json!(false));
+        }
+    }
+    schema
+}
+
+#[test]
+fn real_answers_fit_the_schema() {
+    let schema = serde_json::from_slice(&std::fs::read(SCHEMA).unwrap()).unwrap();
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    compiler.add_resource("urn:answer", closed(schema)).unwrap();
+    let index = compiler.compile("urn:answer", &mut schemas).unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.worktree("fix", "api");
+    sandbox.remote("api", "git@git.test:acme/api");
+    sandbox.write("broken/.git", "junk");
+    let asks = [
+        ("", ""),
+        ("fix", ""),
+        ("", ""),
+        ("broken", ""),
+        ("web", "-- npm ci"),
+        ("api", "-- npm ci"),
+        ("api", "-- ls"),
+    ];
+    for (folder, command) in asks {
+        let answer = sandbox.run(folder, &format!("--json {command}")).json();
+        schemas.validate(&answer, index).unwrap_or_else(|error| panic!("{error:#}"));
+    }
+}
+
+#[test]
+fn an_app_has_its_own_variable_folder_and_remedies() {
+    let sandbox = Sandbox::new();
+    let mut ask = sandbox.command("", "--app ward --name");
+    sandbox.finish(ask.env("WARD_PRIMARY_DIR", "api")).assert_prints("api\n");
+    sandbox.run("", "--app ward").assert_fails(1, "workdir --app ward bind");
+    sandbox.finish(sandbox.command("", "bind web").env("WORKDIR_APP", "ward"));
+    assert!(sandbox.path("~/.ward/session").exists() && !sandbox.path("~/.coily").exists());
+}
+
+#[test]
+fn the_examples_branch_on_the_band_and_record_nothing() {
+    for (runner, file) in [("python3", "which_repo.py"), ("tsx", "which_repo.ts")] {
+        if !has(runner) {
+            continue;
+        }
+        let sandbox = Sandbox::new();
+        let run = |folder| {
+            let ran =
+                sandbox.finish(sandbox.program(runner, folder).arg(format!("{EXAMPLES}/{file}")));
+            format!("{} {}{}", ran.code, ran.out, ran.err)
+        };
+        assert_eq!(run("api"), "0 acting on api in /home/u/projects/org/api\n");
+        assert!(run("").starts_with("1 no repo: "));
+        sandbox.run("", "touch web");
+        assert!(run("").starts_with("1 did you mean /home/u/projects/org/web? "));
+    }
+}

@@ -1,0 +1,78 @@
+//! `sessions`, for checkouts that have been removed or moved.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::hook::ORG;
+use crate::sandbox::Sandbox;
+use crate::sessions::claude;
+
+impl Sandbox {
+    /// How a session that wrote in `folder` is filed.
+    fn filed(&self, folder: &str) -> Vec<String> {
+        self.write(
+            "~/t.jsonl",
+            &claude("s", self.path(folder).to_str().unwrap(), "1", "Edit", "x"),
+        );
+        self.rows("--from ~/t.jsonl")
+    }
+}
+
+#[test]
+fn a_worktree_that_was_seen_keeps_its_project() {
+    let sandbox = Sandbox::new();
+    sandbox.worktree("~/anywhere/oslo", "api");
+    sandbox.run("~/anywhere/oslo", "");
+    for folder in ["~/anywhere", "api/.git/worktrees"] {
+        fs::remove_dir_all(sandbox.path(folder)).unwrap();
+    }
+    assert_eq!(sandbox.filed("~/anywhere/oslo"), ["api medium 1 1"]);
+}
+
+#[test]
+fn one_that_was_not_is_guessed_from_its_name() {
+    let sandbox = Sandbox::new();
+    sandbox.run("api", "");
+    let folders = [
+        "api-fix",
+        "api.fix",
+        "api.worktrees/fix",
+        "~/.cursor/worktrees/api/abc",
+        "~/.codex/worktrees/1a2b/api",
+    ];
+    for folder in folders {
+        assert_eq!(sandbox.filed(folder), ["api low 1 1"], "{folder}");
+    }
+    assert_eq!(sandbox.filed("apiary"), ["- none 0 0"]);
+}
+
+#[test]
+fn a_meta_repo_does_not_claim_what_it_merely_enclosed() {
+    let sandbox = Sandbox::new();
+    sandbox.repo("");
+    sandbox.run("api", "");
+    assert_eq!(sandbox.filed("api.worktrees/fix"), ["api low 1 1"]);
+}
+
+#[test]
+fn a_renamed_clone_is_found_by_its_remote() {
+    let sandbox = Sandbox::new();
+    sandbox.remote("api", "https://git.test/acme/api.git");
+    sandbox.run("api", "");
+    fs::rename(sandbox.path("api"), sandbox.path("server")).unwrap();
+    sandbox.run("server", "");
+    assert_eq!(sandbox.filed("api"), ["server medium 1 1"]);
+
+    let git = json!({"repository_url": "git@git.test:acme/api"});
+    let meta = json!({"type": "session_meta", "payload": {"id": "c", "cwd": format!("{ORG}/old"), "git": git}});
+    sandbox.write("~/codex.jsonl", &meta.to_string());
+    assert_eq!(sandbox.rows("--from ~/codex.jsonl"), ["server medium 0 0"]);
+}
+
+#[test]
+fn the_config_can_say_where_a_folder_went() {
+    let sandbox = Sandbox::new();
+    sandbox.write("~/.coily/workdir.toml", "[moved]\n'/workspaces/app' = '~/projects/org/web'");
+    assert_eq!(sandbox.filed("/workspaces/app/src"), ["web medium 1 1"]);
+}

@@ -1,0 +1,100 @@
+//! The known checkouts, and finding a checkout by name.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::Stdio;
+use std::time::Duration;
+
+use crate::sandbox::{Sandbox, data};
+use crate::sessions::claude;
+
+const FILE: &str = "~/.coily/checkouts.tsv";
+
+/// Every later release must open this file. Add a fixture for a new format; never edit this one.
+#[test]
+fn a_version_1_file_opens_whole() {
+    let stored = data("checkouts-v1.tsv");
+    for text in [&stored, &format!("\u{feff}{}", stored.replace('\n', "\r\n\r\n"))] {
+        let sandbox = Sandbox::new();
+        sandbox.repo("~/far/tool");
+        sandbox.repo("~/far/100%\tx");
+        sandbox.write(FILE, text);
+        sandbox.write("~/t.jsonl", &claude("s", "/home/u/gone/oslo", "1", "Edit", "x"));
+        sandbox.run("api", "path tool").assert_prints("/home/u/far/tool\n");
+        let odd = sandbox.finish(sandbox.command("api", "path").arg("100%\tx"));
+        odd.assert_prints("/home/u/far/100%\tx\n");
+        assert_eq!(sandbox.rows("--from ~/t.jsonl"), ["tool medium 1 1"]);
+    }
+}
+
+#[test]
+fn names_work_from_anywhere_and_twins_can_be_told_apart() {
+    let sandbox = Sandbox::new();
+    sandbox.worktree("~/x/y/z/fix", "api");
+    sandbox.write("~/elsewhere/file", "");
+    sandbox.run("api", "--session earlier");
+    sandbox.run("~/elsewhere", "bind fix").assert_prints("/home/u/x/y/z/fix\n");
+    sandbox.run("~/elsewhere", "path aip").assert_fails(2, "did you mean");
+
+    sandbox.worktree("~/w/fix", "web");
+    sandbox.run("web", "--session earlier");
+    sandbox.run("~/elsewhere", "path fix").assert_fails(2, "such as `z/fix`");
+    sandbox.run("~/elsewhere", "path web:fix").assert_prints("/home/u/w/fix\n");
+
+    sandbox.repo("~/src/git.test/acme/cli");
+    sandbox.write("~/.coily/workdir.toml", "workspace_roots = ['~/src']");
+    sandbox.run("~/elsewhere", "path cli").assert_prints("/home/u/src/git.test/acme/cli\n");
+}
+
+#[test]
+fn it_is_private_holds_no_credential_and_is_written_only_for_news() {
+    let sandbox = Sandbox::new();
+    sandbox.remote("api", "https://me:secret@git.test/acme/api.git?token=secret");
+    assert!(!sandbox.run("api", "--json").out.contains("secret"));
+    let text = sandbox.read(FILE);
+    assert!(text.contains("\tgit.test/acme/api\t") && !text.contains("secret"), "{text}");
+    assert_eq!(fs::metadata(sandbox.path(FILE)).unwrap().permissions().mode() & 0o777, 0o600);
+    sandbox.run("api", "--session other");
+    assert_eq!(sandbox.read(FILE), text);
+}
+
+#[test]
+fn damage_is_a_warning_and_a_newer_format_is_left_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.run("api", "");
+    sandbox.write(FILE, &(sandbox.read(FILE) + "junk\n"));
+    assert_eq!(sandbox.run("web", "--json").json()["warnings"][0]["code"], "state-corrupt");
+    assert_eq!(sandbox.read(FILE).lines().count(), 3);
+
+    sandbox.write(FILE, "version: 2\n");
+    sandbox.run("api", "--name --session other").assert_prints("api\n");
+    assert_eq!(sandbox.read(FILE), "version: 2\n");
+}
+
+#[test]
+fn it_keeps_the_latest_ten_thousand_and_drops_what_is_over_a_year_old() {
+    let sandbox = Sandbox::new();
+    sandbox.run("api", "");
+    let first = sandbox.read(FILE);
+    let now = first.trim_end().rsplit('\t').next().unwrap();
+    let lines: String = (0..9_999).map(|number| format!("/r{number}\t/r\t\t{now}\n")).collect();
+    sandbox.write(FILE, &format!("{first}/old\t/old\t\t1\n{lines}"));
+    sandbox.run("web", "");
+    let text = sandbox.read(FILE);
+    assert!(text.lines().count() == 10_001 && text.contains("org/web") && !text.contains("/old"));
+}
+
+#[test]
+fn a_killed_writer_leaves_a_whole_file() {
+    let sandbox = Sandbox::new();
+    sandbox.run("api", "");
+    for step in 0..60 {
+        let repo = format!("r{step}");
+        sandbox.repo(&repo);
+        let mut writer = sandbox.command(&repo, "").stdout(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(Duration::from_micros(step * 150));
+        writer.kill().and_then(|()| writer.wait()).unwrap();
+        let text = sandbox.read(FILE);
+        assert!(text.contains("org/api\t") && text.ends_with('\n'), "{text}");
+    }
+}

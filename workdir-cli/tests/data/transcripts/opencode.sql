@@ -1,0 +1,18 @@
+PRAGMA journal_mode = WAL;
+CREATE TABLE session (id, parent_id, directory, title, time_created, time_updated);
+CREATE TABLE part (session_id, time_created, data);
+INSERT INTO session VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', NULL, '/home/u/projects/org', 'done', 1798215367904, 1798215377092);
+INSERT INTO session VALUES ('ses_d5202e2a3ffeb1uoufBUB6IpxY', 'ses_d5203031fffeNYKM5rKF62Tj0L', '/home/u/projects/org', 'look at beta (@general subagent)', 1798215376220, 1798215376904);
+INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215373993, '{"type": "tool", "tool": "bash", "callID": "call_8002_2_0", "state": {"status": "completed", "input": {"command": "export RIG_EXPORTED=1; cd alpha && pwd"}}}');
+INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215374629, '{"type": "tool", "tool": "bash", "callID": "call_8002_3_0", "state": {"status": "completed", "input": {"command": "pwd; echo exported=$RIG_EXPORTED"}}}');
+INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215374844, '{"type": "tool", "tool": "bash", "callID": "call_8002_4_0", "state": {"status": "completed", "input": {"command": "false"}}}');
+INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215375022, '{"type": "tool", "tool": "bash", "callID": "call_8002_5_0", "state": {"status": "completed", "input": {"command": "pwd", "workdir": "beta"}}}');
+INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215375354, '{"type": "tool", "tool": "read", "callID": "call_8002_6_0", "state": {"status": "completed", "input": {"filePath": "alpha/src/a.txt"}}}');
+INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215375565, '{"type": "tool", "tool": "edit", "callID": "call_8002_7_0", "state": {"status": "completed", "input": {"filePath": "/home/u/projects/org/alpha/src/a.txt", "oldString": "hello", "newString": "bye"}}}');
+INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215375744, '{"type": "tool", "tool": "write", "callID": "call_8002_8_0", "state": {"status": "completed", "input": {"filePath": "beta/n.txt", "content": "x\n"}}}');
+INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215375860, '{"type": "tool", "tool": "glob", "callID": "call_8002_9_0", "state": {"status": "completed", "input": {"pattern": "*.json", "path": "beta"}}}');
+INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215375893, '{"type": "tool", "tool": "grep", "callID": "call_8002_9_1", "state": {"status": "completed", "input": {"pattern": "hello", "path": "beta/src"}}}');
+INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215376078, '{"type": "tool", "tool": "read", "callID": "call_8002_10_0", "state": {"status": "error", "input": {"filePath": "src/missing.txt"}}}');
+INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215376191, '{"type": "tool", "tool": "task", "callID": "call_8002_11_0", "state": {"status": "completed", "input": {"description": "look at beta", "prompt": "sub", "subagent_type": "general"}}}');
+INSERT INTO part VALUES ('ses_d5202e2a3ffeb1uoufBUB6IpxY', 1798215376449, '{"type": "tool", "tool": "bash", "callID": "call_8002_12_0", "state": {"status": "completed", "input": {"command": "pwd", "workdir": "/home/u/projects/org/beta"}}}');
+INSERT INTO part VALUES ('ses_d5202e2a3ffeb1uoufBUB6IpxY', 1798215376626, '{"type": "tool", "tool": "read", "callID": "call_8002_13_0", "state": {"status": "completed", "input": {"filePath": "/home/u/projects/org/beta/src/a.txt"}}}');
