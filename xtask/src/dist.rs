@@ -8,26 +8,34 @@ use anyhow::Result;
 use clap::CommandFactory;
 
 use crate::cli_args::Cli;
-use crate::tools::{Run, cargo, root, target_dir};
+use crate::tools::{Run, cargo, host, root, target_dir};
 
-/// Builds the binary, which on Linux is static and at a fixed address: it starts fastest so.
-pub(crate) fn binary() -> Result<PathBuf> {
-    let host = host()?;
-    let flags = if host.contains("linux") {
-        "-C target-feature=+crt-static -C relocation-model=static"
-    } else {
-        ""
-    };
+const COMPLETIONS: [(&str, &str); 5] = [
+    ("bash", "workdir.bash"),
+    ("zsh", "_workdir"),
+    ("fish", "workdir.fish"),
+    ("powershell", "workdir.ps1"),
+    ("nu", "workdir.nu"),
+];
+
+/// Builds the binary. On Linux it is static, which starts faster, and still position-independent.
+pub(crate) fn binary(target: &str) -> Result<PathBuf> {
     // Naming the target keeps the flags away from build scripts and macros, which cannot be static.
-    cargo(&format!("build --locked --release -p workdir-cli --target {host}"))
-        .env("RUSTFLAGS", flags)
-        .run()?;
-    Ok(target_dir().join(host).join("release/workdir"))
+    let mut build = cargo(&format!("build --locked --release -p workdir-cli --target {target}"));
+    if !target.contains("apple") {
+        build.env("RUSTFLAGS", "-C target-feature=+crt-static");
+    }
+    build.run()?;
+    Ok(target_dir().join(target).join("release").join(file_name(target)))
 }
 
-pub(crate) fn archive() -> Result<PathBuf> {
-    let (binary, dist) = (binary()?, target_dir().join("dist"));
-    let name = format!("workdir-{}-{}", env!("CARGO_PKG_VERSION"), host()?);
+fn file_name(target: &str) -> &'static str {
+    if target.contains("windows") { "workdir.exe" } else { "workdir" }
+}
+
+pub(crate) fn archive(target: &str) -> Result<PathBuf> {
+    let (binary, dist) = (binary(target)?, target_dir().join("dist"));
+    let name = format!("workdir-{}-{target}", env!("CARGO_PKG_VERSION"));
     let folder = dist.join(&name);
     if folder.exists() {
         fs::remove_dir_all(&folder)?;
@@ -35,20 +43,26 @@ pub(crate) fn archive() -> Result<PathBuf> {
     for part in ["completions", "man"] {
         fs::create_dir_all(folder.join(part))?;
     }
-    fs::copy(&binary, folder.join("workdir"))?;
+    fs::copy(&binary, folder.join(file_name(target)))?;
     for file in ["README.md", "LICENSE"] {
         fs::copy(root().join(file), folder.join(file))?;
     }
-    for (shell, file) in [("bash", "workdir.bash"), ("zsh", "_workdir"), ("fish", "workdir.fish")] {
-        let script = Command::new(&binary).args(["completions", shell]).read()?;
-        fs::write(folder.join("completions").join(file), script + "\n")?;
+    let is_native = target == host()?;
+    for (shell, file) in COMPLETIONS {
+        // Another platform's binary cannot run here, and the scripts are the same on all.
+        let mut workdir = if is_native {
+            Command::new(&binary)
+        } else {
+            cargo("run --quiet --locked -p workdir-cli --")
+        };
+        fs::write(
+            folder.join("completions").join(file),
+            workdir.args(["completions", shell]).read()? + "\n",
+        )?;
     }
     clap_mangen::generate_to(Cli::command(), folder.join("man"))?;
-    let archive = dist.join(format!("{name}.tar.gz"));
-    Command::new("tar").arg("-czf").arg(&archive).arg("-C").arg(&dist).arg(&name).run()?;
-    Ok(archive)
-}
-
-fn host() -> Result<String> {
-    Command::new("rustc").args(["--print", "host-tuple"]).read()
+    // Windows has had a tar since 2018. Relative names keep its drive letters from reading as hosts.
+    let archive = format!("{name}.tar.gz");
+    Command::new("tar").args(["-czf", &archive, &name]).current_dir(&dist).run()?;
+    Ok(dist.join(archive))
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use crate::dist;
-use crate::tools::{Home, Run, cargo, root, target_dir};
+use crate::tools::{Home, Run, cargo, host, root, target_dir};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const CRATES: [&str; 6] = ["core", "session", "gate", "recall", "signals", "cli"];
@@ -23,7 +23,8 @@ pub(crate) fn run() -> Result<()> {
 /// This installs the last commit, not the working tree.
 fn from_git(home: &Home) -> Result<()> {
     let url = format!("file://{}", root().display());
-    let mut install = cargo("install --quiet --locked workdir-cli --git");
+    // The archive proves the optimised build, which takes minutes.
+    let mut install = cargo("install --quiet --locked --debug workdir-cli --git");
     install.arg(url).arg("--root").arg(home.path.join("git")).arg("--target-dir").arg(target_dir());
     install.current_dir(&home.path).run()?;
     names_the_repo(home, &home.path.join("git/bin/workdir"), "cargo install --git")
@@ -33,7 +34,7 @@ fn from_archive(home: &Home) -> Result<()> {
     home.write("archive/", "")?;
     home.command("tar", "archive")
         .args(["--strip-components=1", "-xzf"])
-        .arg(dist::archive()?)
+        .arg(dist::archive(&host()?)?)
         .run()?;
     for file in ["man/workdir.1", "completions/_workdir"] {
         ensure!(home.path.join("archive").join(file).is_file(), "the archive has no {file}");
@@ -69,18 +70,13 @@ fn from_packages(home: &Home) -> Result<()> {
         "consumer/src/main.rs",
         include_str!("../../workdir-signals/examples/own_signal.rs"),
     )?;
-    for features in
-        ["default-features = true", "default-features = false", "features = [\"recall-http\"]"]
-    {
-        let manifest = format!(
-            "[package]\nname = \"consumer\"\nedition = \"2024\"\n[dependencies]\nworkdir-signals \
-             = {{ version = \"{VERSION}\", {features} }}\n"
-        );
-        home.write("consumer/Cargo.toml", &manifest)?;
-        build("consumer")?;
-        names_the_repo(home, &built("consumer"), &format!("a new crate with {features}"))?;
-    }
-    Ok(())
+    // Lint has checked each feature alone.
+    let manifest = format!(
+        "[package]\nname = \"consumer\"\nedition = \"2024\"\n[dependencies]\nworkdir-signals = \"{VERSION}\"\n"
+    );
+    home.write("consumer/Cargo.toml", &manifest)?;
+    build("consumer")?;
+    names_the_repo(home, &built("consumer"), "a new crate")
 }
 
 fn names_the_repo(home: &Home, program: &Path, way: &str) -> Result<()> {

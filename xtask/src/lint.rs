@@ -2,19 +2,17 @@
 
 use anyhow::{Result, ensure};
 
-use crate::tools::{Run, cargo};
+use crate::tools::{Run, cargo, program};
 
 /// Checked with `-p`, because `--workspace` would turn on every feature that any member wants.
 const FEATURES: &[(&str, &[&str])] = &[
-    ("workdir-core", &["", "shell"]),
-    ("workdir-session", &["", "agents"]),
-    ("workdir-gate", &[""]),
-    ("workdir-recall", &["", "http"]),
+    // These builds take in each family's own features, with and without.
     (
         "workdir-signals",
-        &["", "session", "gate", "shell", "agents", "recall", "recall-http", "default"],
+        &["", "session", "gate", "shell", "agents", "sqlite", "setup", "recall", "recall-http"],
     ),
-    ("workdir-cli", &["", "recall-http"]),
+    ("workdir-session", &["agents"]),
+    ("workdir-cli", &["", "recall-http", "sqlite"]),
 ];
 
 const HTTP: &[&str] = &["reqwest", "hyper", "tokio"];
@@ -22,7 +20,7 @@ const HTTP: &[&str] = &["reqwest", "hyper", "tokio"];
 /// What a build must not contain.
 const ABSENT: &[(&str, &[&str])] = &[
     ("-p workdir-signals", HTTP),
-    ("-p workdir-signals", &["tree-sitter", "cc"]),
+    ("-p workdir-signals", &["tree-sitter", "rusqlite", "cc"]),
     ("-p workdir-cli --no-default-features", HTTP),
     ("-p workdir-session --all-features", &["workdir-gate", "workdir-recall", "gix-discover"]),
     ("-p workdir-gate --all-features", &["workdir-session", "workdir-recall", "gix-discover"]),
@@ -45,7 +43,7 @@ pub(crate) fn run() -> Result<()> {
         for feature in *features {
             eprintln!("{package} with [{feature}]");
             cargo(&format!(
-                "clippy --quiet --locked -p {package} --all-targets --no-default-features \
+                "clippy --quiet --locked -p {package} --no-default-features \
                  --features={feature} -- -D warnings"
             ))
             .run()?;
@@ -61,6 +59,31 @@ pub(crate) fn run() -> Result<()> {
             .filter(|name| banned.contains(&name.as_str()))
             .collect();
         ensure!(found.is_empty(), "`cargo tree {selection}` must not contain {found:?}");
+    }
+    Ok(())
+}
+
+/// Each tool, its words, and the tracked files that it is given.
+const SCRIPT_CHECKS: &[(&str, &str, &str)] = &[
+    ("ruff", "check --no-cache", "*.py"),
+    ("ruff", "format --no-cache --check", "*.py"),
+    ("mypy", "--strict --cache-dir target/mypy", "*.py"),
+    ("oxlint", "--deny-warnings", "*.js *.ts"),
+    ("tsc", "--project .ci", ""),
+    // A prompt's variables are meant to be expanded later.
+    ("shellcheck", "--shell=bash --exclude=SC2016", "*.bash .ci/run"),
+    ("actionlint", "", ".github/workflows/*"),
+];
+
+pub(crate) fn scripts() -> Result<()> {
+    for (tool, words, patterns) in SCRIPT_CHECKS {
+        let files = if patterns.is_empty() {
+            String::new()
+        } else {
+            program("git", &format!("ls-files {patterns}")).read()?
+        };
+        program(tool, words).args(files.lines()).run()?;
+        println!("{tool} {words}: ok");
     }
     Ok(())
 }

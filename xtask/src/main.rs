@@ -4,6 +4,7 @@ mod bench;
 #[expect(dead_code, reason = "the man page needs only the definition")]
 #[path = "../../workdir-cli/src/args.rs"]
 mod cli_args;
+mod cross;
 mod dist;
 mod fixtures;
 mod install;
@@ -15,7 +16,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
-use crate::tools::{Run, cargo};
+use crate::tools::{Run, cargo, host};
+
+/// The commit of the first release, whose API every later one keeps.
+const RELEASED: &str = "dc7e0c7";
 
 /// Development tasks for workdir
 #[derive(Parser)]
@@ -29,8 +33,18 @@ enum Task {
     Lint,
     /// Install workdir in each supported way, outside the checkout, and run it
     Install,
+    /// Lint and type-check the scripts in other languages, and the workflow
+    LintScripts,
+    /// Run clippy for macOS and Windows, where their toolchains are installed
+    Cross,
+    /// Check with cargo-semver-checks that the first release's API still holds
+    Compat,
     /// Build the release archive in target/dist
-    Dist,
+    Dist {
+        /// The platform [default: this one]
+        #[arg(long)]
+        target: Option<String>,
+    },
     /// Measure release builds
     Bench {
         /// Run only this part
@@ -47,12 +61,22 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Test => {
             cargo("test --locked --workspace --all-features").run()?;
+            // Without the shell reader, a command given as words takes another path.
+            cargo("test --locked -p workdir-signals --test gates --test released").run()?;
             fixtures::run(None)
         }
         Task::Fixtures { name } => fixtures::run(name.as_deref()),
         Task::Lint => lint::run(),
         Task::Install => install::run(),
-        Task::Dist => dist::archive().map(|archive| println!("{}", archive.display())),
+        Task::LintScripts => lint::scripts(),
+        Task::Cross => cross::run(),
+        Task::Compat => cargo(&format!(
+            "semver-checks --workspace --exclude xtask --all-features --release-type minor --baseline-rev {RELEASED}"
+        ))
+        .run(),
+        Task::Dist { target } => {
+            dist::archive(&target.map_or_else(host, Ok)?).map(|archive| println!("{}", archive.display()))
+        }
         Task::Bench { part } => bench::run(part),
     }
 }

@@ -1,5 +1,6 @@
 //! Running other programs, and making repos.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -16,11 +17,25 @@ pub(crate) fn target_dir() -> PathBuf {
     root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }
 
-/// cargo, at the top of the workspace, with these words.
-pub(crate) fn cargo(words: &str) -> Command {
-    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+pub(crate) fn host() -> Result<String> {
+    Command::new("rustc").args(["--print", "host-tuple"]).read()
+}
+
+/// Whether a command can be started, and succeeds.
+pub(crate) fn works(command: &mut Command) -> bool {
+    command.output().is_ok_and(|output| output.status.success())
+}
+
+/// A program at the top of the workspace, with these words.
+pub(crate) fn program(name: impl AsRef<OsStr>, words: &str) -> Command {
+    let mut command = Command::new(name);
     command.args(words.split_whitespace()).current_dir(root());
     command
+}
+
+/// cargo, at the top of the workspace, with these words.
+pub(crate) fn cargo(words: &str) -> Command {
+    program(std::env::var_os("CARGO").unwrap_or("cargo".into()), words)
 }
 
 pub(crate) trait Run {

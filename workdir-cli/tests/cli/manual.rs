@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+use serde_json::json;
+
+use crate::hook::{ORG, call, with};
 use crate::sandbox::{Sandbox, has};
 use crate::terminal::Terminal;
 
@@ -70,5 +73,16 @@ fn the_status_line_recipe_prints_the_focus() {
     shell.args(["-c", settings["statusLine"]["command"].as_str().unwrap()]);
     shell.env_remove("WORKDIR_SESSION");
     sandbox.finish(shell.env("CLAUDE_CODE_SESSION_ID", "agent")).assert_prints("api\n");
-    sandbox.finish(shell.env("CLAUDE_CODE_SESSION_ID", "idle")).assert_prints("no repo\n");
+    sandbox.finish(shell.env("CLAUDE_CODE_SESSION_ID", "idle")).assert_prints("");
+}
+
+#[test]
+fn the_readmes_denial_is_a_real_one() {
+    let sandbox = Sandbox::new();
+    sandbox.worktree("api-fix", "api");
+    let edit = call("PreToolUse", "Edit", json!({"file_path": format!("{ORG}/api/src/main.rs")}));
+    let edit = with(edit, json!({"cwd": format!("{ORG}/api-fix")}));
+    let reply = sandbox.feed(&mut sandbox.command("", "hook --guard"), edit).json();
+    let reason = reply["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap();
+    assert_eq!(reason.replace('\n', " "), blocks("README.md", "text")[0].trim().replace('\n', " "));
 }

@@ -1,14 +1,15 @@
-//! Whole processes with 200 repos under the parent. The runs are interleaved, so that a change in
-//! the machine's speed falls on every row alike.
+//! Whole processes with 200 repos under the parent and 10,000 known checkouts. The runs are
+//! interleaved, so that a change in the machine's speed falls on every row alike.
 
 use std::fs::File;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
 use serde_json::json;
 
-use super::{median, peak_memory, time};
+use super::{find, median, peak_memory, script, time};
 use crate::tools::{Home, Run};
 
 const ROUNDS: usize = 600;
@@ -27,16 +28,19 @@ struct Row {
 pub(super) fn run(installed: &Path, dist: &Path) -> Result<()> {
     let home = prepare(installed)?;
     let rows = rows();
-    let (mut git_times, mut empty_times) = (Vec::new(), Vec::new());
+    let [mut git_times, mut empty_times, mut python_times] = [const { Vec::new() }; 3];
     let mut times = vec![[Vec::new(), Vec::new()]; rows.len()];
-    // With the PATH set for the child, a bare name would be spawned by a slower route.
-    let find = |name: &str| Command::new("which").arg(name).read();
-    let (git_path, empty_path) = (find("git")?, find("true")?);
+    let (git_path, empty_path, python) = (find("git")?, find("true")?, find("python3")?);
     for round in 0..ROUNDS {
         git_times.push(time(
             home.command(&git_path, "org/r1/src").args(["rev-parse", "--show-toplevel"]),
         )?);
         empty_times.push(time(&mut home.command(&empty_path, "org/r1/src"))?);
+        if round % SLOW == 0 {
+            let payload = File::open(home.path.join("shell.json"))?;
+            python_times
+                .push(time(home.command(&python, "org").arg(script("guard.py")).stdin(payload))?);
+        }
         for (row, times) in rows.iter().zip(&mut times).filter(|(row, _)| round % row.every == 0) {
             for (binary, times) in [installed, dist].into_iter().zip(times) {
                 times.push(time(row.command(binary, &home).stdin(row.stdin(&home)?))?);
@@ -47,9 +51,10 @@ pub(super) fn run(installed: &Path, dist: &Path) -> Result<()> {
     let git = median(git_times);
     let figure = |seconds: f64| format!("{:.2} ms, {:.2} × git", seconds * 1e3, seconds / git);
     println!(
-        "git rev-parse --show-toplevel: {}\nan empty program: {}\n",
+        "git rev-parse --show-toplevel: {}\nan empty program: {}\na guard in Python: {}\n",
         figure(git),
-        figure(median(empty_times))
+        figure(median(empty_times)),
+        figure(median(python_times))
     );
     println!("| Call | `cargo install` | `cargo xtask dist` | Peak memory |\n|---|---|---|---|");
     for (row, [installed_times, dist_times]) in rows.iter().zip(times) {
@@ -73,10 +78,18 @@ fn rows() -> Vec<Row> {
     vec![
         row("In a repo", "org/r1/src", &[]),
         row("At a parent, sticky", "org", &[]),
-        Row { payload: Some("edit.json"), ..row("`hook` on an edit", "org", &["hook"]) },
+        row("`prompt`", "org/r1/src", &["prompt"]),
+        Row {
+            payload: Some("edit.json"),
+            ..row("`hook` on an edit", "org", &["hook", "--agent", "claude"])
+        },
         Row {
             payload: Some("shell.json"),
-            ..row("`hook --guard` on `npm test`", "org", &["hook", "--guard"])
+            ..row(
+                "`hook --guard` on a shell command",
+                "org",
+                &["hook", "--agent", "claude", "--guard"],
+            )
         },
         row("Gated, `--command 'npm test'`", "org/r1/src", &["--command", "npm test"]),
         Row { session: Some("none"), ..row("At a parent, no session (the scan)", "org", &[]) },
@@ -116,8 +129,8 @@ impl Row {
 fn prepare(binary: &Path) -> Result<Home> {
     let home = Home::new()?;
     for repo in (0..200).map(|number| format!("org/r{number}")) {
-        for file in ["package.json", "README.md", "src/main.js"] {
-            home.write(&format!("{repo}/{file}"), "{}")?;
+        for file in ["package.json", "Cargo.toml", "README.md", "src/main.js"] {
+            home.write(&format!("{repo}/{file}"), if file.ends_with("json") { "{}" } else { "" })?;
         }
         home.command("git", &repo).args(["-c", "init.defaultBranch=main", "init", "-q"]).run()?;
         home.command("git", &repo).args(["add", "."]).run()?;
@@ -133,7 +146,10 @@ fn prepare(binary: &Path) -> Result<Home> {
         "edit.json",
         &payload("Edit", json!({"file_path": file, "old_string": line, "new_string": ""})),
     )?;
-    home.write("shell.json", &payload("Bash", json!({"command": "npm test 2>&1 | tail -n 20"})))?;
+    home.write(
+        "shell.json",
+        &payload("Bash", json!({"command": "git add README.md && cargo test | tail"})),
+    )?;
     home.write(
         "large.json",
         &payload(
@@ -141,6 +157,10 @@ fn prepare(binary: &Path) -> Result<Home> {
             json!({"file_path": file, "content": line.repeat(10_000_000 / line.len())}),
         ),
     )?;
+    let now = SystemTime::now().duration_since(UNIX_EPOCH)?.as_millis();
+    let known = (0..10_000)
+        .map(|number| format!("/code/r{number}\t/code/r{number}\tgit.test/a/r{number}\t{now}\n"));
+    home.write(".coily/checkouts.tsv", &("version: 1\n".to_owned() + &known.collect::<String>()))?;
     home.command(binary, "org/r1").read()?;
     Command::new("sync").run()?;
     Ok(home)

@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use crate::dist;
-use crate::tools::{Run, cargo, target_dir};
+use crate::tools::{Run, cargo, host, root, target_dir};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Part {
@@ -19,14 +19,14 @@ pub(crate) enum Part {
     Calls,
     /// The library, with and without a registry
     Library,
-    /// `workdir sessions` on 1 GB, beside jq
+    /// `workdir sessions` on 1 GB, beside DuckDB and ripgrep
     Sessions,
 }
 
 pub(crate) fn run(only: Option<Part>) -> Result<()> {
     let wants = |part| only.is_none_or(|only| only == part);
     if wants(Part::Calls) {
-        calls::run(&release_binary()?, &dist::binary()?)?;
+        calls::run(&release_binary()?, &dist::binary(&host()?)?)?;
     }
     if wants(Part::Library) {
         cargo("bench --quiet --locked -p workdir-signals --features recall-http --bench resolve")
@@ -42,6 +42,15 @@ pub(crate) fn run(only: Option<Part>) -> Result<()> {
 fn release_binary() -> Result<PathBuf> {
     cargo("build --locked --release -p workdir-cli").run()?;
     Ok(target_dir().join("release/workdir"))
+}
+
+/// A program's full path. With the PATH set for a child, a bare name is spawned by a slower route.
+fn find(name: &str) -> Result<String> {
+    Command::new("which").arg(name).read()
+}
+
+fn script(name: &str) -> PathBuf {
+    root().join("xtask/src/bench").join(name)
 }
 
 /// Exit code 1 is an answer below the band, which some of the calls are meant to give.

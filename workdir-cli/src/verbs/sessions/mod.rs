@@ -3,11 +3,10 @@
 mod live;
 mod tables;
 
-use std::io::{self, IsTerminal};
-use std::sync::OnceLock;
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use workdir_signals::display::count;
 use workdir_signals::view::{CwdSessions, Query, Skipped};
 use workdir_signals::{Request, Workdir};
@@ -71,20 +70,22 @@ pub(super) fn run(workdir: &Workdir, request: &Request, args: &Sessions) -> Outc
 fn scan(workdir: &Workdir, request: &Request, args: &Sessions) -> Result<CwdSessions, Failure> {
     let mut query = Query::default();
     (query.from, query.since, query.titles) = (args.from.clone(), args.since, args.titles);
-    let (started, is_watched, bar) = (Instant::now(), io::stderr().is_terminal(), OnceLock::new());
-    let progress = |done, total| {
-        if is_watched && started.elapsed() > LONG_SCAN {
-            let style = || {
-                ProgressStyle::with_template("reading transcripts {wide_bar} {bytes}/{total_bytes}")
-            };
-            bar.get_or_init(|| {
-                ProgressBar::new(total).with_style(style().unwrap_or(ProgressStyle::default_bar()))
-            })
-            .set_position(done);
+    // A progress-bar crate would link the maths library, which every call would then load.
+    let (started, is_watched, shown) =
+        (Instant::now(), io::stderr().is_terminal(), AtomicU64::new(0));
+    let progress = |done: u64, total: u64| {
+        let percent = done.saturating_mul(100) / total.max(1);
+        if is_watched
+            && started.elapsed() > LONG_SCAN
+            && shown.fetch_max(percent, Ordering::Relaxed) < percent
+        {
+            let _ = write!(io::stderr(), "\rreading transcripts: {percent}%");
         }
     };
     let view = workdir.sessions(request, &query, &progress);
-    bar.get().inspect(|bar| bar.finish_and_clear());
+    if shown.into_inner() > 0 {
+        let _ = write!(io::stderr(), "\r{:30}\r", "");
+    }
     Ok(view?)
 }
 
