@@ -211,11 +211,7 @@ impl<'de> Deserialize<'de> for Period {
 impl<'de> Deserialize<'de> for Pattern {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = String::deserialize(deserializer)?;
-        // globset recurses on nested braces.
-        if text.matches('{').count() > 32 {
-            return Err(D::Error::custom("this glob has too many braces"));
-        }
-        globset::Glob::new(&text).map_err(D::Error::custom)?;
+        workdir_core::support::glob::check(&text).map_err(D::Error::custom)?;
         Ok(Self(text))
     }
 }

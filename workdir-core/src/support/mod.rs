@@ -2,6 +2,8 @@
 
 pub mod display;
 pub mod files;
+#[cfg(feature = "glob")]
+pub mod glob;
 pub mod hash;
 pub mod paths;
 pub mod quoting;

@@ -1,7 +1,7 @@
 //! Glob matching. Compiling a glob costs more than the rest of a gated call, so patterns whose
 //! only wildcard is `*`, as all the built-in ones are, are matched directly.
 
-use globset::Glob;
+use workdir_core::support::glob::Matcher;
 
 /// Whether `text` matches one of the globs in `list`, and none of those after a `!`.
 pub(crate) fn any(list: &str, text: &str) -> bool {
@@ -16,7 +16,7 @@ pub(crate) fn is_literal(glob: &str) -> bool {
 
 pub(crate) fn matches(glob: &str, text: &str) -> bool {
     if glob.contains(['?', '[', '{']) {
-        return Glob::new(glob).is_ok_and(|glob| glob.compile_matcher().is_match(text));
+        return Matcher::new(glob, false).is_some_and(|glob| glob.is_match(text));
     }
     let Some((start, after_star)) = glob.split_once('*') else { return glob == text };
     let (middle, end) = after_star.rsplit_once('*').unwrap_or(("", after_star));
@@ -33,9 +33,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_direct_match_agrees_with_globset() {
+    fn the_direct_match_agrees_with_a_compiled_one() {
         for glob in ["a", "*", "a*", "*a", "a*a", "*.*a", "*/*", "a*.*/*"] {
-            let compiled = Glob::new(glob).unwrap().compile_matcher();
+            let compiled = Matcher::new(glob, false).unwrap();
             for text in ["", "a", "aa", ".a", "a.a", "a.b/c", "a/.", "b.ba", "a/a"] {
                 assert_eq!(matches(glob, text), compiled.is_match(text), "{glob} on {text}");
             }

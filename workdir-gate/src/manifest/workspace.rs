@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use globset::GlobBuilder;
 use serde_json::Value;
 use workdir_core::support::files::{self, MIB};
+use workdir_core::support::glob::Matcher;
 use workdir_core::support::text::without_bom;
 
 use super::table::Workspace;
@@ -57,8 +57,7 @@ fn lists_member(package: &[u8], member: &Path) -> bool {
     let globs = workspaces.as_array().or(workspaces["packages"].as_array());
     let matches = |glob: &&str| {
         let glob = glob.trim_start_matches('!').trim_start_matches("./").trim_end_matches('/');
-        let glob = GlobBuilder::new(glob).literal_separator(true).build();
-        glob.is_ok_and(|glob| glob.compile_matcher().is_match(member))
+        Matcher::new(glob, true).is_some_and(|glob| glob.is_match(member))
     };
     let last_match =
         globs.into_iter().flatten().take(256).filter_map(Value::as_str).filter(matches).last();

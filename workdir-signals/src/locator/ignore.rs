@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use workdir_core::Request;
+use workdir_core::support::glob::Matcher;
 
 pub(super) struct Ignore {
     globs: Vec<String>,
     /// Compiled on first use, which most calls never reach.
-    compiled: OnceLock<GlobSet>,
+    compiled: OnceLock<Vec<Matcher>>,
 }
 
 impl Ignore {
@@ -31,9 +31,10 @@ impl Ignore {
         if self.globs.is_empty() {
             return false;
         }
-        let set = self.compiled.get_or_init(|| compile(&self.globs));
+        let globs = self.compiled.get_or_init(|| compile(&self.globs));
+        let is_match = |path: &Path| globs.iter().any(|glob| glob.is_match(path));
         let in_home = request.home().and_then(|home| path.strip_prefix(home).ok());
-        set.is_match(path) || in_home.is_some_and(|rest| set.is_match(Path::new("~").join(rest)))
+        is_match(path) || in_home.is_some_and(|rest| is_match(&Path::new("~").join(rest)))
     }
 }
 
@@ -65,23 +66,13 @@ fn is_default(path: &Path) -> bool {
 }
 
 /// A glob covers what it matches and everything below; one that is not anchored matches anywhere.
-fn compile(globs: &[String]) -> GlobSet {
-    let mut set = GlobSetBuilder::new();
-    for glob in globs
-        .iter()
-        .map(|glob| glob.trim_end_matches("/**").trim_end_matches('/'))
-        .filter(|glob| !glob.is_empty())
-    {
+fn compile(globs: &[String]) -> Vec<Matcher> {
+    let globs = globs.iter().map(|glob| glob.trim_end_matches("/**").trim_end_matches('/'));
+    let with_below = globs.filter(|glob| !glob.is_empty()).flat_map(|glob| {
         let anchor =
             if glob.starts_with(['/', '~']) || glob.starts_with("**") { "" } else { "**/" };
-        for below in ["", "/**"] {
-            // The config has already checked each glob.
-            if let Ok(glob) =
-                GlobBuilder::new(&format!("{anchor}{glob}{below}")).literal_separator(true).build()
-            {
-                set.add(glob);
-            }
-        }
-    }
-    set.build().unwrap_or_default()
+        ["", "/**"].map(|below| format!("{anchor}{glob}{below}"))
+    });
+    // The config has already checked each glob.
+    with_below.filter_map(|glob| Matcher::new(&glob, true)).collect()
 }

@@ -30,7 +30,10 @@ pub(super) fn run(installed: &Path, dist: &Path) -> Result<()> {
     let rows = rows();
     let [mut git_times, mut empty_times, mut python_times] = [const { Vec::new() }; 3];
     let mut times = vec![[Vec::new(), Vec::new()]; rows.len()];
-    let (git_path, empty_path, python) = (find("git")?, find("true")?, find("python3")?);
+    let (git_path, empty_path) = (find("git")?, find("true")?);
+    // A version manager's shim would be most of the time.
+    let python =
+        Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).read()?;
     for round in 0..ROUNDS {
         git_times.push(time(
             home.command(&git_path, "org/r1/src").args(["rev-parse", "--show-toplevel"]),

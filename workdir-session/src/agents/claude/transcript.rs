@@ -17,6 +17,10 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
 }
 
 impl Reader for Transcript {
+    fn call_mark(&self) -> &'static str {
+        "\"tool_use\""
+    }
+
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
         // Other kinds of record repeat a call.
         let has_call = record.is("type", "assistant") && record.mentions("message", "\"tool_use\"");

@@ -33,7 +33,7 @@ impl<'a> Object<'a> {
     pub(crate) fn raw(&self, key: &str) -> Option<&'a RawValue> {
         let named =
             |key: &str| self.0.iter().find(|(name, _)| name.0 == key).map(|(_, value)| *value);
-        key.split(' ').filter_map(named).find(|value| value.get() != "null")
+        key.split_ascii_whitespace().filter_map(named).find(|value| value.get() != "null")
     }
 
     /// Whether the field is this string, which needs no escapes.

@@ -3,6 +3,7 @@
 mod call;
 mod hook_state;
 mod json;
+mod long_strings;
 mod note;
 mod observation;
 mod payload;

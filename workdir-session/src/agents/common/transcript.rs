@@ -70,6 +70,11 @@ impl Transcripts {
 pub(crate) trait Reader {
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>);
 
+    /// A text that every record with a call holds. The long strings of other records are not read.
+    fn call_mark(&self) -> &'static str {
+        ""
+    }
+
     fn finish(&mut self, _sink: Sink<'_>) {}
 }
 

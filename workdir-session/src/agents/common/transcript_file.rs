@@ -3,15 +3,18 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use memchr::memmem::Finder;
 use ruzstd::decoding::StreamingDecoder;
 use workdir_core::support::files::{self, MIB};
 use workdir_core::support::text::without_bom;
 
 use super::json::{self, Object};
-use super::{Reader, Sink};
+use super::{Reader, Sink, long_strings};
 use crate::agents::{Agent, Entry};
 
 const MAX_LINE: usize = 64 * MIB as usize;
+/// A shorter line is quicker to parse whole.
+const LONG_LINE: usize = 1536;
 const MAX_BUFFER: u64 = 128 * 1024;
 
 /// The kinds of file that agents keep sessions in.
@@ -98,6 +101,8 @@ struct Lines {
     reader: Option<Box<dyn Reader>>,
     skipped: u64,
     has_foreign_record: bool,
+    call_mark: Option<Finder<'static>>,
+    shortened: Vec<u8>,
 }
 
 impl Lines {
@@ -140,7 +145,18 @@ impl Lines {
     }
 
     fn read(&mut self, line: &[u8], path: Option<&Path>, sink: Sink<'_>) {
-        let text = json::lossy(without_bom(line).trim_ascii());
+        let mut line = without_bom(line).trim_ascii();
+        if let Some(reader) = self.reader.as_ref().filter(|_| line.len() > LONG_LINE)
+            && self
+                .call_mark
+                .get_or_insert_with(|| Finder::new(reader.call_mark()))
+                .find(line)
+                .is_none()
+        {
+            long_strings::shorten(line, &mut self.shortened);
+            line = &self.shortened;
+        }
+        let text = json::lossy(line);
         let Ok(record) = Object::parse(&text) else {
             self.skipped += u64::from(!text.is_empty());
             return;

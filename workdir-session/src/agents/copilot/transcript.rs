@@ -15,6 +15,10 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
 }
 
 impl Reader for Transcript {
+    fn call_mark(&self) -> &'static str {
+        "\"tool.execution_start\""
+    }
+
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
         let (time, data) = (record.time("timestamp"), || record.object("data"));
         match record.text("type").as_deref() {
