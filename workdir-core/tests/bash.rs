@@ -1,5 +1,6 @@
 //! Bash is the judge: wherever the reader names a folder, the real shell must agree.
-#![cfg(all(test, unix))]
+#![cfg(test)]
+#![cfg(unix)]
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

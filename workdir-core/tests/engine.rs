@@ -112,9 +112,10 @@ proptest! {
 
 #[test]
 fn the_app_name_gives_the_folder_and_the_variable() {
-    let (app, request) = (App::new("my-ward"), Request::new("/").with_vars([("HOME", "/no/u")]));
+    let home = std::path::absolute("/no/u").unwrap();
+    let (app, request) = (App::new("my-ward"), Request::new("/").with_vars([("HOME", &home)]));
     assert_eq!(app.override_variable(), "MY_WARD_PRIMARY_DIR");
-    assert_eq!(app.folder(&request), Some("/no/u/.my-ward".into()));
-    assert_eq!(app.folder(&request.with_vars([("WORKDIR_HOME", " ~/w ")])), Some("/no/u/w".into()));
+    assert_eq!(app.folder(&request), Some(home.join(".my-ward")));
+    assert_eq!(app.folder(&request.with_vars([("WORKDIR_HOME", " ~/w ")])), Some(home.join("w")));
     assert_eq!(app.folder(&Request::new("/")), None);
 }

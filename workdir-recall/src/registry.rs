@@ -109,7 +109,8 @@ fn rest<'a>(path: &'a Path, prefix: &Path) -> Option<&'a [u8]> {
         .then_some(rest)
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use proptest::collection::vec;
     use proptest::prelude::*;

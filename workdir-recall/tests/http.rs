@@ -1,6 +1,7 @@
 //! The HTTP source, against a real socket on loopback.
 // The recorded reply has Unix paths.
-#![cfg(all(test, unix))]
+#![cfg(test)]
+#![cfg(unix)]
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};

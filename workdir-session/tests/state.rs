@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+#[cfg(unix)]
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
-use workdir_core::{App, Checkout, Confidence, Context, Engine, Locator, Request, Scan};
+use workdir_core::{App, Checkout, Context, Engine, Locator, Request, Scan};
 use workdir_session::{Evidence, Memory, Options, Sessions, StateError};
 
 struct NoCheckouts;
@@ -54,7 +54,8 @@ impl World {
 
     fn visit(&self, name: &str, second: u64) -> Result<(), StateError> {
         self.run(name, second, |context| {
-            self.sessions.record(context, &[Evidence::visit("/api", time(second))])
+            self.sessions
+                .record(context, &[Evidence::visit(self.home.path().join("api"), time(second))])
         })
     }
 
@@ -73,15 +74,16 @@ fn time(second: u64) -> SystemTime {
     UNIX_EPOCH + Duration::from_secs(1_000_000_000 + second)
 }
 
+// Only there is any string of bytes a path.
+#[cfg(unix)]
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 64,
-        rng_seed: RngSeed::Fixed(workdir_core::support::testing::seed(3)),
+        rng_seed: proptest::test_runner::RngSeed::Fixed(workdir_core::support::testing::seed(3)),
         failure_persistence: None,
         ..Default::default()
     })]
 
-    #[cfg(unix)]
     #[test]
     fn state_survives_for_any_path_and_id(
         path in prop_oneof![any::<Vec<u8>>(), "\\PC*[ \n#:%\u{85}\u{feff}-]*".prop_map(String::into_bytes)],
@@ -95,7 +97,7 @@ proptest! {
         world.run(id(b'a'), 0, |context| world.sessions.record(context, &[Evidence::visit(&path, time(5))])).unwrap();
 
         let (answer, memory) = world.run(id(b'a'), 9, |context| (world.engine.resolve(context), world.sessions.memory(context)));
-        prop_assert_eq!(answer.at_least(Confidence::None).unwrap().as_os_str(), path.as_os_str());
+        prop_assert_eq!(answer.at_least(workdir_core::Confidence::None).unwrap().as_os_str(), path.as_os_str());
         prop_assert_eq!(memory.repos().collect::<Vec<_>>(), [(&*path, time(5))]);
         prop_assert_eq!(world.run(id(b'A'), 9, |context| world.sessions.memory(context)), Memory::default());
     }

@@ -216,7 +216,8 @@ impl<'de> Deserialize<'de> for Pattern {
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use super::*;
 

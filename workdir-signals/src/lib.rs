@@ -4,10 +4,11 @@
 //! use workdir_signals::{Confidence, Request, Workdir};
 //!
 //! // A real program takes `Request::from_process()` and `build()`.
-//! let request = Request::new("/").with_vars([("COILY_PRIMARY_DIR", "/usr")]);
+//! let folder = Request::from_process().cwd().to_owned();
+//! let request = Request::new(&folder).with_vars([("COILY_PRIMARY_DIR", &folder)]);
 //! let workdir = Workdir::builder().build_for(&request)?;
 //! let answer = workdir.resolve(&request);
-//! assert_eq!(answer.at_least(Confidence::Medium)?, std::path::Path::new("/usr"));
+//! assert_eq!(answer.at_least(Confidence::Medium)?, folder);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

@@ -1,5 +1,6 @@
 //! Git is the judge: layouts are built with real git, and it must agree with every answer.
-#![cfg(all(test, unix))]
+#![cfg(test)]
+#![cfg(unix)]
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -87,7 +87,7 @@ impl Job<'_> {
         }
         if args.print {
             let heading =
-                args.name.is_none().then(|| format!("==> {file} <==\n")).unwrap_or_default();
+                if args.name.is_none() { format!("==> {file} <==\n") } else { String::new() };
             let text = edit.result().strip_prefix("\u{feff}".as_bytes()).unwrap_or(edit.result());
             output::print(|out| out.write_all(&[heading.as_bytes(), text].concat()))?;
             return Ok(edit.is_change());

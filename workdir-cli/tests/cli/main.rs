@@ -1,5 +1,6 @@
 //! The real binary, in a scratch home with a clean environment.
-#![cfg(all(test, unix))]
+#![cfg(test)]
+#![cfg(unix)]
 
 mod agents;
 mod answers;

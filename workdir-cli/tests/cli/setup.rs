@@ -148,35 +148,23 @@ fn the_first_releases_hooks_are_replaced_and_keep_their_guard() {
 
 #[test]
 fn doctor_is_content_with_a_fresh_set_up_and_finds_each_silent_failure() {
-    let faults: [(&dyn Fn(&Sandbox), &str); 5] = [
-        (
-            &|sandbox| {
-                sandbox.write(CLAUDE, &sandbox.read(CLAUDE).replace(BINARY, "/gone/workdir"))
-            },
-            "/gone/workdir",
-        ),
-        (
-            &|sandbox| {
-                sandbox
-                    .write("~/.bashrc", &sandbox.read("~/.bashrc").replace(BINARY, "/gone/workdir"))
-            },
-            "/gone/workdir",
-        ),
-        (&|sandbox| sandbox.write("~/.coily/workdir.toml", "workspace_roots = ['~/cdoe']"), "cdoe"),
-        (
-            &|sandbox| sandbox.write("~/.coily/workdir.toml", "workspace_root = []"),
-            "workspace_root",
-        ),
-        (&|sandbox| sandbox.write("~/.coily/workdir.toml", "ignore ="), "workdir.toml"),
+    let config = "~/.coily/workdir.toml";
+    let faults = [
+        (CLAUDE, None, "/gone/workdir"),
+        ("~/.bashrc", None, "/gone/workdir"),
+        (config, Some("workspace_roots = ['~/cdoe']"), "cdoe"),
+        (config, Some("workspace_root = []"), "workspace_root"),
+        (config, Some("ignore ="), "workdir.toml"),
     ];
-    for (cause, named) in faults {
+    for (file, text, named) in faults {
         let sandbox = Sandbox::new();
         let run = |words| sandbox.finish(sandbox.command("", words).env("SHELL", "/bin/bash"));
         sandbox.write(CLAUDE, "{}");
         run("setup");
         let fresh = run("doctor");
         assert_eq!(fresh.code, 0, "{fresh:?}");
-        cause(&sandbox);
+        let moved = || sandbox.read(file).replace(BINARY, "/gone/workdir");
+        sandbox.write(file, &text.map_or_else(moved, str::to_owned));
         let ran = run("doctor");
         assert!(ran.code == 1 && ran.out.contains(named), "{ran:?}");
         assert!(run("doctor --json").json().to_string().contains(named));

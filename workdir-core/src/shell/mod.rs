@@ -6,12 +6,11 @@
 //! that must fail leaves the folder as it was.
 //!
 //! ```
-//! # use std::path::Path;
 //! # use workdir_core::{Request, shell};
-//! let request = Request::new("/");
-//! let script = shell::read("cd web && sudo npm >log ci", Path::new("/org"), &request)?;
+//! let (request, org) = (Request::new("/"), std::path::absolute("/org").unwrap());
+//! let script = shell::read("cd web && sudo npm >log ci", &org, &request)?;
 //! let npm = &script.invocations()[1];
-//! assert_eq!(npm.folder(), Some(Path::new("/org/web")));
+//! assert_eq!(npm.folder(), Some(&*org.join("web")));
 //! assert_eq!(npm.arguments()[0].as_str(), Some("ci"));
 //! # Ok::<(), shell::ReadError>(())
 //! ```

@@ -47,9 +47,18 @@ pub fn show(path: &Path, home: Option<&Path>) -> String {
 
 /// A path for a command line that a message suggests.
 pub fn show_quoted(path: &Path, home: Option<&Path>) -> String {
+    // Every shell on Windows takes forward slashes, and they need no quoting.
+    let word = |path: &Path| {
+        let bytes = path.as_os_str().as_encoded_bytes().iter();
+        show_word(
+            &bytes
+                .map(|&byte| if byte == MAIN_SEPARATOR as u8 { b'/' } else { byte })
+                .collect::<Vec<_>>(),
+        )
+    };
     match below_home(path, home).filter(|rest| !rest.as_os_str().is_empty()) {
-        Some(rest) => format!("~/{}", show_word(rest.as_os_str().as_encoded_bytes())),
-        None => show_word(path.as_os_str().as_encoded_bytes()),
+        Some(rest) => format!("~/{}", word(rest)),
+        None => word(path),
     }
 }
 

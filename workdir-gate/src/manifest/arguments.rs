@@ -41,7 +41,7 @@ impl<'a> Arguments<'a> {
         let mut scanner =
             Scanner::new(words, |flag| manager.takes_value(flag)).with_clusters(manager.clusters);
         let mut after_flag = false;
-        while let Some(argument) = scanner.next() {
+        for argument in scanner.by_ref() {
             match argument {
                 Argument::Separator => break,
                 Argument::Option(name, value) => {

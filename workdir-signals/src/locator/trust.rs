@@ -57,7 +57,6 @@ fn config_files(request: &Request) -> Vec<PathBuf> {
     [Source::System, Source::Git, Source::User]
         .iter()
         .filter_map(|source| source.storage_location(&mut variable))
-        .map(Into::into)
         .collect()
 }
 

@@ -11,7 +11,7 @@ const END: &str = "# <<< workdir <<<";
 /// therefore tell a file that had no last newline, an empty file and a missing one apart.
 pub(super) fn edit(
     file: Option<&[u8]>,
-    lines: Option<&dyn Fn(Option<&str>) -> String>,
+    lines: Option<super::BlockLines<'_>>,
 ) -> Result<Option<Vec<u8>>, String> {
     let bytes = file.unwrap_or_default();
     if bytes.contains(&0) {

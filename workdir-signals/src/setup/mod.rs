@@ -15,6 +15,9 @@ use workdir_session::agents::{Agent, HookCommand, Hooks};
 
 pub use self::edit::{Edit, SetupError};
 
+/// Makes what goes in a start-up file's marked block, given what is there now.
+pub type BlockLines<'a> = &'a dyn Fn(Option<&str>) -> String;
+
 /// What to do to a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -81,12 +84,11 @@ impl<'a> Installer<'a> {
         })
     }
 
-    /// The change to a shell's start-up file. `lines` makes what goes in the marked block, and is
-    /// given what is there now. Without `lines`, the block is taken out.
+    /// The change to a shell's start-up file. Without `lines`, the block is taken out.
     pub fn edit_start_up(
         &self,
         path: PathBuf,
-        lines: Option<&dyn Fn(Option<&str>) -> String>,
+        lines: Option<BlockLines<'_>>,
     ) -> Result<Edit, SetupError> {
         Edit::open(path)?.with_bytes(|bytes| block::edit(bytes, lines))
     }

@@ -1,7 +1,7 @@
 //! Whole processes with 200 repos under the parent and 10,000 known checkouts. The runs are
 //! interleaved, so that a change in the machine's speed falls on every row alike.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -27,7 +27,10 @@ struct Row {
 
 pub(super) fn run(installed: &Path, dist: &Path) -> Result<()> {
     let home = prepare(installed)?;
-    let rows = rows();
+    // The linker's own output is mapped in smaller pages than a copy that has been installed.
+    let copies = ["installed", "dist"].map(|name| home.path.join(name));
+    fs::copy(installed, &copies[0]).and_then(|_| fs::copy(dist, &copies[1]))?;
+    let (rows, [installed, dist]) = (rows(), &copies);
     let [mut git_times, mut empty_times, mut python_times] = [const { Vec::new() }; 3];
     let mut times = vec![[Vec::new(), Vec::new()]; rows.len()];
     let (git_path, empty_path) = (find("git")?, find("true")?);

@@ -31,9 +31,13 @@ impl<'a> Object<'a> {
     }
 
     pub(crate) fn raw(&self, key: &str) -> Option<&'a RawValue> {
-        let named =
-            |key: &str| self.0.iter().find(|(name, _)| name.0 == key).map(|(_, value)| *value);
-        key.split_ascii_whitespace().filter_map(named).find(|value| value.get() != "null")
+        // This runs several times for each line of a transcript, and the first byte spares most comparisons.
+        let named = |key: &[u8]| {
+            let is_it = |name: &[u8]| name.first() == key.first() && name == key;
+            self.0.iter().find(|(name, _)| is_it(name.0.as_bytes())).map(|(_, value)| *value)
+        };
+        let names = key.as_bytes().split(|&byte| byte == b' ').filter(|name| !name.is_empty());
+        names.filter_map(named).find(|value| value.get() != "null")
     }
 
     /// Whether the field is this string, which needs no escapes.

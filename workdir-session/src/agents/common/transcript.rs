@@ -37,6 +37,7 @@ pub struct Entry<'a> {
 }
 
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Entry<'_>);
+type Open = fn(&Object<'_>, Option<&Path>) -> Option<Box<dyn Reader>>;
 
 /// Where an agent keeps its transcripts, and how they are read and resumed.
 pub(crate) struct Transcripts {
@@ -45,7 +46,7 @@ pub(crate) struct Transcripts {
     /// The folders and files in it, separated by spaces.
     pub(crate) places: &'static str,
     /// The reader for a file that starts with this record, if it is the agent's.
-    pub(crate) open: fn(&Object<'_>, Option<&Path>) -> Option<Box<dyn Reader>>,
+    pub(crate) open: Open,
     /// Reads a database, and returns how many rows were damaged, or `None` if it is another's.
     pub(crate) read_database: fn(&Path, Sink<'_>) -> io::Result<Option<u64>>,
     /// The command that resumes a session, up to its id.
