@@ -3,8 +3,8 @@ CREATE TABLE session (id, parent_id, directory, title, time_created, time_update
 CREATE TABLE part (session_id, time_created, data);
 INSERT INTO session VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', NULL, '/home/u/projects/org', 'done', 1798215367904, 1798215377092);
 INSERT INTO session VALUES ('ses_d5202e2a3ffeb1uoufBUB6IpxY', 'ses_d5203031fffeNYKM5rKF62Tj0L', '/home/u/projects/org', 'look at beta (@general subagent)', 1798215376220, 1798215376904);
-INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215373993, '{"type": "tool", "tool": "bash", "callID": "call_8002_2_0", "state": {"status": "completed", "input": {"command": "export RIG_EXPORTED=1; cd alpha && pwd"}}}');
-INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215374629, '{"type": "tool", "tool": "bash", "callID": "call_8002_3_0", "state": {"status": "completed", "input": {"command": "pwd; echo exported=$RIG_EXPORTED"}}}');
+INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215373993, '{"type": "tool", "tool": "bash", "callID": "call_8002_2_0", "state": {"status": "completed", "input": {"command": "export EXPORTED=1; cd alpha && pwd"}}}');
+INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215374629, '{"type": "tool", "tool": "bash", "callID": "call_8002_3_0", "state": {"status": "completed", "input": {"command": "pwd; echo exported=$EXPORTED"}}}');
 INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215374844, '{"type": "tool", "tool": "bash", "callID": "call_8002_4_0", "state": {"status": "completed", "input": {"command": "false"}}}');
 INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215375022, '{"type": "tool", "tool": "bash", "callID": "call_8002_5_0", "state": {"status": "completed", "input": {"command": "pwd", "workdir": "beta"}}}');
 INSERT INTO part VALUES ('ses_d5203031fffeNYKM5rKF62Tj0L', 1798215375354, '{"type": "tool", "tool": "read", "callID": "call_8002_6_0", "state": {"status": "completed", "input": {"filePath": "alpha/src/a.txt"}}}');
