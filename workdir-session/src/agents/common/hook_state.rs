@@ -70,7 +70,6 @@ impl Sessions {
     }
 
     /// Records what the payload's call touched.
-    #[doc(hidden)]
     pub fn record_call(
         &self,
         context: &Context<'_>,
@@ -83,7 +82,6 @@ impl Sessions {
     }
 
     /// Records a start or a prompt, and says whether `focus` is news to the agent.
-    #[doc(hidden)]
     pub fn record_turn(
         &self,
         context: &Context<'_>,

@@ -39,7 +39,6 @@ impl Reply {
     }
 
     /// Says that the file which was not found at `missing` is at `found`, in `repo`.
-    #[doc(hidden)]
     pub fn found_elsewhere(missing: &Path, found: &Path, repo: &Path) -> Self {
         Self::Context(format!(
             "workdir: {} does not exist, but {} does, in {}.",

@@ -42,7 +42,6 @@ pub struct Observation<'a> {
 
 impl<'a> Observation<'a> {
     /// The payload's call with its `targets`, placed in the repo of `answer`.
-    #[doc(hidden)]
     pub fn new(
         payload: &'a Payload,
         targets: &[Target],
