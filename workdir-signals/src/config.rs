@@ -56,7 +56,6 @@ pub enum ConfigError {
 struct File {
     workspace_roots: Option<Vec<String>>,
     ignore: Vec<Pattern>,
-    #[cfg_attr(not(feature = "agents"), expect(dead_code, reason = "the keys stay known"))]
     moved: BTreeMap<String, String>,
     session: SessionTable,
     recall: RecallTable,

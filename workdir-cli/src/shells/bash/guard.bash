@@ -25,6 +25,7 @@ workdir_allows() {
 }
 
 if [[ $- == *i* ]]; then
+    # shellcheck disable=SC2043 # `init` puts the list in its place.
     for __workdir_name in @MANAGERS@; do
         if type -t "$__workdir_name" >/dev/null; then __workdir_guard "$__workdir_name"; fi
     done
