@@ -338,7 +338,7 @@ impl Cli {
 }
 
 impl Verb {
-    /// The lines that run at every prompt and tool call. Building the parser would add a fifth to
+    /// The lines that run at every prompt and tool call. Building the parser would add a tenth to
     /// their time.
     fn frequent(words: &[OsString]) -> Option<Self> {
         let words: Vec<_> = words.iter().map(|word| word.to_str()).collect::<Option<_>>()?;

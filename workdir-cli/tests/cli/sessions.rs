@@ -192,6 +192,28 @@ fn every_folder_stood_in_has_its_own_first_and_last_time() {
 }
 
 #[test]
+fn a_line_that_adds_only_a_time_is_still_checked_and_its_time_is_kept() {
+    let sandbox = Sandbox::new();
+    let line = |second, folder, text: &str| {
+        let time = format!("2026-01-01T00:00:0{second}Z");
+        let record = json!({"type": "user", "sessionId": "s", "cwd": format!("{ORG}/{folder}"), "gitBranch": "main", "timestamp": time, "message": {"content": text}});
+        format!("{record}\n")
+    };
+    let long = "a \"result\"\n".repeat(500);
+    let lines = [
+        line(1, "api", "go"),
+        line(2, "api", &long),
+        line(3, "api", &long).replace("\"user\"", "user"),
+        line(4, "web", "x"),
+        line(5, "web", "x"),
+    ];
+    sandbox.write("~/t.jsonl", &lines.concat());
+    let ran = sandbox.run("", "sessions --jsonl --from ~/t.jsonl");
+    let seconds: String = ran.out.split("00:00:0").skip(1).map(|rest| &rest[..1]).collect();
+    assert!(seconds == "1245" && ran.err.contains("skipped 1 line "), "{ran:?}");
+}
+
+#[test]
 fn damage_skips_only_what_is_damaged() {
     let sandbox = Sandbox::new();
     let edit = |id| sandbox.expand(&claude("s", ORG, id, "Edit", "api/x"));

@@ -75,7 +75,9 @@ fn generate(home: &Home, folder: &str, session: usize, least_size: usize) -> Res
         };
         let prose = "The next step is to look at how this is called. ".repeat(6);
         let result = json!({"type": "tool_result", "tool_use_id": id, "content": output});
-        for (kind, message, extra) in [
+        let prompt =
+            ("user", json!({"role": "user", "content": "Mend the failing test."}), Value::Null);
+        for (kind, message, extra) in (call % 40 == 0).then_some(prompt).into_iter().chain([
             ("assistant", assistant(json!({"type": "thinking", "thinking": prose})), Value::Null),
             ("assistant", assistant(json!({"type": "text", "text": prose})), Value::Null),
             (
@@ -88,7 +90,7 @@ fn generate(home: &Home, folder: &str, session: usize, least_size: usize) -> Res
                 json!({"role": "user", "content": [result]}),
                 json!({"stdout": output, "stderr": ""}),
             ),
-        ] {
+        ]) {
             let uuid = format!("{session:08}-0000-4000-8000-{call:012}");
             let time = format!("{:02}:{:02}:{:02}", call / 3600, call / 60 % 60, call % 60);
             let line = json!({

@@ -1,5 +1,6 @@
 //! Cuts the long strings in a line of JSON short. Most of a transcript is tool results, which no
-//! reader wants, and serde_json stops at each of their escapes. Passing over them here halves a scan.
+//! reader wants, and serde_json stops at each of their escapes. Passing over them here
+//! saves two fifths of a scan.
 
 /// Enough for a path or a title.
 const KEPT: usize = 512;

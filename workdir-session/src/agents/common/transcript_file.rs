@@ -1,10 +1,12 @@
 //! Streams a transcript one line at a time, through the reader of whichever agent wrote it.
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::mem::take;
 use std::path::Path;
 
 use memchr::memmem::Finder;
 use ruzstd::decoding::StreamingDecoder;
+use serde::de::IgnoredAny;
 use workdir_core::support::files::{self, MIB};
 use workdir_core::support::text::without_bom;
 
@@ -103,6 +105,8 @@ struct Lines {
     has_foreign_record: bool,
     call_mark: Option<Finder<'static>>,
     shortened: Vec<u8>,
+    /// The last line that added only a time. It is read only if the session then moves or ends.
+    put_off: Vec<u8>,
 }
 
 impl Lines {
@@ -140,22 +144,42 @@ impl Lines {
             let used = part.len() + usize::from(end.is_some());
             input.consume(used);
         };
+        self.catch_up(path, sink);
         self.reader.iter_mut().for_each(|reader| reader.finish(sink));
         outcome
     }
 
     fn read(&mut self, line: &[u8], path: Option<&Path>, sink: Sink<'_>) {
-        let mut line = without_bom(line).trim_ascii();
-        if let Some(reader) = self.reader.as_ref().filter(|_| line.len() > LONG_LINE)
-            && self
-                .call_mark
-                .get_or_insert_with(|| Finder::new(reader.call_mark()))
-                .find(line)
-                .is_none()
-        {
-            long_strings::shorten(line, &mut self.shortened);
-            line = &self.shortened;
+        let (line, mut shortened) = (without_bom(line).trim_ascii(), take(&mut self.shortened));
+        let is_callless = self.reader.as_ref().is_some_and(|reader| {
+            let mark = self.call_mark.get_or_insert_with(|| Finder::new(reader.call_mark()));
+            mark.find(line).is_none()
+        });
+        let line = if is_callless && line.len() > LONG_LINE {
+            long_strings::shorten(line, &mut shortened);
+            &shortened
+        } else {
+            line
+        };
+        if !self.reader.as_ref().is_some_and(|reader| reader.stays(line)) {
+            self.catch_up(path, sink);
+            self.parse(line, path, sink);
+        } else if is_callless && serde_json::from_slice::<IgnoredAny>(line).is_ok() {
+            line.clone_into(&mut self.put_off);
+        } else {
+            self.parse(line, path, sink);
         }
+        self.shortened = shortened;
+    }
+
+    fn catch_up(&mut self, path: Option<&Path>, sink: Sink<'_>) {
+        if !self.put_off.is_empty() {
+            let line = take(&mut self.put_off);
+            self.parse(&line, path, sink);
+        }
+    }
+
+    fn parse(&mut self, line: &[u8], path: Option<&Path>, sink: Sink<'_>) {
         let text = json::lossy(line);
         let Ok(record) = Object::parse(&text) else {
             self.skipped += u64::from(!text.is_empty());
