@@ -107,7 +107,8 @@ Examples:
     },
     /// Print a short segment for a prompt or a status line; always exits 0
     #[command(
-        after_help = "It prints PROJECT or PROJECT:WORKTREE, with = in front for a pin and ? after for a guess."
+        after_help = "It prints PROJECT or PROJECT:WORKTREE, with = in front for a pin and ? after \
+                      for a guess."
     )]
     Prompt {
         /// Answer for the shell with this process id, as a status bar must
@@ -128,7 +129,8 @@ Exits 125 when it refuses, and 126 or 127 when the command cannot start.")]
         #[arg(long, short)]
         quiet: bool,
         /// The command
-        #[arg(required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
+        #[arg(required = true, trailing_var_arg = true)]
+        #[arg(value_hint = ValueHint::CommandWithArguments)]
         words: Vec<OsString>,
     },
     /// Print the shell code that records visits and defines `wcd`
@@ -233,7 +235,8 @@ pub(crate) struct Export {
 #[derive(Args, Default)]
 pub(crate) struct Hook {
     /// The agent that sends the payload [default: told from the payload]
-    #[arg(long, value_name = "NAME", value_parser = agent_names().try_map(|name| name.parse::<Agent>()))]
+    #[arg(long, value_name = "NAME")]
+    #[arg(value_parser = agent_names().try_map(|name| name.parse::<Agent>()))]
     pub(crate) agent: Option<Agent>,
     /// Deny the calls that are certainly in the wrong place
     #[arg(long)]

@@ -80,7 +80,8 @@ impl Engine {
         self.run(context, Ask::Everyone)
     }
 
-    /// Gives only the gates' verdict on the request's call, which asks no signal that they do not need.
+    /// Gives only the gates' verdict on the request's call, which asks no signal that they do not
+    /// need.
     pub fn review(&self, context: &Context<'_>) -> Verdict {
         let review = Review::new(context, self, Ask::UntilAnswered);
         Verdict::combine(self.gates.iter().map(|gate| gate.review(&review)))

@@ -75,7 +75,8 @@ impl<'a> Review<'a> {
         named.iter().filter_map(place).collect()
     }
 
-    /// What the user has pinned, if anything. It costs less than a whole [`subject`](Self::subject).
+    /// What the user has pinned, if anything. It costs less than a whole
+    /// [`subject`](Self::subject).
     pub fn pin(&self) -> Option<Rc<Subject>> {
         let find =
             || self.engine.ask_for_pin(&self.context.moved_to(self.context.cwd())).map(Rc::new);

@@ -147,7 +147,12 @@ proptest! {
         for line in tree.run(&text).lines() {
             let (name, folder) = line.split_once(' ').unwrap();
             let (_, named) = read.iter().find(|call| call.0 == name).unwrap();
-            prop_assert!(named.as_ref().is_none_or(|named| named == Path::new(folder)), "{} against {:?}", line, named);
+            prop_assert!(
+                named.as_ref().is_none_or(|named| named == Path::new(folder)),
+                "{} against {:?}",
+                line,
+                named
+            );
         }
     }
 }

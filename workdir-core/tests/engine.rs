@@ -84,9 +84,15 @@ proptest! {
         for answer in [engine.resolve(&context), engine.explain(&context)] {
             prop_assert_eq!(answer.confidence(), band);
             prop_assert_eq!(answer.at_least(band).unwrap(), &path);
-            prop_assert_eq!(answer.at_least(Confidence::Medium).is_ok(), band >= Confidence::Medium);
+            prop_assert_eq!(
+                answer.at_least(Confidence::Medium).is_ok(),
+                band >= Confidence::Medium
+            );
             prop_assert_eq!(answer.warnings().len(), failures);
-            prop_assert_eq!(answer.trace().iter().filter(|step| step.status() == Status::Won).count(), 1);
+            prop_assert_eq!(
+                answer.trace().iter().filter(|step| step.status() == Status::Won).count(),
+                1
+            );
         }
         prop_assert!(engine.explain(&context).trace().len() >= readings.len());
     }
@@ -95,7 +101,8 @@ proptest! {
     fn a_veto_is_final(readings in readings(), before in verdicts(), after in verdicts()) {
         let verdicts = [before, vec![Verdict::reject("wrong").with_fix("move")], after].concat();
         let (engine, request) = (engine(&readings, &verdicts), Request::new("/no/a").argv(["x"]));
-        let unsure = engine.resolve(&engine.context(&request)).at_least(Confidence::Low).unwrap_err();
+        let unsure =
+            engine.resolve(&engine.context(&request)).at_least(Confidence::Low).unwrap_err();
         prop_assert_eq!(unsure.to_string(), "wrong; move");
         prop_assert_eq!(unsure.guess(), first_claim(&readings).0);
     }
@@ -104,7 +111,9 @@ proptest! {
     fn a_match_raises_only_medium_from_inside(readings in readings(), verdicts in verdicts()) {
         let (engine, request) = (engine(&readings, &verdicts), Request::new("/no/a").argv(["x"]));
         let (path, band) = first_claim(&readings);
-        let raised = band == Confidence::Medium && path == request.cwd() && verdicts.contains(&Verdict::confirm());
+        let raised = band == Confidence::Medium
+            && path == request.cwd()
+            && verdicts.contains(&Verdict::confirm());
         let answer = engine.resolve(&engine.context(&request));
         prop_assert_eq!(answer.confidence(), if raised { Confidence::High } else { band });
     }

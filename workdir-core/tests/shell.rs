@@ -171,9 +171,13 @@ proptest! {
     })]
 
     #[test]
-    fn any_text_gives_an_error_or_absolute_folders(text in prop_oneof![shell_like().prop_map(String::into_bytes), any::<Vec<u8>>()]) {
+    fn any_text_gives_an_error_or_absolute_folders(
+        text in prop_oneof![shell_like().prop_map(String::into_bytes), any::<Vec<u8>>()],
+    ) {
         if let Ok(script) = read(OsStr::from_bytes(&text)) {
-            prop_assert!(script.invocations().iter().all(|call| call.folder().is_none_or(Path::is_absolute)));
+            prop_assert!(
+                script.invocations().iter().all(|call| call.folder().is_none_or(Path::is_absolute))
+            );
         }
     }
 
@@ -181,7 +185,12 @@ proptest! {
     fn quoting_makes_any_text_one_argument(text in shell_like()) {
         let line = [b"echo ", &quote(text.as_bytes())[..]].concat();
         let script = read(OsStr::from_bytes(&line)).unwrap();
-        let words: Vec<_> = script.invocations().iter().flat_map(|call| call.words()).map(|word| word.as_str()).collect();
+        let words: Vec<_> = script
+            .invocations()
+            .iter()
+            .flat_map(|call| call.words())
+            .map(|word| word.as_str())
+            .collect();
         prop_assert_eq!(words, [Some("echo"), Some(&*text)]);
     }
 }

@@ -279,8 +279,14 @@ fn a_sessions_list_of_repos_is_no_activity_and_a_rescan_is_low() {
     let [web, infra] =
         ["web", "infra"].map(|name| world.home.join("projects/coilysiren").join(name));
     let reply = |commits| {
-        let session = json!({"session": {"cwd": web, "started_at": REPLIED_AT - 60}, "repos": [[1, "infra", infra]]});
-        json!({"repos": [{"path": infra}, {"path": web}], "recent_sessions": [session], "recent_commits": commits, "last_scan": 1}).to_string()
+        let session = json!({
+            "session": {"cwd": web, "started_at": REPLIED_AT - 60}, "repos": [[1, "infra", infra]],
+        });
+        json!({
+            "repos": [{"path": infra}, {"path": web}], "recent_sessions": [session],
+            "recent_commits": commits, "last_scan": 1,
+        })
+        .to_string()
     };
     let (rescanning, whole) =
         (reply(json!([])), reply(json!([{"commit": {"timestamp": 1}, "repo_path": infra}])));

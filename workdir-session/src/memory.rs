@@ -110,7 +110,8 @@ impl Memory {
     /// Moves the session to the evidence's repo: the last one touched wins.
     ///
     /// A visit, a write, a commit, or three calls in a row earn medium, and the repo keeps it until
-    /// the session moves. A subagent's touches earn low, and count only while the main agent has none.
+    /// the session moves. A subagent's touches earn low, and count only while the main agent has
+    /// none.
     pub fn fold(&mut self, evidence: &Evidence) {
         use EvidenceLevel::{OneCall, Subagent, ThreeCalls, TwoCalls, Visit, Write};
         if evidence.by_subagent && self.repos.iter().any(|repo| repo.touched) {

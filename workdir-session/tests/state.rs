@@ -94,12 +94,24 @@ proptest! {
         let path = PathBuf::from(OsString::from_vec([b"/", &path[..]].concat()));
         let id = |last| OsString::from_vec([&id[..], &[last]].concat());
         world.run(id(b'a'), 0, |context| world.sessions.bind(context, &path)).unwrap();
-        world.run(id(b'a'), 0, |context| world.sessions.record(context, &[Evidence::visit(&path, time(5))])).unwrap();
+        world
+            .run(id(b'a'), 0, |context| {
+                world.sessions.record(context, &[Evidence::visit(&path, time(5))])
+            })
+            .unwrap();
 
-        let (answer, memory) = world.run(id(b'a'), 9, |context| (world.engine.resolve(context), world.sessions.memory(context)));
-        prop_assert_eq!(answer.at_least(workdir_core::Confidence::None).unwrap().as_os_str(), path.as_os_str());
+        let (answer, memory) = world.run(id(b'a'), 9, |context| {
+            (world.engine.resolve(context), world.sessions.memory(context))
+        });
+        prop_assert_eq!(
+            answer.at_least(workdir_core::Confidence::None).unwrap().as_os_str(),
+            path.as_os_str()
+        );
         prop_assert_eq!(memory.repos().collect::<Vec<_>>(), [(&*path, time(5))]);
-        prop_assert_eq!(world.run(id(b'A'), 9, |context| world.sessions.memory(context)), Memory::default());
+        prop_assert_eq!(
+            world.run(id(b'A'), 9, |context| world.sessions.memory(context)),
+            Memory::default()
+        );
     }
 }
 

@@ -50,7 +50,8 @@ impl Builder {
         self
     }
 
-    /// Goes on with the defaults if the config file is bad, and gives a warning in place of an error.
+    /// Goes on with the defaults if the config file is bad, and gives a warning in place of an
+    /// error.
     pub fn tolerate_bad_config(mut self) -> Self {
         self.tolerates_bad_config = true;
         self

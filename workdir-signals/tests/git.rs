@@ -120,7 +120,8 @@ proptest! {
         let mut folders = vec![tree.top.clone()];
         for (number, (parent, kind)) in nodes.iter().enumerate() {
             let parent = parent.get(&folders).clone();
-            let (path, store) = (parent.join(format!("n {number}")), tree.top.join(format!("store{number}")));
+            let (path, store) =
+                (parent.join(format!("n {number}")), tree.top.join(format!("store{number}")));
             let (text, store_text) = (path.to_str().unwrap(), store.to_str().unwrap());
             match kind {
                 Kind::Folder => {}
@@ -129,7 +130,9 @@ proptest! {
                 Kind::Separate => tree.repo(text, &["--separate-git-dir", store_text]),
                 Kind::Worktree => tree.git("seed", &["worktree", "add", "--detach", text]),
                 // Outside a suitable repo git refuses, and this is one more plain folder.
-                Kind::Submodule => drop(tree.try_git(&parent, &["submodule", "add", &seed, &format!("n {number}")])),
+                Kind::Submodule => drop(
+                    tree.try_git(&parent, &["submodule", "add", &seed, &format!("n {number}")]),
+                ),
                 Kind::Link => std::os::unix::fs::symlink(folders.last().unwrap(), &path).unwrap(),
                 Kind::Redirected => {
                     tree.repo(text, &[]);
@@ -140,10 +143,18 @@ proptest! {
             fs::create_dir_all(path.join("src")).unwrap();
             folders.extend([path.join("src"), path]);
         }
-        tree.variables.extend(ceiling.map(|ceiling| ("GIT_CEILING_DIRECTORIES", ceiling.get(&folders).clone())));
+        tree.variables.extend(
+            ceiling.map(|ceiling| ("GIT_CEILING_DIRECTORIES", ceiling.get(&folders).clone())),
+        );
         for folder in &folders {
-            let expected = tree.try_git(folder, &["rev-parse", "--show-toplevel"]).map(PathBuf::from);
-            prop_assert_eq!(tree.checkout(folder).map(|checkout| checkout.root().to_owned()), expected, "in {:?}", folder);
+            let expected =
+                tree.try_git(folder, &["rev-parse", "--show-toplevel"]).map(PathBuf::from);
+            prop_assert_eq!(
+                tree.checkout(folder).map(|checkout| checkout.root().to_owned()),
+                expected,
+                "in {:?}",
+                folder
+            );
             if let Some(checkout) = tree.checkout(folder) {
                 let branch = tree.try_git(folder, &["symbolic-ref", "--short", "HEAD"]);
                 prop_assert_eq!(checkout.branch(), branch.as_deref(), "in {:?}", folder);

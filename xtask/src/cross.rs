@@ -24,7 +24,8 @@ pub(crate) fn run() -> Result<()> {
             program("cargo-zigbuild", "clippy --workspace --all-targets --all-features")
         } else {
             println!(
-                "{target}: without {compiler} or cargo-zigbuild, only the default library is checked"
+                "{target}: without {compiler} or cargo-zigbuild, only the default library is \
+                 checked"
             );
             cargo("clippy -p workdir-signals")
         };

@@ -61,7 +61,8 @@ pub(crate) fn archive(target: &str) -> Result<PathBuf> {
         )?;
     }
     clap_mangen::generate_to(Cli::command(), folder.join("man"))?;
-    // Windows has had a tar since 2018. Relative names keep its drive letters from reading as hosts.
+    // Windows has had a tar since 2018. Relative names keep its drive letters from reading as
+    // hosts.
     let archive = format!("{name}.tar.gz");
     Command::new("tar").args(["-czf", &archive, &name]).current_dir(&dist).run()?;
     Ok(dist.join(archive))

@@ -72,7 +72,8 @@ fn from_packages(home: &Home) -> Result<()> {
     )?;
     // Lint has checked each feature alone.
     let manifest = format!(
-        "[package]\nname = \"consumer\"\nedition = \"2024\"\n[dependencies]\nworkdir-signals = \"{VERSION}\"\n"
+        "[package]\nname = \"consumer\"\nedition = \"2024\"\n\
+         [dependencies]\nworkdir-signals = \"{VERSION}\"\n"
     );
     home.write("consumer/Cargo.toml", &manifest)?;
     build("consumer")?;

@@ -71,12 +71,12 @@ fn run(task: Task) -> Result<()> {
         Task::LintScripts => lint::scripts(),
         Task::Cross => cross::run(),
         Task::Compat => cargo(&format!(
-            "semver-checks --workspace --exclude xtask --all-features --release-type minor --baseline-rev {RELEASED}"
+            "semver-checks --workspace --exclude xtask --all-features --release-type minor \
+             --baseline-rev {RELEASED}"
         ))
         .run(),
-        Task::Dist { target } => {
-            dist::archive(&target.map_or_else(host, Ok)?).map(|archive| println!("{}", archive.display()))
-        }
+        Task::Dist { target } => dist::archive(&target.map_or_else(host, Ok)?)
+            .map(|archive| println!("{}", archive.display())),
         Task::Bench { part } => bench::run(part),
     }
 }

@@ -99,7 +99,10 @@ fn opencodes_database_is_read_while_it_is_being_written() {
 fn cursor_is_observed_and_never_blocked_even_through_claudes_settings() {
     let sandbox = Sandbox::new();
     let send = |event: &str, tool: &str, input: Value| {
-        let payload = json!({"hook_event_name": event, "conversation_id": "test", "cursor_version": "3.9", "workspace_roots": [ORG], "tool_name": tool, "tool_input": input});
+        let payload = json!({
+            "hook_event_name": event, "conversation_id": "test", "cursor_version": "3.9",
+            "workspace_roots": [ORG], "tool_name": tool, "tool_input": input,
+        });
         sandbox.feed(&mut sandbox.command("~", "hook --agent claude --guard"), payload)
     };
     assert!(send("sessionStart", "", json!({})).json()["additional_context"].is_string());
@@ -156,7 +159,8 @@ fn the_modules_pass_a_denial_on_and_stop_nothing_when_workdir_fails() {
     for (agent, driver) in drivers.into_iter().filter(|_| has("node")) {
         let sandbox = Sandbox::new();
         let module = sandbox.run("", &format!("setup {agent} --print --guard")).out;
-        sandbox.write("~/driver.mjs", &format!("import * as module from './module.mjs';\nconst args = {{command: 'npm i'}};\n{driver}"));
+        let start = "import * as module from './module.mjs';\nconst args = {command: 'npm i'};";
+        sandbox.write("~/driver.mjs", &format!("{start}\n{driver}"));
         sandbox.script("~/junk", "echo {; exit 2");
         sandbox.script("~/slow", "exec sleep 600");
         for (program, expected) in [
@@ -243,7 +247,9 @@ proptest! {
         let reason = reply["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap();
         let suggestion = reason.find("cd ~").map(|start| &reason[start..]);
         prop_assert!(suggestion.is_some() || command != "npm run ");
-        let run = |text: &str| sandbox.finish(sandbox.program("bash", "").env("V", "v w").args(["-c", text])).out;
+        let run = |text: &str| {
+            sandbox.finish(sandbox.program("bash", "").env("V", "v w").args(["-c", text])).out
+        };
         if let Some(suggestion) = suggestion {
             prop_assert!(!command.contains("./here") || command.contains('#'), "{reason}");
             prop_assert_eq!(run(suggestion), run(&command).replace("/org\n", "/org/web\n"));
@@ -261,7 +267,11 @@ proptest! {
         sandbox.run("", "bind web");
         let payload = call(&event, &tool, json!({"command": command, "file_path": "x"}));
         let payload = with(payload, json!({"cwd": format!("{ORG}/api")}));
-        let ran = sandbox.feed(&mut sandbox.command("", &format!("hook --guard --agent {agent}")), payload);
-        prop_assert!(ran.code == 0 && !ran.out.contains("allow") && !ran.out.contains("approve"), "{ran:?}");
+        let ran = sandbox
+            .feed(&mut sandbox.command("", &format!("hook --guard --agent {agent}")), payload);
+        prop_assert!(
+            ran.code == 0 && !ran.out.contains("allow") && !ran.out.contains("approve"),
+            "{ran:?}"
+        );
     }
 }

@@ -11,13 +11,17 @@ fn the_json_contract() {
     assert!(answer["reason"].take().is_string());
     let web = "/home/u/projects/org/web";
     let expected = json!({
-        "path": web, "source": "git", "confidence": "high", "reason": null, "candidates": [], "warnings": [],
+        "path": web, "source": "git", "confidence": "high", "reason": null,
+        "candidates": [], "warnings": [],
         "repo": {
             "name": "web", "vcs": "git", "main": web, "superproject": null,
             "project": "web", "remote": null, "branch": "main",
         },
         "package": web, "working_set": [{"path": web, "wrote": false}], "remedy": null,
-        "gate": {"outcome": "match", "manager": "npm", "manifest": format!("{web}/package.json"), "run_in": format!("{web}/src"), "message": null},
+        "gate": {
+            "outcome": "match", "manager": "npm", "manifest": format!("{web}/package.json"),
+            "run_in": format!("{web}/src"), "message": null,
+        },
     });
     assert_eq!(answer, expected);
 }

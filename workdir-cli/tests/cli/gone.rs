@@ -65,7 +65,9 @@ fn a_renamed_clone_is_found_by_its_remote() {
     assert_eq!(sandbox.filed("api"), ["server medium 1 1"]);
 
     let git = json!({"repository_url": "git@git.test:acme/api"});
-    let meta = json!({"type": "session_meta", "payload": {"id": "c", "cwd": format!("{ORG}/old"), "git": git}});
+    let meta = json!({
+        "type": "session_meta", "payload": {"id": "c", "cwd": format!("{ORG}/old"), "git": git},
+    });
     sandbox.write("~/codex.jsonl", &meta.to_string());
     assert_eq!(sandbox.rows("--from ~/codex.jsonl"), ["server medium 0 0"]);
 }

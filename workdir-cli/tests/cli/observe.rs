@@ -51,8 +51,11 @@ fn one_folder_goes_through_every_stage() {
     let mut observed =
         sandbox.feed(&mut sandbox.command("web", "observe --format json"), &payload).json();
     assert_eq!(observed["workdir"].take()["repo"]["name"], "api");
-    let expected = json!({"tool_name": "Edit", "tool_input": r#"{"file_path":"api/src/main"}"#, "tool_response": "\"done\"",
-        "prompt_number": 1, "cwd": ORG, "session_id": "test", "workdir": null});
+    let expected = json!({
+        "tool_name": "Edit", "tool_input": r#"{"file_path":"api/src/main"}"#,
+        "tool_response": "\"done\"", "prompt_number": 1, "cwd": ORG, "session_id": "test",
+        "workdir": null,
+    });
     assert_eq!(observed, expected);
     let preamble = sandbox.run("", "observe --preamble").out;
     assert!(

@@ -45,7 +45,10 @@ impl Sandbox {
 
 pub(crate) fn claude(session: &str, cwd: &str, id: &str, tool: &str, file: &str) -> String {
     let block = json!({"type": "tool_use", "id": id, "name": tool, "input": {"file_path": file}});
-    let record = json!({"type": "assistant", "sessionId": session, "cwd": cwd, "timestamp": "2026-01-01T00:00:00Z", "message": {"content": [block]}});
+    let record = json!({
+        "type": "assistant", "sessionId": session, "cwd": cwd, "timestamp": "2026-01-01T00:00:00Z",
+        "message": {"content": [block]},
+    });
     format!("{record}\n")
 }
 
@@ -125,7 +128,12 @@ fn the_tables_fit_80_columns() {
 #[test]
 fn older_codex_rollouts_count_their_requests() {
     let sandbox = Sandbox::new();
-    let request = |id, name, arguments: Value| json!({"type": "response_item", "payload": {"type": "function_call", "call_id": id, "name": name, "arguments": arguments.to_string()}});
+    let request = |id, name, arguments: Value| {
+        json!({
+            "type": "response_item",
+            "payload": {"type": "function_call", "call_id": id, "name": name, "arguments": arguments.to_string()},
+        })
+    };
     let lines = [
         json!({"type": "session_meta", "payload": {"id": "old", "cwd": ORG}}),
         request("1", "shell", json!({"command": ["bash", "-lc", "git status"], "workdir": "api"})),
@@ -134,7 +142,9 @@ fn older_codex_rollouts_count_their_requests() {
         request(
             "3",
             "shell",
-            json!({"command": ["apply_patch", "*** Begin Patch\n*** Add File: web/it's\n+x\n*** End Patch"]}),
+            json!({
+                "command": ["apply_patch", "*** Begin Patch\n*** Add File: web/it's\n+x\n*** End Patch"],
+            }),
         ),
     ];
     sandbox.write("~/elsewhere/sessions/r.jsonl", &lines.map(|line| format!("{line}\n")).concat());
@@ -196,7 +206,10 @@ fn a_line_that_adds_only_a_time_is_still_checked_and_its_time_is_kept() {
     let sandbox = Sandbox::new();
     let line = |second, folder, text: &str| {
         let time = format!("2026-01-01T00:00:0{second}Z");
-        let record = json!({"type": "user", "sessionId": "s", "cwd": format!("{ORG}/{folder}"), "gitBranch": "main", "timestamp": time, "message": {"content": text}});
+        let record = json!({
+            "type": "user", "sessionId": "s", "cwd": format!("{ORG}/{folder}"), "gitBranch": "main",
+            "timestamp": time, "message": {"content": text},
+        });
         format!("{record}\n")
     };
     let long = "a \"result\"\n".repeat(500);
@@ -294,7 +307,10 @@ fn a_row_says_how_to_resume_and_a_title_comes_only_when_asked_for() {
     let (sandbox, name) = (Sandbox::new(), "it's $(touch ran)");
     sandbox.worktree(name, "api");
     let cwd = format!("{ORG}/{name}");
-    let prompt = json!({"type": "user", "sessionId": "s-1", "cwd": cwd, "gitBranch": "topic", "message": {"content": "mend \x1b[2J it"}});
+    let prompt = json!({
+        "type": "user", "sessionId": "s-1", "cwd": cwd, "gitBranch": "topic",
+        "message": {"content": "mend \x1b[2J it"},
+    });
     sandbox.write(
         "~/.claude/projects/p/s.jsonl",
         &format!("{prompt}\n{}", claude("s-1", &cwd, "1", "Edit", "x")),

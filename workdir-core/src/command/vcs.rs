@@ -100,12 +100,14 @@ const TOOLS: &[Tool] = {
             valued: "-c --namespace --config-env",
             repository: &[("--git-dir", "GIT_DIR"), ("--work-tree", "GIT_WORK_TREE")],
             rows: &[
-                row("add, clean, rm, mv, push, prune, worktree prune, remote prune", Nothing).with("-n"),
+                row("add, clean, rm, mv, push, prune, worktree prune, remote prune", Nothing)
+                    .with("-n"),
                 row("apply", Nothing).with("--check --stat --numstat --summary"),
                 row("rebase, am", Nothing).with("--show-current-patch"),
                 row("commit", Nothing).with("--short --porcelain"),
                 row("branch, tag", Repository).with(
-                    "-d -D --delete -m -M --move -c -C --copy -u --set-upstream-to --unset-upstream",
+                    "-d -D --delete -m -M --move -c -C --copy -u --set-upstream-to \
+                     --unset-upstream",
                 ),
                 row("tag", Repository).with("-a -s -f"),
                 row("branch, tag", Nothing).with(

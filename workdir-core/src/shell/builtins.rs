@@ -122,7 +122,8 @@ impl Builtins<'_> {
         let is_searched = path.components().next().is_some_and(|first| is_name(&first))
             && (call.var("CDPATH", self.request).is_some()
                 || self.shell.lookup("CDPATH", self.request).as_os_str().is_some());
-        // A pattern may match anything, and `gone/..` fails though it folds to a folder that exists.
+        // A pattern may match anything, and `gone/..` fails though it folds to a folder that
+        // exists.
         let climbs =
             path.components().skip_while(|part| !is_name(part)).any(|part| !is_name(&part));
         let needs_proof =

@@ -117,7 +117,8 @@ impl Advice<'_> {
         };
         if let Some(package) = self.package_of_arguments() {
             let fix = format!(
-                "Its arguments are in {}, which has one, so run it from there with the paths adjusted",
+                "Its arguments are in {}, which has one, so run it from there with the paths \
+                 adjusted",
                 self.show(&package)
             );
             return (fix, None);

@@ -2,23 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use workdir_core::command::Role;
 use workdir_core::support::paths;
-use workdir_core::{Context, Finding, Invocation, Review, Severity, Verdict, Warning};
+use workdir_core::{Context, Finding, Review, Severity, Verdict, Warning};
 
 use super::advice::Advice;
 use super::call::Call;
 use super::created::CreatedFiles;
-use super::place::{ResolvedRepo, is_scratch};
+use super::place::ResolvedRepo;
 use super::search::{Found, Lookup};
 use super::table::{Need, Workspace};
-use super::{ManifestGate, install, pattern};
+use super::{ManifestGate, install};
 
 /// Bounds the file-system work for one command.
-const MAX_CALLS: usize = 128;
+pub(super) const MAX_CALLS: usize = 128;
 /// Subcommands that only report, in any manager.
-const QUERIES: &str = "ls, list, ll, la, why, explain, outdated, tree, metadata, show, info, query, \
-                       locate-project, pkgid, pkg get";
+const QUERIES: &str = "ls, list, ll, la, why, explain, outdated, tree, metadata, show, info, \
+                       query, locate-project, pkgid, pkg get";
 
 pub(crate) fn judge(gate: &ManifestGate, review: &Review<'_>) -> Verdict {
     let mut judge = Judge { gate, review, created: CreatedFiles::default() };
@@ -35,7 +34,8 @@ pub(crate) fn judge(gate: &ManifestGate, review: &Review<'_>) -> Verdict {
             judged += 1;
             if judged > MAX_CALLS {
                 let message = format!(
-                    "only the first {MAX_CALLS} package-manager calls were checked; split the command up"
+                    "only the first {MAX_CALLS} package-manager calls were checked; split the \
+                     command up"
                 );
                 review.context().warn(Warning::new(Warning::COMMAND_UNREADABLE, message));
                 break;
@@ -57,17 +57,17 @@ pub(crate) fn judge(gate: &ManifestGate, review: &Review<'_>) -> Verdict {
     Verdict::combine(verdicts)
 }
 
-struct Judge<'a> {
+pub(super) struct Judge<'a> {
     gate: &'a ManifestGate,
-    review: &'a Review<'a>,
-    created: CreatedFiles,
+    pub(super) review: &'a Review<'a>,
+    pub(super) created: CreatedFiles,
 }
 
 /// One of a call's lookups, as it is being judged.
 pub(crate) struct Case<'a> {
     pub(crate) call: &'a Call<'a>,
     /// The call's place among the command's invocations.
-    position: usize,
+    pub(crate) position: usize,
     /// The folder that the call starts in.
     pub(crate) start: &'a Path,
     /// The lookup's place among the call's.
@@ -76,7 +76,7 @@ pub(crate) struct Case<'a> {
 }
 
 impl Judge<'_> {
-    fn context(&self) -> &Context<'_> {
+    pub(super) fn context(&self) -> &Context<'_> {
         self.review.context()
     }
 
@@ -110,7 +110,10 @@ impl Judge<'_> {
         }
         let found = lookup.find(&self.created);
         let mut place = self.resolve(call, start, lookup);
-        let is_own = |root: &Path| matches!(&found, Found::Manifest(file) | Found::Created(file) if file.starts_with(root));
+        let is_own = |root: &Path| match &found {
+            Found::Manifest(file) | Found::Created(file) => file.starts_with(root),
+            _ => false,
+        };
         place.is_local = place.repo().and(place.subject.conflict()).is_some_and(|here| {
             place.subject.claim().is_pinned()
                 || !place.subject.claim().path().starts_with(here.root())
@@ -197,64 +200,6 @@ impl Judge<'_> {
         Some((verdict, run_in))
     }
 
-    /// How sure it is that the call is a mistake, given what it finds as it stands. `None` if the
-    /// rest of the command explains it, so that the call is exempt.
-    fn severity(&self, case: &Case<'_>, found: &Found, place: &ResolvedRepo) -> Option<Severity> {
-        let Case { call, lookup, .. } = case;
-        let is_manifest = |name: &str| match &lookup.file {
-            Some(file) => paths::last_part(file) == name,
-            None => pattern::any(&call.manifests().replace("./", ""), name),
-        };
-        if self.created.may_be_anything
-            || self.created.has_tested(is_manifest)
-            || self.has_alternative(case)
-            || (call.rule.is_loose
-                && install::environment(call, &self.created, self.context()).is_some())
-        {
-            return None;
-        }
-        if is_scratch(&lookup.folder, self.context()) {
-            // A command that goes there by itself does not mean the session's repo.
-            return (place.repo().is_none() || !call.names_folder()).then_some(Severity::Quiet);
-        }
-        let superproject = || place.subject.standing_in()?.superproject();
-        Some(match found {
-            _ if call.rule.is_loose || call.rule.need == Need::ProjectIfAny => Severity::Quiet,
-            Found::Manifest(_) if lookup.file.is_some() => Severity::Quiet,
-            Found::Manifest(file)
-                if superproject().is_some_and(|outer| file.starts_with(outer)) =>
-            {
-                Severity::Quiet
-            }
-            // A parent's own manifest may be a workspace over its repos, or litter.
-            Found::Manifest(file) if file.parent() == Some(&lookup.folder) => {
-                let is_workspace =
-                    call.manager.workspace.is_some_and(|kind| kind.is_root(&lookup.folder));
-                if is_workspace { Severity::Quiet } else { Severity::DenyOnce }
-            }
-            _ => Severity::Deny,
-        })
-    }
-
-    /// Whether the call has a fallback of another kind, or is one: `npm test || cargo test`.
-    fn has_alternative(&self, case: &Case<'_>) -> bool {
-        let own = case.call.invocation;
-        let is_other_kind = |other: &Invocation| {
-            let differs = other.program() != own.program()
-                || (case.call.rule.if_redirected && other.words() != own.words());
-            differs && other.effects().role == Role::Project
-        };
-        let (before, rest) = self.review.invocations().split_at(case.position);
-        let mut after = rest.iter().skip(1).take(MAX_CALLS);
-        (own.is_fallback()
-            && before
-                .iter()
-                .rev()
-                .take(MAX_CALLS)
-                .any(|other| other.is_tested() && is_other_kind(other)))
-            || (own.is_tested() && after.any(|other| other.is_fallback() && is_other_kind(other)))
-    }
-
     fn resolve(&self, call: &Call<'_>, start: &Path, lookup: &Lookup) -> ResolvedRepo {
         let context = self.context();
         let is_loose_input = lookup.is_input
@@ -264,7 +209,8 @@ impl Judge<'_> {
         ResolvedRepo { subject: self.review.subject(&folder), folder, is_local: false }
     }
 
-    /// The manifest that the manager would report, with a warning if a workspace outside takes over.
+    /// The manifest that the manager would report, with a warning if a workspace outside takes
+    /// over.
     fn in_workspace(&self, call: &Call<'_>, manifest: &Path, place: &ResolvedRepo) -> PathBuf {
         let workspace = call.manager.workspace;
         match workspace

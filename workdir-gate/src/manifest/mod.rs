@@ -10,6 +10,7 @@ mod managers;
 mod pattern;
 mod place;
 mod search;
+mod severity;
 mod suggestion;
 mod table;
 mod workspace;

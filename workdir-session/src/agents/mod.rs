@@ -1,7 +1,7 @@
 //! Coding agents. Each has a folder here with all that is known of it, and a row in [`Agent`].
 //!
-//! Names and variables are always present, since they tell sessions apart. The `agents` feature adds
-//! the rest: hook payloads and transcripts in, and replies and settings out.
+//! Names and variables are always present, since they tell sessions apart. The `agents` feature
+//! adds the rest: hook payloads and transcripts in, and replies and settings out.
 
 mod claude;
 mod codex;
@@ -116,8 +116,12 @@ impl fmt::Display for Agent {
 
 /// The text names no agent.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{0}` is not an agent: use {names}", names = Agent::ALL.iter().map(|agent| agent.name()).collect::<Vec<_>>().join(", "))]
+#[error("`{0}` is not an agent: use {names}", names = all_names())]
 pub struct ParseAgentError(String);
+
+fn all_names() -> String {
+    Agent::ALL.iter().map(|agent| agent.name()).collect::<Vec<_>>().join(", ")
+}
 
 impl FromStr for Agent {
     type Err = ParseAgentError;

@@ -161,8 +161,8 @@ impl Identity {
     }
 }
 
-/// The id of the nearest agent, and where it came from. An id leaks into every agent and tmux server
-/// that its own agent starts, so a variable alone proves nothing.
+/// The id of the nearest agent, and where it came from. An id leaks into every agent and tmux
+/// server that its own agent starts, so a variable alone proves nothing.
 fn agent_id<'a>(request: &'a Request, anchors: &[Anchor]) -> Option<(&'a OsStr, String)> {
     if let Some(id) = request.agent_session() {
         return Some((id, "the agent's payload".to_owned()));

@@ -120,7 +120,8 @@ impl<'a> Store<'a> {
             )),
             Stored::Corrupt(why) => {
                 let message = format!(
-                    "cannot use {}: {why}; the next write replaces it, and any pin must be made again",
+                    "cannot use {}: {why}; the next write replaces it, and any pin must be made \
+                     again",
                     self.path(key).display()
                 );
                 Some(Warning::new(Warning::STATE_CORRUPT, message))

@@ -27,7 +27,10 @@ pub enum SetupError {
         problem: String,
     },
     /// Another program saved it after it was read.
-    #[error("left {} alone, because another program has just saved it; run this again", .path.display())]
+    #[error(
+        "left {} alone, because another program has just saved it; run this again",
+        .path.display()
+    )]
     #[non_exhaustive]
     Changed {
         /// The file.

@@ -1,4 +1,5 @@
-//! Adding an item to a JSON object or list, and taking it out again, so that every other byte stays.
+//! Adding an item to a JSON object or list, and taking it out again, so that every other byte
+//! stays.
 //!
 //! jsonc-parser's own editor spreads a one-line object over several lines, which cannot be undone.
 

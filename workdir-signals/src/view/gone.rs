@@ -22,7 +22,8 @@ pub(super) struct Gone {
 }
 
 impl Gone {
-    /// `in_view` are the projects that the transcripts show, and `logged` their folders and remotes.
+    /// `in_view` are the projects that the transcripts show, and `logged` their folders and
+    /// remotes.
     pub(super) fn new(
         places: &Places<'_>,
         in_view: HashSet<PathBuf>,

@@ -140,8 +140,8 @@ impl CwdSessions {
         &self.warnings
     }
 
-    /// Keeps the rows of one project or of one worktree, by its name or its path. A name that no row
-    /// has keeps none.
+    /// Keeps the rows of one project or of one worktree, by its name or its path. A name that no
+    /// row has keeps none.
     pub fn retain_repo(&mut self, name: &Path, request: &Request) -> Result<(), FindError> {
         let repos: BTreeSet<_> = self.rows.iter().filter_map(|row| row.repo.clone()).collect();
         let checkouts: BTreeSet<_> =

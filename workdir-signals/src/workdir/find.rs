@@ -25,7 +25,11 @@ pub enum FindError {
         known: Vec<PathBuf>,
     },
     /// Nothing has that name, and it is no folder.
-    #[error("no repo is named `{name}`; {}{}", did_you_mean(.name, .known), list("known repos", .known))]
+    #[error(
+        "no repo is named `{name}`; {}{}",
+        did_you_mean(.name, .known),
+        list("known repos", .known)
+    )]
     #[non_exhaustive]
     Unknown {
         /// What was asked for.
@@ -34,7 +38,12 @@ pub enum FindError {
         known: Vec<PathBuf>,
     },
     /// Several repos have that name.
-    #[error("several repos are named `{name}`; give its path, or enough of the end of it, such as `{}`{}", distinct_end(.candidates), list("candidates", .candidates))]
+    #[error(
+        "several repos are named `{name}`; give its path, or enough of the end of it, such as \
+         `{}`{}",
+        distinct_end(.candidates),
+        list("candidates", .candidates)
+    )]
     #[non_exhaustive]
     Ambiguous {
         /// What was asked for.
@@ -177,7 +186,8 @@ impl Workdir {
                 let near: Vec<_> = candidates.iter().filter(is_here).cloned().collect();
                 if near.len() == 1 { near } else { candidates }
             }
-            // A bare project has no checkout of its own name, and its worktrees lie under that name.
+            // A bare project has no checkout of its own name, and its worktrees lie under that
+            // name.
             Err(_) => {
                 let text = name.to_string_lossy();
                 let (project, worktree) = text

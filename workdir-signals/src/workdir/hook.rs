@@ -143,7 +143,8 @@ impl Workdir {
         if is_note_due { self.note(&self.engine.context(turn), payload, warnings) } else { reply }
     }
 
-    /// What the gates make of the call. After it has run, only a missing file is still worth a word.
+    /// What the gates make of the call. After it has run, only a missing file is still worth a
+    /// word.
     fn findings(&self, context: &Context<'_>, payload: &Payload) -> Vec<Finding> {
         if !payload.is_first_sight() && !payload.reports_missing_file() {
             return Vec::new();

@@ -86,8 +86,9 @@ impl Workdir {
     }
 }
 
-/// Hands this process over to a command that runs in `folder`, and which so keeps its stdio, signals
-/// and exit code. Where the system cannot do that, as on Windows, this waits and returns the status.
+/// Hands this process over to a command that runs in `folder`, and which so keeps its stdio,
+/// signals and exit code. Where the system cannot do that, as on Windows, this waits and returns
+/// the status.
 pub fn exec(program: &OsStr, arguments: &[OsString], folder: &Path) -> io::Result<ExitStatus> {
     let is_there = platform::current_dir().is_ok_and(|here| here == folder);
     if !is_there {

@@ -10,8 +10,9 @@ use crate::Workdir;
 const MAX_NAME: usize = 40;
 
 impl Workdir {
-    /// The project, then `:` and the worktree if it is one, with `=` in front for a pin and `?` after
-    /// for a guess. It is empty at none. It records nothing, scans no folder and makes no request.
+    /// The project, then `:` and the worktree if it is one, with `=` in front for a pin and `?`
+    /// after for a guess. It is empty at none. It records nothing, scans no folder and makes no
+    /// request.
     pub fn prompt(&self, request: &Request) -> String {
         let request = request.clone().without_searches();
         let answer = self.prompt_answer(&self.engine.context(&request));

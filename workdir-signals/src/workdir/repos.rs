@@ -58,8 +58,8 @@ pub struct KnownRepos {
 }
 
 impl Workdir {
-    /// The repos under the request's folder and the workspace roots, the one that it stands in, those
-    /// that any session has used, the registry's, and the worktrees of all these.
+    /// The repos under the request's folder and the workspace roots, the one that it stands in,
+    /// those that any session has used, the registry's, and the worktrees of all these.
     pub fn repos(&self, request: &Request) -> KnownRepos {
         self.known(&self.engine.context(request))
     }

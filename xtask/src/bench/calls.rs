@@ -145,7 +145,11 @@ fn prepare(binary: &Path) -> Result<Home> {
 
     let (repo, line) = (home.path.join("org/r1"), "let text = \"one line of a file\";\n");
     let payload = |tool, input| {
-        json!({"session_id": "agent", "cwd": repo, "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input}).to_string()
+        let payload = json!({
+            "session_id": "agent", "cwd": repo, "hook_event_name": "PreToolUse",
+            "tool_name": tool, "tool_input": input,
+        });
+        payload.to_string()
     };
     let file = repo.join("src/main.js");
     home.write(

@@ -59,8 +59,8 @@ pub(super) fn run(binary: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A session at the parent. As in real ones, one line in four is a call, and most bytes are results,
-/// which the transcript holds twice.
+/// A session at the parent. As in real ones, one line in four is a call, and most bytes are
+/// results, which the transcript holds twice.
 fn generate(home: &Home, folder: &str, session: usize, least_size: usize) -> Result<()> {
     let path = home.path.join(folder).join(format!("{session}.jsonl"));
     let (mut out, mut size) = (BufWriter::new(File::create(path)?), 0);
@@ -70,8 +70,14 @@ fn generate(home: &Home, folder: &str, session: usize, least_size: usize) -> Res
         let output =
             "    let value = compute(\"some text\", other_value);\n".repeat(20 + call * 37 % 150);
         let assistant = |block: Value| {
-            let usage = json!({"input_tokens": 10, "cache_read_input_tokens": 0, "output_tokens": 1, "service_tier": "standard"});
-            json!({"id": id, "type": "message", "role": "assistant", "model": "model", "content": [block], "usage": usage})
+            json!({
+                "id": id, "type": "message", "role": "assistant", "model": "model",
+                "content": [block],
+                "usage": {
+                    "input_tokens": 10, "cache_read_input_tokens": 0, "output_tokens": 1,
+                    "service_tier": "standard",
+                },
+            })
         };
         let prose = "The next step is to look at how this is called. ".repeat(6);
         let result = json!({"type": "tool_result", "tool_use_id": id, "content": output});

@@ -39,6 +39,7 @@ pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
 }
 
 fn to_json(session: &LiveSession) -> Value {
+    let shared = session.shared_writes.iter().map(|path| path.to_string_lossy());
     json!({
         "session_id": session.id,
         "kind": if session.is_agent { "agent" } else { "shell" },
@@ -46,6 +47,6 @@ fn to_json(session: &LiveSession) -> Value {
         "checkout": session.checkout.as_ref().map(|path| path.to_string_lossy()),
         "confidence": session.confidence,
         "last_active": rfc3339(session.last_active),
-        "shared_writes": session.shared_writes.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
+        "shared_writes": shared.collect::<Vec<_>>(),
     })
 }

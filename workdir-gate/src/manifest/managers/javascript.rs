@@ -10,9 +10,10 @@ const CREATE_FROM_TEMPLATE: Rule = Rule::creates("create *, init *").redirects(O
 const SOURCE_FILES: &str = "*.ts *.tsx *.mts *.cts *.js *.jsx *.mjs *.cjs *.sh *.html ./* ../* /*";
 
 /// npm has many aliases for these, misspellings among them.
-const NPM_INSTALLS: &str = "install, i, in, ins, inst*, isnt*, add, ci, clean-install*, ic, it, cit, \
-                            sit, uninstall, un, unlink, remove, rm, r, update, u, up, upgrade, udpate, \
-                            prune, dedupe, ddp";
+const NPM_INSTALLS: &str = "install, i, in, ins, inst*, isnt*, add, ci, clean-install*, ic, it, \
+                            cit, sit, uninstall, un, unlink, remove, rm, r, update, u, up, \
+                            upgrade, udpate, prune, dedupe, ddp";
+const PNPM_INSTALLS: &str = "install, i, add, remove, rm, uninstall, un, update, up, upgrade";
 
 const fn installs(verbs: &'static str, lock_files: &'static str) -> Installs {
     Installs { verbs, lock_files, folder: "node_modules" }
@@ -62,7 +63,7 @@ pub(super) const PNPM: Manager =
     Manager::new("pnpm", "package.json package.yaml package.json5 pnpm-workspace.yaml", Search::Up)
         .stops_at("node_modules")
         .workspace(Workspace::Marked("pnpm-workspace.yaml", ""))
-        .installs(installs("install, i, add, remove, rm, uninstall, un, update, up, upgrade", "pnpm-lock.yaml"))
+        .installs(installs(PNPM_INSTALLS, "pnpm-lock.yaml"))
         .valued(
             "-F --filter --filter-prod --loglevel --reporter --registry --store-dir \
              --workspace-concurrency --package",
@@ -77,7 +78,9 @@ pub(super) const PNPM: Manager =
             Rule::free(
                 "dlx, store, config, c, get, set, env, setup, self-update, help, view, info, \
                  search, cache, root, bin, login, logout, adduser, whoami, ping, doctor, \
-                 completion, server, create, prefix, show, v, s, se, find, docs, home, repo, bugs, owner, dist-tag, access, token, profile, team, deprecate, unpublish, cat-file, cat-index, find-hash",
+                 completion, server, create, prefix, show, v, s, se, find, docs, home, repo, \
+                 bugs, owner, dist-tag, access, token, profile, team, deprecate, unpublish, \
+                 cat-file, cat-index, find-hash",
             ),
             Rule::free("version").with_operands(""),
             Rule::needs("*").with_flag("-r --recursive -F --filter").search(Search::Down),

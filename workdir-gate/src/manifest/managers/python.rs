@@ -5,7 +5,8 @@ use crate::{Manager, Redirect, Rule, Search};
 /// What `pip install PATH` can build. `setup.cfg` alone is not enough.
 const BUILDABLE: &str = "pyproject.toml setup.py";
 /// `pip install requests` reads no manifest, so any sign of a Python project will do.
-const ANY_PYTHON: &str = "pyproject.toml requirements*.txt setup.py setup.cfg Pipfile environment.yml environment.yaml requirements/*.txt";
+const ANY_PYTHON: &str = "pyproject.toml requirements*.txt setup.py setup.cfg Pipfile \
+                          environment.yml environment.yaml requirements/*.txt";
 const OUTSIDE_PROJECT: &str = "--user --target -t --system --prefix --root";
 const PIP_ITSELF: &str = "pip pip=* pip>* pip<* setuptools wheel";
 const PROJECT_PATHS: Redirect = Redirect::project("-e --editable")

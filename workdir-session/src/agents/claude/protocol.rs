@@ -58,8 +58,8 @@ fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, request: &Request)
     }
 }
 
-/// A folder from which `command` would end up in `end`. If it climbs, the name of the folder that it
-/// left is lost: for `cd ..` ending in `/org`, this gives `/org/_`.
+/// A folder from which `command` would end up in `end`. If it climbs, the name of the folder that
+/// it left is lost: for `cd ..` ending in `/org`, this gives `/org/_`.
 fn folder_before(command: &str, end: &Path, request: &Request) -> Option<PathBuf> {
     let below = ["_", "_/_", "_/_/_"].map(|part| end.join(part));
     for start in end.ancestors().take(6).map(Path::to_owned).chain(below) {

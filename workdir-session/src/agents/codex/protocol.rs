@@ -33,7 +33,8 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     uses_powershell: true,
     settings: Settings {
         advice: Some(
-            "Codex runs a hook only once you trust it: start codex, then review and trust the new hooks",
+            "Codex runs a hook only once you trust it: start codex, then review and trust the \
+             new hooks",
         ),
         ..Settings::new("hooks.json", Layout::Nested { timeout: 5 })
     },

@@ -104,7 +104,8 @@ impl Sessions {
         })
     }
 
-    /// Notes that the agent's context lacks the note, so that the next event which can carry it does.
+    /// Notes that the agent's context lacks the note, so that the next event which can carry it
+    /// does.
     pub fn owe_note(&self, context: &Context<'_>, payload: &Payload) -> Result<(), StateError> {
         self.update_for(payload, context, |state| state.agent.owes_note = true)
     }
@@ -137,7 +138,8 @@ impl Sessions {
         marker(context, agent)?.metadata().ok()?.modified().ok()
     }
 
-    /// Applies `change`, and notes what only the hook can see: the agent and the processes above it.
+    /// Applies `change`, and notes what only the hook can see: the agent and the processes above
+    /// it.
     fn update_for<T>(
         &self,
         payload: &Payload,

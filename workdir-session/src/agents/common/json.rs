@@ -31,7 +31,8 @@ impl<'a> Object<'a> {
     }
 
     pub(crate) fn raw(&self, key: &str) -> Option<&'a RawValue> {
-        // This runs several times for each line of a transcript, and the first byte spares most comparisons.
+        // This runs several times for each line of a transcript, and the first byte spares most
+        // comparisons.
         let named = |key: &[u8]| {
             let is_it = |name: &[u8]| name.first() == key.first() && name == key;
             self.0.iter().find(|(name, _)| is_it(name.0.as_bytes())).map(|(_, value)| *value)

@@ -6,8 +6,8 @@
 const KEPT: usize = 512;
 const BLOCK: usize = 64;
 
-/// Copies `line` to `out`, with each long string cut off at its first escape or after [`KEPT`] bytes.
-/// A line that ends inside a string still does.
+/// Copies `line` to `out`, with each long string cut off at its first escape or after [`KEPT`]
+/// bytes. A line that ends inside a string still does.
 pub(super) fn shorten(line: &[u8], out: &mut Vec<u8>) {
     out.clear();
     let (mut copied, mut position) = (0, 0);

@@ -8,6 +8,9 @@ use workdir_core::{Answer, Checkout, Confidence, Context, Request};
 use super::reply::Reply;
 
 const MAX_REPOS_NAMED: usize = 12;
+const FROM_CWD: &str = "Relative paths start at the working folder";
+const MAPPING_AT_PARENT: &str = "Relative paths start at the working folder, so put the repo's \
+    folder in front, and cd into the repo before you run git or a package manager.";
 
 impl Reply {
     /// The `SPATIAL AWARENESS` note: the repo and its band, the folder, and how paths map.
@@ -55,43 +58,16 @@ fn lines(
     repos: &[&Path],
     here: Option<&Checkout>,
 ) -> Vec<String> {
-    let (cwd, band, reason) = (request.cwd(), target.confidence(), target.reason());
-    let repo = target.at_least(Confidence::Low).ok();
-    // A worktree of the pinned repo is inside the pin, and is where an agent that stands in it writes.
-    let worktree = here.filter(|here| here.is_worktree() && Some(here.main()) == repo);
-    let (lead, mapping) = match (repo, worktree) {
-        (Some(repo), _) if band == Confidence::Low => (
-            format!("Repo: not certain. The guess is {} (low: {reason}).", shown(repo)),
-            Some("Check which repo the task is about before you change anything.".to_owned()),
-        ),
-        (Some(repo), Some(worktree)) => (
-            format!("Repo: {} ({band}: {reason}). You are in its worktree {}, and writes belong there.", shown(repo), shown(worktree.root())),
-            Some(mapping_line(cwd, worktree.root())),
-        ),
-        (Some(repo), None) => {
-            let checkout = target.checkout_at_least(Confidence::Low).ok().flatten();
-            let place = match checkout.filter(|checkout| checkout.is_worktree()) {
-                Some(worktree) => format!("It is a worktree of {}, and writes belong in the worktree", shown(worktree.main())),
-                None => "Writes belong there".to_owned(),
-            };
-            (format!("Repo: {} ({band}: {reason}). {place}.", shown(repo)), Some(mapping_line(cwd, repo)))
-        }
-        (None, _) if repos.is_empty() => (format!("Repo: none ({reason})."), None),
-        (None, _) => (
-            "Repo: none yet.".to_owned(),
-            Some("Relative paths start at the working folder, so put the repo's folder in front, and cd into the repo before you run git or a package manager.".to_owned()),
-        ),
+    let (cwd, repo) = (request.cwd(), target.at_least(Confidence::Low).ok());
+    let (lead, mapping) = match repo {
+        Some(repo) => lead_and_mapping(target, repo, cwd, here),
+        None if repos.is_empty() => (format!("Repo: none ({}).", target.reason()), None),
+        None => ("Repo: none yet.".to_owned(), Some(MAPPING_AT_PARENT.to_owned())),
     };
-    let others = target.working_set().filter(|used| Some(used.path()) != repo);
-    let others: Vec<_> = others
-        .map(|used| {
-            format!(
-                "{} ({})",
-                shown(used.path()),
-                if used.wrote() { "written" } else { "only read" }
-            )
-        })
-        .collect();
+    let others = target.working_set().filter(|used| Some(used.path()) != repo).map(|used| {
+        format!("{} ({})", shown(used.path()), if used.wrote() { "written" } else { "only read" })
+    });
+    let others: Vec<_> = others.collect();
     let lines = [
         Some("SPATIAL AWARENESS (from workdir)".to_owned()),
         Some(lead),
@@ -101,6 +77,30 @@ fn lines(
         (!others.is_empty()).then(|| format!("Also used: {}", others.join(", "))),
     ];
     lines.into_iter().flatten().collect()
+}
+
+/// Where writes belong, and how relative paths lead there.
+fn lead_and_mapping(
+    target: &Answer,
+    repo: &Path,
+    cwd: &Path,
+    here: Option<&Checkout>,
+) -> (String, Option<String>) {
+    let named = format!("{} ({}: {})", shown(repo), target.confidence(), target.reason());
+    if target.confidence() == Confidence::Low {
+        let advice = "Check which repo the task is about before you change anything.";
+        return (format!("Repo: not certain. The guess is {named}."), Some(advice.to_owned()));
+    }
+    // A worktree of the pinned repo is inside the pin, so an agent that stands in it writes there.
+    let here = here.filter(|here| here.is_worktree() && here.main() == repo).map(Checkout::root);
+    let checkout = target.checkout_at_least(Confidence::Low).ok().flatten();
+    let main = checkout.filter(|checkout| checkout.is_worktree()).map(Checkout::main);
+    let place = match (here.map(shown), main.map(shown)) {
+        (Some(here), _) => format!("You are in its worktree {here}, and writes belong there"),
+        (_, Some(main)) => format!("It is a worktree of {main}, and writes belong in the worktree"),
+        _ => "Writes belong there".to_owned(),
+    };
+    (format!("Repo: {named}. {place}."), Some(mapping_line(cwd, here.unwrap_or(repo))))
 }
 
 fn parent_line(cwd: &Path, repos: &[&Path]) -> String {
@@ -114,23 +114,16 @@ fn parent_line(cwd: &Path, repos: &[&Path]) -> String {
 }
 
 fn mapping_line(cwd: &Path, repo: &Path) -> String {
+    let file_in = |folder| format!("{}{MAIN_SEPARATOR}X", shown(folder));
     match (repo.strip_prefix(cwd), cwd.strip_prefix(repo)) {
         _ if cwd == repo => "Relative paths start at the repo's root.".to_owned(),
         (Ok(down), _) if cwd.is_absolute() => {
-            format!(
-                "Relative paths start at the working folder, so the repo's file X is {}{MAIN_SEPARATOR}X.",
-                shown(down)
-            )
+            format!("{FROM_CWD}, so the repo's file X is {}.", file_in(down))
         }
-        (_, Ok(inside)) => {
-            format!(
-                "Relative paths start at the working folder, so X is the repo's file {}{MAIN_SEPARATOR}X.",
-                shown(inside)
-            )
-        }
+        (_, Ok(inside)) => format!("{FROM_CWD}, so X is the repo's file {}.", file_in(inside)),
         _ => format!(
-            "Relative paths do not lead into that repo, so write its file X as {}{MAIN_SEPARATOR}X.",
-            shown(repo)
+            "Relative paths do not lead into that repo, so write its file X as {}.",
+            file_in(repo)
         ),
     }
 }

@@ -201,7 +201,8 @@ impl Targets {
             names_a_path = true;
             self.add(role, effects.path(word));
         }
-        // Where a program lives says nothing, but one that is named from here belongs to this folder.
+        // Where a program lives says nothing, but one that is named from here belongs to this
+        // folder.
         let is_local =
             call.words().first().and_then(Word::as_str).is_some_and(|word| word.starts_with("./"));
         let acts_on_folder = match effects.role {

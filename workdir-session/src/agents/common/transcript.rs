@@ -165,8 +165,8 @@ impl Position {
         sink(Entry { call: Some(&call), ..self.entry(time) });
     }
 
-    /// Passes on the message at `key` if it is the first prompt. What an agent adds by itself starts
-    /// with a tag or a heading.
+    /// Passes on the message at `key` if it is the first prompt. What an agent adds by itself
+    /// starts with a tag or a heading.
     pub(crate) fn emit_title(&mut self, message: &Object<'_>, key: &str, sink: Sink<'_>) {
         let text = (!self.has_title).then(|| message.message(key)).flatten();
         if let Some(text) = text

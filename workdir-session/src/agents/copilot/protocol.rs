@@ -1,4 +1,5 @@
-//! Copilot CLI's hooks and tools. The case of an event's name picks the case of its payload's fields.
+//! Copilot CLI's hooks and tools. The case of an event's name picks the case of its payload's
+//! fields.
 
 use serde_json::{Value, json};
 use workdir_core::Request;

@@ -1,4 +1,5 @@
-//! Qwen Code's hooks and tools. Its events and replies are Claude's, and its tools much like Gemini's.
+//! Qwen Code's hooks and tools. Its events and replies are Claude's, and its tools much like
+//! Gemini's.
 
 use workdir_core::Request;
 

@@ -1,0 +1,76 @@
+//! How sure it is that a call which finds no manifest of the repo's is a mistake.
+
+use workdir_core::command::Role;
+use workdir_core::support::paths;
+use workdir_core::{Invocation, Severity};
+
+use super::judge::{Case, Judge, MAX_CALLS};
+use super::place::{ResolvedRepo, is_scratch};
+use super::search::Found;
+use super::table::Need;
+use super::{install, pattern};
+
+impl Judge<'_> {
+    /// `found` is what the call finds as it stands. The result is `None` if the rest of the command
+    /// explains the call, which is then exempt.
+    pub(super) fn severity(
+        &self,
+        case: &Case<'_>,
+        found: &Found,
+        place: &ResolvedRepo,
+    ) -> Option<Severity> {
+        let Case { call, lookup, .. } = case;
+        let is_manifest = |name: &str| match &lookup.file {
+            Some(file) => paths::last_part(file) == name,
+            None => pattern::any(&call.manifests().replace("./", ""), name),
+        };
+        if self.created.may_be_anything
+            || self.created.has_tested(is_manifest)
+            || self.has_alternative(case)
+            || (call.rule.is_loose
+                && install::environment(call, &self.created, self.context()).is_some())
+        {
+            return None;
+        }
+        if is_scratch(&lookup.folder, self.context()) {
+            // A command that goes there by itself does not mean the session's repo.
+            return (place.repo().is_none() || !call.names_folder()).then_some(Severity::Quiet);
+        }
+        let superproject = || place.subject.standing_in()?.superproject();
+        Some(match found {
+            _ if call.rule.is_loose || call.rule.need == Need::ProjectIfAny => Severity::Quiet,
+            Found::Manifest(_) if lookup.file.is_some() => Severity::Quiet,
+            Found::Manifest(file)
+                if superproject().is_some_and(|outer| file.starts_with(outer)) =>
+            {
+                Severity::Quiet
+            }
+            // A parent's own manifest may be a workspace over its repos, or litter.
+            Found::Manifest(file) if file.parent() == Some(&lookup.folder) => {
+                let is_workspace =
+                    call.manager.workspace.is_some_and(|kind| kind.is_root(&lookup.folder));
+                if is_workspace { Severity::Quiet } else { Severity::DenyOnce }
+            }
+            _ => Severity::Deny,
+        })
+    }
+
+    /// Whether the call has a fallback of another kind, or is one: `npm test || cargo test`.
+    fn has_alternative(&self, case: &Case<'_>) -> bool {
+        let own = case.call.invocation;
+        let is_other_kind = |other: &Invocation| {
+            let differs = other.program() != own.program()
+                || (case.call.rule.if_redirected && other.words() != own.words());
+            differs && other.effects().role == Role::Project
+        };
+        let (before, rest) = self.review.invocations().split_at(case.position);
+        let mut after = rest.iter().skip(1).take(MAX_CALLS);
+        (own.is_fallback()
+            && before
+                .iter()
+                .rev()
+                .take(MAX_CALLS)
+                .any(|other| other.is_tested() && is_other_kind(other)))
+            || (own.is_tested() && after.any(|other| other.is_fallback() && is_other_kind(other)))
+    }
+}
