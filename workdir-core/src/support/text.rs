@@ -7,8 +7,9 @@ pub use super::quoting::quote;
 /// The tables use such lists because a slice of strings needs one relocation for each word, which
 /// the loader pays for at every start.
 pub fn lists(list: &str, word: &str) -> bool {
-    // The search rules most words out several times as fast as splitting does.
-    list.contains(word) && list.split_ascii_whitespace().any(|listed| listed == word)
+    // A search rules most words out of a long list several times as fast as splitting does.
+    (list.len() < 32 || list.contains(word))
+        && list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// Drops the byte order mark that some editors write.

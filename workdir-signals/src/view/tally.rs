@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::collections::btree_map::{BTreeMap, Entry};
+use std::ffi::OsString;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
@@ -46,7 +47,7 @@ impl Tally<'_> {
                 rows.extend(own);
             }
         }
-        rows.sort_by(|a, b| a.session_id.cmp(&b.session_id));
+        rows.sort_by(|a, b| (&a.session_id, &a.repo).cmp(&(&b.session_id, &b.repo)));
         (rows, skipped)
     }
 
@@ -81,12 +82,12 @@ impl Tally<'_> {
     ) -> Vec<Row> {
         session.touches.sort_by_key(|touch| touch.time);
         session.stands.sort_by_key(|stand| stand.seen.last);
-        let mut rows = BTreeMap::<PathBuf, Row>::new();
+        // Paths compare part by part, which is far slower than comparing their bytes.
+        let mut rows = BTreeMap::<OsString, Row>::new();
         let mut reach = |place: &Place, band: Confidence, seen: Span, change: &dyn Fn(&mut Row)| {
-            if !rows.contains_key(&place.main) {
-                rows.insert(place.main.clone(), self.row(session, Some(place), seen));
-            }
-            let Some(row) = rows.get_mut(&place.main) else { return };
+            let row = rows
+                .entry(place.main.clone().into())
+                .or_insert_with(|| self.row(session, Some(place), seen));
             let mut span = Span { first: row.first_seen, last: row.last_seen };
             span.join(seen);
             (row.first_seen, row.last_seen) = (span.first, span.last);

@@ -34,8 +34,8 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
 }
 
 impl Reader for Transcript {
-    fn call_mark(&self) -> &'static str {
-        "\"tool_use\""
+    fn call_mark(&self) -> Option<&'static str> {
+        Some("\"tool_use\"")
     }
 
     fn stays(&self, line: &[u8]) -> bool {

@@ -104,7 +104,7 @@ impl Rollout {
                 call.writes =
                     request.map(|(request, _)| request.writes.clone()).unwrap_or_default();
                 for (path, change) in item.object("changes").entries() {
-                    call.writes.push(path.into());
+                    call.writes.push(path.into_owned().into());
                     call.writes.extend(Object::of(Some(change)).path("move_path"));
                 }
                 call.tool = "apply_patch".to_owned();

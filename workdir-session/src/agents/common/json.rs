@@ -18,7 +18,7 @@ const MAX_KEPT: usize = 1024;
 /// An object whose values are not yet read. Each agent names its fields in its own table, so they
 /// are looked up by name and not derived. A key may list several names, and the first present wins.
 #[derive(Default)]
-pub(crate) struct Object<'a>(Vec<(Text<'a>, &'a RawValue)>);
+pub(crate) struct Object<'a>(Vec<(Bytes<'a>, &'a RawValue)>);
 
 impl<'a> Object<'a> {
     pub(crate) fn parse(text: &'a str) -> serde_json::Result<Self> {
@@ -35,7 +35,7 @@ impl<'a> Object<'a> {
         // comparisons.
         let named = |key: &[u8]| {
             let is_it = |name: &[u8]| name.first() == key.first() && name == key;
-            self.0.iter().find(|(name, _)| is_it(name.0.as_bytes())).map(|(_, value)| *value)
+            self.0.iter().find(|(name, _)| is_it(&name.0)).map(|(_, value)| *value)
         };
         let names = key.as_bytes().split(|&byte| byte == b' ').filter(|name| !name.is_empty());
         names.filter_map(named).find(|value| value.get() != "null")
@@ -105,8 +105,8 @@ impl<'a> Object<'a> {
         }
     }
 
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, &'a RawValue)> {
-        self.0.iter().map(|(name, value)| (&*name.0, *value))
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Cow<'_, str>, &'a RawValue)> {
+        self.0.iter().map(|(name, value)| (lossy(&name.0), *value))
     }
 }
 
@@ -115,7 +115,8 @@ pub(super) fn text(raw: &RawValue) -> Option<Cow<'_, str>> {
     if !quoted.contains('\\') {
         return Some(quoted.into());
     }
-    serde_json::from_str::<Text<'_>>(raw.get()).ok().map(|text| text.0)
+    let bytes = serde_json::from_str::<Bytes<'_>>(raw.get()).ok()?;
+    Some(lossy(&bytes.0).into_owned().into())
 }
 
 /// Where `value` lies in `text`, which it was parsed from.
@@ -124,31 +125,31 @@ pub(super) fn span(text: &str, value: &RawValue) -> Range<usize> {
     start..start + value.get().len()
 }
 
-/// Read as bytes, because JavaScript cuts strings in the middle of a surrogate pair.
-struct Text<'a>(Cow<'a, str>);
+/// A string as its bytes, because JavaScript cuts strings in the middle of a surrogate pair.
+struct Bytes<'a>(Cow<'a, [u8]>);
 
-struct TextVisitor;
+struct BytesVisitor;
 struct ObjectVisitor;
 
-impl<'de> Deserialize<'de> for Text<'de> {
+impl<'de> Deserialize<'de> for Bytes<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_bytes(TextVisitor)
+        deserializer.deserialize_bytes(BytesVisitor)
     }
 }
 
-impl<'de> Visitor<'de> for TextVisitor {
-    type Value = Text<'de>;
+impl<'de> Visitor<'de> for BytesVisitor {
+    type Value = Bytes<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a string")
     }
 
     fn visit_borrowed_bytes<E>(self, bytes: &'de [u8]) -> Result<Self::Value, E> {
-        Ok(Text(lossy(bytes)))
+        Ok(Bytes(bytes.into()))
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
-        Ok(Text(lossy(bytes).into_owned().into()))
+        Ok(Bytes(bytes.to_vec().into()))
     }
 }
 

@@ -72,8 +72,8 @@ pub(crate) trait Reader {
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>);
 
     /// A text that every record with a call holds. The long strings of other records are not read.
-    fn call_mark(&self) -> &'static str {
-        ""
+    fn call_mark(&self) -> Option<&'static str> {
+        None
     }
 
     /// Whether a line leaves the session where it was, so that without a call it adds only a time.

@@ -150,17 +150,16 @@ impl Lines {
     }
 
     fn read(&mut self, line: &[u8], path: Option<&Path>, sink: Sink<'_>) {
-        let (line, mut shortened) = (without_bom(line).trim_ascii(), take(&mut self.shortened));
-        let is_callless = self.reader.as_ref().is_some_and(|reader| {
-            let mark = self.call_mark.get_or_insert_with(|| Finder::new(reader.call_mark()));
-            mark.find(line).is_none()
-        });
-        let line = if is_callless && line.len() > LONG_LINE {
-            long_strings::shorten(line, &mut shortened);
+        let (whole, mut shortened) = (without_bom(line).trim_ascii(), take(&mut self.shortened));
+        let mark = self.call_mark.as_ref();
+        let short = if mark.is_some() && whole.len() > LONG_LINE {
+            long_strings::shorten(whole, &mut shortened);
             &shortened
         } else {
-            line
+            whole
         };
+        let is_callless = mark.is_some_and(|mark| mark.find(short).is_none());
+        let line = if is_callless { short } else { whole };
         if !self.reader.as_ref().is_some_and(|reader| reader.stays(line)) {
             self.catch_up(path, sink);
             self.parse(line, path, sink);
@@ -191,6 +190,8 @@ impl Lines {
                 .iter()
                 .rev()
                 .find_map(|agent| (agent.profile().protocol.transcripts.open)(&record, path));
+            self.call_mark =
+                self.reader.as_ref().and_then(|reader| reader.call_mark()).map(Finder::new);
         }
         match &mut self.reader {
             Some(reader) => reader.read(&record, sink),

@@ -15,8 +15,8 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
 }
 
 impl Reader for Transcript {
-    fn call_mark(&self) -> &'static str {
-        "\"tool.execution_start\""
+    fn call_mark(&self) -> Option<&'static str> {
+        Some("\"tool.execution_start\"")
     }
 
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {

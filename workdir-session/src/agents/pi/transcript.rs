@@ -17,8 +17,8 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
 }
 
 impl Reader for Transcript {
-    fn call_mark(&self) -> &'static str {
-        "\"toolCall\""
+    fn call_mark(&self) -> Option<&'static str> {
+        Some("\"toolCall\"")
     }
 
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {

@@ -18,8 +18,8 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
 }
 
 impl Reader for Transcript {
-    fn call_mark(&self) -> &'static str {
-        "\"functionCall\""
+    fn call_mark(&self) -> Option<&'static str> {
+        Some("\"functionCall\"")
     }
 
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
