@@ -11,7 +11,7 @@ use workdir_core::{Confidence, Context, Request, Warning, platform, shell};
 use workdir_session::agents::{Agent, TranscriptFile};
 
 use crate::Workdir;
-use crate::setup::{Installer, find_program, is_installed};
+use crate::setup::{Installer, find_program, has_guard, is_installed};
 
 /// Bounds the search for a session that the hooks should have seen.
 const MAX_ENTRIES: usize = 20_000;
@@ -90,7 +90,10 @@ impl Workdir {
         checks.extend(self.check_roots(request));
         checks.extend(self.check_state(&context));
         checks.extend(start_ups.iter().filter_map(|start_up| self.check_shell(start_up, request)));
-        checks.extend(Agent::ALL.iter().filter_map(|&agent| self.check_agent(agent, &context)));
+        let installer = Installer::new(&self.app, request);
+        checks.extend(
+            Agent::ALL.iter().filter_map(|&agent| self.check_agent(agent, &installer, &context)),
+        );
         #[cfg(feature = "recall")]
         checks.extend(self.check_recall(request));
         checks
@@ -158,12 +161,17 @@ impl Workdir {
         })
     }
 
-    fn check_agent(&self, agent: Agent, context: &Context<'_>) -> Option<Check> {
+    fn check_agent(
+        &self,
+        agent: Agent,
+        installer: &Installer<'_>,
+        context: &Context<'_>,
+    ) -> Option<Check> {
         let (request, name) = (context.request(), agent.name());
         let (path, fix) =
             (agent.settings_file(request)?, format!("run `{} setup {name}`", self.app.command()));
         let (file, last_run) = (request.show(&path), self.sessions.last_hook_run(context, agent));
-        let hooks = match Installer::new(&self.app, request).installed_hooks(agent) {
+        let hooks = match installer.installed_hooks(agent) {
             Ok(hooks) => hooks,
             Err(error) => {
                 return Some(Check::of_warning(name, &Warning::new("", error.to_string())));
@@ -186,11 +194,7 @@ impl Workdir {
                 fix,
             ));
         }
-        let guard = if hooks.iter().flatten().any(|word| word == "--guard") {
-            "with the guard"
-        } else {
-            "without the guard"
-        };
+        let guard = if has_guard(&hooks) { "with the guard" } else { "without the guard" };
         let installed = path.metadata().and_then(|metadata| metadata.modified()).ok()?;
         let advice = agent.advice().map(str::to_owned);
         Some(match last_run {

@@ -24,12 +24,11 @@ pub(super) fn run(
         )));
     }
     // A build that is not installed must still be found from every folder.
-    let installer = Installer::new(app, request);
-    let program = if on_path("workdir", request).next().is_some() {
-        Path::new("workdir")
+    let command = if on_path("workdir", request).next().is_some() {
+        shell.command(Path::new("workdir"), app)
     } else {
-        installer.program()
+        shell.command(Installer::new(app, request).program(), app)
     };
-    let script = shell.script(&shell.command(program, app), Extras { guard, prompt });
+    let script = shell.script(&command, Extras { guard, prompt });
     Ok(output::print(|out| out.write_all(script.as_bytes()))?)
 }

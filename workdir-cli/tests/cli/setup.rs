@@ -151,6 +151,8 @@ fn doctor_is_content_with_a_fresh_set_up_and_finds_each_silent_failure() {
     let config = "~/.coily/workdir.toml";
     let faults = [
         (CLAUDE, None, "/gone/workdir"),
+        (CLAUDE, Some("{\"hooks\": []}"), "is not an object"),
+        ("~/.pi/agent/extensions/workdir.js", Some("// mine"), "did not write it"),
         ("~/.bashrc", None, "/gone/workdir"),
         (config, Some("workspace_roots = ['~/cdoe']"), "cdoe"),
         (config, Some("workspace_root = []"), "workspace_root"),

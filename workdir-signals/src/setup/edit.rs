@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use workdir_core::platform;
 use workdir_core::support::files::{self, MIB};
+use workdir_core::support::text::without_bom;
 
 const MAX_FILE: u64 = 16 * MIB;
 const MAX_LINKS: usize = 40;
@@ -80,15 +81,19 @@ impl Edit {
         change: impl FnOnce(Option<&str>) -> Result<Option<String>, String>,
     ) -> Result<Self, SetupError> {
         self.with_bytes(|bytes| {
-            let whole = bytes.map(str::from_utf8).transpose().map_err(|_| "it is not UTF-8")?;
-            let mark = if whole.is_some_and(|text| text.starts_with('\u{feff}')) {
-                "\u{feff}"
-            } else {
-                ""
-            };
-            Ok(change(whole.map(|text| &text[mark.len()..]))?
-                .map(|text| [mark, &text].concat().into_bytes()))
+            let (mark, text) = split_bom(bytes.unwrap_or_default())?;
+            Ok(change(bytes.map(|_| text))?.map(|text| [mark, text.as_bytes()].concat()))
         })
+    }
+
+    /// What `read` makes of the text, which is empty if there is no file.
+    pub(super) fn read_text<T>(
+        self,
+        read: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Result<T, SetupError> {
+        split_bom(self.before.as_deref().unwrap_or_default())
+            .and_then(|(_, text)| read(text))
+            .map_err(|problem| SetupError::Unusable { path: self.path, problem })
     }
 
     /// The file that it changes.
@@ -142,6 +147,12 @@ impl Edit {
         draft.persist(target)?;
         Ok(true)
     }
+}
+
+/// The byte order mark, which may be empty, and the text after it.
+fn split_bom(bytes: &[u8]) -> Result<(&[u8], &str), String> {
+    let (mark, text) = bytes.split_at(bytes.len() - without_bom(bytes).len());
+    Ok((mark, str::from_utf8(text).map_err(|_| "it is not UTF-8")?))
 }
 
 fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {

@@ -36,9 +36,10 @@ struct Found {
 }
 
 impl Own<'_> {
-    /// The words of each of workdir's commands. A file that cannot be used has none.
-    pub(super) fn commands(&self, text: &str, hooks: &Hooks) -> Vec<Vec<String>> {
+    /// The words of each of workdir's commands, or why the file cannot be used.
+    pub(super) fn commands(&self, text: &str, hooks: &Hooks) -> Result<Vec<Vec<String>>, String> {
         let Hooks::Entries { allows_comments, .. } = hooks else {
+            check_module(text)?;
             let list = text
                 .lines()
                 .find_map(|line| line.strip_prefix(MODULE_COMMAND)?.trim_end().strip_suffix(';'));
@@ -47,14 +48,11 @@ impl Own<'_> {
                 .as_ref()
                 .and_then(Value::as_array)
                 .map(|list| list.elements.iter().filter_map(Value::as_string_lit));
-            return words
-                .map(|words| words.map(|word| word.value.to_string()).collect())
-                .into_iter()
-                .collect();
+            let words = words.map(|words| words.map(|word| word.value.to_string()).collect());
+            return Ok(words.into_iter().collect());
         };
-        let found =
-            Document::parse(text, *allows_comments).and_then(|document| self.find(&document));
-        found.unwrap_or_default().into_iter().map(|found| found.words).collect()
+        let found = self.find(&Document::parse(text, *allows_comments)?)?;
+        Ok(found.into_iter().map(|found| found.words).collect())
     }
 
     pub(super) fn add(&self, text: Option<&str>, hooks: Hooks) -> Result<String, String> {

@@ -64,23 +64,14 @@ impl<'a> Installer<'a> {
     /// The change to an agent's settings.
     pub fn edit_agent(&self, agent: Agent, action: Action) -> Result<Edit, SetupError> {
         let edit = Edit::open(agent.settings_file(self.request).ok_or(SetupError::NoHome)?)?;
-        let hooks = |is_guarded| {
-            agent.hooks(&HookCommand { program: &self.program, app: self.app, is_guarded })
-        };
+        let hooks = |is_guarded| self.hooks(agent, is_guarded);
         let own = hooks::Own { program: &self.program };
-        edit.with_text(|text| {
-            let is_guarded = || {
-                own.commands(text.unwrap_or_default(), &hooks(false))
-                    .iter()
-                    .flatten()
-                    .any(|word| word == "--guard")
-            };
-            match action {
-                Action::Install { guard } => {
-                    own.add(text, hooks(guard.unwrap_or_else(is_guarded))).map(Some)
-                }
-                Action::Remove => text.map_or(Ok(None), |text| own.remove(text, &hooks(false))),
+        edit.with_text(|text| match action {
+            Action::Install { guard } => {
+                let installed = own.commands(text.unwrap_or_default(), &hooks(false))?;
+                own.add(text, hooks(guard.unwrap_or(has_guard(&installed)))).map(Some)
             }
+            Action::Remove => text.map_or(Ok(None), |text| own.remove(text, &hooks(false))),
         })
     }
 
@@ -96,15 +87,12 @@ impl<'a> Installer<'a> {
     /// The words of each of workdir's hooks in an agent's settings.
     pub(crate) fn installed_hooks(&self, agent: Agent) -> Result<Vec<Vec<String>>, SetupError> {
         let Some(path) = agent.settings_file(self.request) else { return Ok(Vec::new()) };
-        let hooks: Hooks =
-            agent.hooks(&HookCommand { program: &self.program, app: self.app, is_guarded: false });
-        let mut commands = Vec::new();
-        Edit::open(path)?.with_text(|text| {
-            let own = hooks::Own { program: &self.program };
-            commands = own.commands(text.unwrap_or_default(), &hooks);
-            text.map_or(Ok(None), |text| own.remove(text, &hooks))
-        })?;
-        Ok(commands)
+        let own = hooks::Own { program: &self.program };
+        Edit::open(path)?.read_text(|text| own.commands(text, &self.hooks(agent, false)))
+    }
+
+    fn hooks(&self, agent: Agent, is_guarded: bool) -> Hooks {
+        agent.hooks(&HookCommand { program: &self.program, app: self.app, is_guarded })
     }
 
     /// Whether a hook should stay silent, because the agent's own settings will run workdir for the
@@ -115,6 +103,10 @@ impl<'a> Installer<'a> {
         };
         self.installed_hooks(sender).is_ok_and(|hooks| hooks.iter().any(runs))
     }
+}
+
+pub(crate) fn has_guard(commands: &[Vec<String>]) -> bool {
+    commands.iter().flatten().any(|word| word == "--guard")
 }
 
 pub(crate) fn is_installed(agent: Agent, request: &Request) -> bool {
