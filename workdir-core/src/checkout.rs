@@ -139,6 +139,13 @@ impl Checkout {
         self.main() != self.root
     }
 
+    /// Whether it is a project of its own inside `top`, and neither a worktree of `top` nor a
+    /// submodule.
+    #[doc(hidden)]
+    pub fn is_separate_from(&self, top: &Self) -> bool {
+        self.main() != top.main() && self.superproject().is_none()
+    }
+
     /// The name that all of the project's checkouts share.
     pub fn project(&self) -> &OsStr {
         project_name(self.main())

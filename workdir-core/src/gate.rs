@@ -48,9 +48,8 @@ impl<'a> Review<'a> {
     pub fn command_line(&self) -> Option<String> {
         match self.context.request().command.as_ref()? {
             Command::Words(words) => {
-                let words: Vec<_> =
-                    words.iter().map(|word| quoting::quote(word.as_encoded_bytes())).collect();
-                String::from_utf8(words.join(&b' ')).ok()
+                let words = words.iter().map(|word| word.to_str().map(quoting::quote_posix));
+                Some(words.collect::<Option<Vec<_>>>()?.join(" "))
             }
             #[cfg(feature = "shell")]
             Command::Text(text) => text.to_str().map(str::to_owned),

@@ -63,6 +63,6 @@ pub use warning::Warning;
 pub mod display {
     pub use crate::support::display::{count, name, printable};
     pub use crate::support::paths::last_part;
-    pub use crate::support::quoting::{quote, quote_powershell};
+    pub use crate::support::quoting::{quote, quote_posix, quote_powershell};
     pub use crate::support::time::ago;
 }

@@ -113,11 +113,6 @@ impl fmt::Display for Shell {
     }
 }
 
-/// Quotes for bash, zsh and fish alike.
-fn quote_posix(word: &str) -> String {
-    String::from_utf8_lossy(&quote(word.as_bytes())).into_owned()
-}
-
 /// fish has an `export` too.
 fn export_posix(name: &str, value: &[u8]) -> Vec<u8> {
     [b"export ", name.as_bytes(), b"=", &quote(value)].concat()

@@ -1,4 +1,4 @@
-//! Reading files of bounded size.
+//! Opening files, and reading those of bounded size.
 
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read};
@@ -19,6 +19,13 @@ pub fn open(path: &Path) -> io::Result<(File, Metadata)> {
         return Err(io::Error::new(ErrorKind::InvalidInput, "it is a pipe, not a file"));
     }
     Ok((file, metadata))
+}
+
+/// Opens a file for writing and leaves its contents. If it or its folder is missing, it is made
+/// private.
+pub fn open_or_create(path: &Path) -> io::Result<File> {
+    platform::create_private_folder(path.parent().unwrap_or(path))?;
+    platform::open_options().write(true).create(true).truncate(false).open(path)
 }
 
 /// Reads a file of at most `limit` bytes.

@@ -23,6 +23,11 @@ pub fn quote(word: &[u8]) -> Vec<u8> {
     quoted
 }
 
+/// The same as [`quote`], for text.
+pub fn quote_posix(word: &str) -> String {
+    String::from_utf8_lossy(&quote(word.as_bytes())).into_owned()
+}
+
 /// Quotes text as one word for PowerShell, which also takes curly quotes for straight ones.
 pub fn quote_powershell(word: &str) -> String {
     let mut quoted = String::from("'");

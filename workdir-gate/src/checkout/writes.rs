@@ -1,6 +1,6 @@
 //! Writes that would land outside the pin, or outside the worktree that the session stands in.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use workdir_core::support::{display, paths};
 use workdir_core::{Checkout, Finding, Review, Severity, Verdict};
@@ -60,22 +60,17 @@ impl CheckoutGate {
         let twin = own_checkout
             .filter(|_| !inside.as_os_str().is_empty())
             .map(|own| own.root().join(inside));
-        match pin {
-            Some(pin) => {
-                let finding = crate::pin::finding("this would write in", &target, &pin, context);
-                Some(
-                    twin.iter()
-                        .fold(finding, |finding, twin| finding.with_fix(write_instead(twin))),
-                )
-            }
+        let finding = match pin {
+            Some(pin) => crate::pin::finding("this would write in", &target, &pin, context),
             // The user has chosen that worktree, wherever the session stands.
             None if target.is_worktree()
                 && review.pin().is_some_and(|pin| pin.claim().path() == target.root()) =>
             {
-                None
+                return None;
             }
-            None => Some(other_checkout(&real, &target, own, twin)),
-        }
+            None => other_checkout(&real, &target, own),
+        };
+        Some(twin.as_deref().map(write_instead).into_iter().fold(finding, Finding::with_fix))
     }
 
     fn is_bookkeeping(&self, inside: &Path) -> bool {
@@ -84,16 +79,14 @@ impl CheckoutGate {
     }
 }
 
-fn other_checkout(path: &Path, target: &Checkout, own: &Path, twin: Option<PathBuf>) -> Finding {
+fn other_checkout(path: &Path, target: &Checkout, own: &Path) -> Finding {
     let kind = if target.is_worktree() { "another worktree" } else { "the main checkout" };
     let problem = format!(
         "{} is in {kind}, but this session works in the worktree {}",
         display::show(path, None),
         display::show(own, None),
     );
-    let finding =
-        Finding::new(Finding::OTHER_CHECKOUT, Severity::DenyOnce, problem).about(target.root(), "");
-    twin.iter().fold(finding, |finding, twin| finding.with_fix(write_instead(twin)))
+    Finding::new(Finding::OTHER_CHECKOUT, Severity::DenyOnce, problem).about(target.root(), "")
 }
 
 /// The path is given in full, because a model copies it into its next call.

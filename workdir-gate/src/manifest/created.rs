@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use workdir_core::support::paths;
+use workdir_core::support::text::lists;
 use workdir_core::{Invocation, Word};
 
 use super::call::Call;
@@ -12,7 +13,7 @@ use super::table::Need;
 const MAX_FILES: usize = 256;
 /// Under these subcommands a manager runs some other tool, which may make anything.
 const RUNS_TOOLS: &str = "dlx, x, exec, create, tool, run, run-script, generate";
-const OUTPUT_FLAGS: [&str; 3] = ["-o", "--output", "--output-file"];
+pub(super) const OUTPUT_FLAGS: &str = "-o --output --output-file";
 
 #[derive(Default)]
 pub(crate) struct CreatedFiles {
@@ -63,8 +64,7 @@ impl CreatedFiles {
 
     /// Notes a manager's `-o FILE`, and returns whether it may make other files too.
     fn add_output(&mut self, call: &Call<'_>) -> bool {
-        let outputs =
-            call.arguments.flags.iter().filter(|(name, _)| OUTPUT_FLAGS.contains(&&**name));
+        let outputs = call.arguments.flags.iter().filter(|(name, _)| lists(OUTPUT_FLAGS, name));
         for value in outputs.filter_map(|(_, value)| value.as_ref()) {
             match value.as_os_str().and_then(|path| call.invocation.absolute(path)) {
                 Some(path) => self.add(paths::real(&path)),

@@ -3,7 +3,6 @@
 
 use std::path::{Path, PathBuf};
 
-use workdir_core::support::files::{self, MIB};
 use workdir_core::support::{display, paths};
 use workdir_core::{Context, Finding, Severity, Warning, Word};
 
@@ -11,7 +10,7 @@ use super::advice::Advice;
 use super::call::Call;
 use super::created::CreatedFiles;
 use super::table::Installs;
-use super::workspace::parse_package;
+use super::workspace::read_package;
 use crate::Manager;
 
 /// What is wrong with a call that would use `manifest`. Each finding is a warning too.
@@ -61,9 +60,7 @@ fn other_manager(
     context: &Context<'_>,
 ) -> Option<Finding> {
     let owners_of = |folder: &Path| {
-        let package = files::read(&folder.join("package.json"), MIB)
-            .map(|bytes| parse_package(&bytes))
-            .unwrap_or_default();
+        let package = read_package(folder);
         let declared = package["packageManager"].as_str().and_then(|text| text.split('@').next());
         let sign = |rival: &&Manager| {
             let mut locks = rival.installs?.lock_files.split_ascii_whitespace();

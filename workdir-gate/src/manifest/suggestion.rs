@@ -6,6 +6,7 @@ use workdir_core::command::Role;
 use workdir_core::support::{display, paths};
 use workdir_core::{Invocation, Review};
 
+use super::created::OUTPUT_FLAGS;
 use super::judge::Case;
 
 /// A message with a longer command is no longer one or two sentences.
@@ -49,7 +50,7 @@ fn can_move(other: &Invocation, case: &Case<'_>) -> bool {
         && !matches!(other.program(), Some("cd" | "pushd" | "popd" | "pwd"))
         && other.words().iter().all(|word| word.as_os_str().is_some())
         && !effects.written.iter().chain(other.reads()).any(|path| is_near(path))
-        && !case.call.arguments.has_flag("-o --output --output-file")
+        && !case.call.arguments.has_flag(OUTPUT_FLAGS)
 }
 
 /// Whether a word of the line, or of a variable or a wrapper in it, may be a relative path.

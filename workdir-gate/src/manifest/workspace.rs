@@ -19,11 +19,9 @@ impl Workspace {
 
     /// Whether `folder` is the top of such a workspace.
     pub(crate) fn is_root(self, folder: &Path) -> bool {
-        let file = folder.join(self.file_name());
         match self {
-            Self::Marked(..) => self.around(folder) == Some(file),
-            Self::PackageJson => files::read(&file, MIB)
-                .is_ok_and(|bytes| !parse_package(&bytes)["workspaces"].is_null()),
+            Self::Marked(name, _) => self.around(folder) == Some(folder.join(name)),
+            Self::PackageJson => !read_package(folder)["workspaces"].is_null(),
         }
     }
 
@@ -46,8 +44,12 @@ impl Workspace {
     }
 }
 
-/// A `package.json` that does not parse says nothing.
-pub(crate) fn parse_package(bytes: &[u8]) -> Value {
+/// The `package.json` in `folder`. One that is missing or does not parse says nothing.
+pub(crate) fn read_package(folder: &Path) -> Value {
+    parse_package(&files::read(&folder.join("package.json"), MIB).unwrap_or_default())
+}
+
+fn parse_package(bytes: &[u8]) -> Value {
     serde_json::from_slice(without_bom(bytes)).unwrap_or_default()
 }
 

@@ -84,10 +84,7 @@ impl Sticky {
         let top = context.checkout().filter(|top| top.root() == context.cwd())?;
         let lineage = self.0.lineage(context);
         let written = lineage.own.repos.last_written(|repo| repo.path.starts_with(top.root()))?;
-        let is_child = |child: &workdir_core::Checkout| {
-            child.main() != top.main() && child.superproject().is_none()
-        };
-        checkout_at(&written.path, context).filter(is_child)?;
+        checkout_at(&written.path, context).filter(|child| child.is_separate_from(top))?;
         let reason = format!(
             "it is inside this repo, and the session wrote to it {}",
             when(written.wrote_at()?, context)

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use workdir_core::support::paths;
+use workdir_core::support::{files, paths};
 use workdir_core::{Context, platform};
 
 use crate::StateError;
@@ -36,11 +36,7 @@ impl<'a> Lock<'a> {
         context: &'a Context<'a>,
     ) -> Result<Self, StateError> {
         let lock_path = beside(path, "lock");
-        let open = || {
-            platform::create_private_folder(lock_path.parent().unwrap_or(path))?;
-            platform::open_options().write(true).create(true).truncate(false).open(&lock_path)
-        };
-        let lock = open().map_err(write_error(&lock_path, context))?;
+        let lock = files::open_or_create(&lock_path).map_err(write_error(&lock_path, context))?;
         let started = Instant::now();
         loop {
             match lock.try_lock() {

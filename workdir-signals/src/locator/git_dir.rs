@@ -202,20 +202,21 @@ fn parse_config(bytes: &[u8]) -> Option<gix_config::File> {
 }
 
 /// The existing path that a one-line file in `folder` holds.
-pub(super) fn resolve(folder: &Path, line: &[u8]) -> Option<PathBuf> {
+fn resolve(folder: &Path, line: &[u8]) -> Option<PathBuf> {
     platform::canonicalize(
         &folder.join(platform::native(&paths::from_bytes(line.trim_ascii_end()))),
     )
     .ok()
 }
 
+/// The same, for the file `name` in `folder`.
+pub(super) fn pointer(folder: &Path, name: &str) -> Option<PathBuf> {
+    resolve(folder, &files::read(&folder.join(name), 64 * KIB).ok()?)
+}
+
 /// The top folder of the worktree whose own git folder this is.
 fn worktree_of(git_dir: &Path) -> Option<PathBuf> {
-    Some(
-        resolve(git_dir, &files::read(&git_dir.join("gitdir"), 64 * KIB).ok()?)?
-            .parent()?
-            .to_owned(),
-    )
+    Some(pointer(git_dir, "gitdir")?.parent()?.to_owned())
 }
 
 /// The checkout above `root` whose `.gitmodules` lists it.

@@ -1,11 +1,10 @@
 //! Checkouts of jj, Mercurial and Sapling.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use workdir_core::Checkout;
-use workdir_core::support::files::{self, KIB};
 
-use super::git_dir::resolve;
+use super::git_dir::pointer;
 use super::remote;
 
 const MARKERS: [(&str, &str); 3] = [(".jj", "jj"), (".hg", "hg"), (".sl", "sapling")];
@@ -26,8 +25,4 @@ pub(super) fn at(folder: &Path) -> Option<Checkout> {
 
 fn remote_of_store(store: &Path) -> Option<String> {
     remote::in_config(&pointer(store, "git_target")?.join("config"))
-}
-
-fn pointer(folder: &Path, name: &str) -> Option<PathBuf> {
-    resolve(folder, &files::read(&folder.join(name), 64 * KIB).ok()?)
 }

@@ -155,11 +155,8 @@ impl<'a> Places<'a> {
 
     fn is_meta_repo(&self, top: &Checkout) -> bool {
         let mut metas = self.meta_repos.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_other = |main: &Path| main != top.main();
         *metas.entry(top.root().to_owned()).or_insert_with(|| {
-            self.children(top.root())
-                .iter()
-                .any(|child| is_other(child.main()) && child.superproject().is_none())
+            self.children(top.root()).iter().any(|child| child.is_separate_from(top))
         })
     }
 

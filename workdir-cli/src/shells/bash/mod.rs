@@ -1,4 +1,6 @@
-use super::{Profile, clap_completions, export_posix, quote_posix};
+use workdir_signals::display::quote_posix;
+
+use super::{Profile, clap_completions, export_posix};
 
 pub(super) const PROFILE: Profile = Profile {
     name: "bash",

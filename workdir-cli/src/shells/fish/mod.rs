@@ -1,4 +1,6 @@
-use super::{Profile, clap_completions, config_folder, export_posix, quote_posix};
+use workdir_signals::display::quote_posix;
+
+use super::{Profile, clap_completions, config_folder, export_posix};
 
 pub(super) const PROFILE: Profile = Profile {
     name: "fish",

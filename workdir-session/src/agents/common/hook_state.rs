@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use workdir_core::support::files;
 use workdir_core::support::hash::fingerprint;
-use workdir_core::{Answer, Confidence, Context, Finding, Request, Severity, platform};
+use workdir_core::{Answer, Confidence, Context, Finding, Request, Severity};
 
 use super::api::{Event, Payload, Reply, ToolCall};
 use crate::agents::Agent;
@@ -157,11 +158,8 @@ impl Sessions {
             change(state)
         })?;
         if let Some(path) = marker(context, payload.agent()).filter(|_| is_new) {
-            let file =
-                || platform::open_options().write(true).create(true).truncate(false).open(&path);
-            let made = platform::create_private_folder(path.parent().unwrap_or(&path))
-                .and_then(|()| file());
-            let _ = made.and_then(|file| file.set_modified(context.request().now()));
+            let _ = files::open_or_create(&path)
+                .and_then(|file| file.set_modified(context.request().now()));
         }
         Ok(outcome)
     }

@@ -26,9 +26,7 @@ impl Reply {
             context.checkout().filter(|top| top.root() == context.cwd() && !context.at_parent());
         let is_project = |root: &&Path| {
             top.is_none_or(|top| {
-                context.working_in(root).is_some_and(|child| {
-                    child.main() != top.main() && child.superproject().is_none()
-                })
+                context.working_in(root).is_some_and(|child| child.is_separate_from(top))
             })
         };
         let scan = (context.at_parent() || top.is_some()).then(|| context.scan().repos());

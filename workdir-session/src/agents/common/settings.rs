@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
-use workdir_core::support::quoting::{quote, quote_powershell};
+use workdir_core::support::quoting::{quote_posix, quote_powershell};
 use workdir_core::{App, Request};
 
 use super::EventRow;
@@ -148,11 +148,10 @@ impl Agent {
     }
 
     fn shell_line(self, words: &[&str]) -> String {
-        let posix = |word: &&str| String::from_utf8_lossy(&quote(word.as_bytes())).into_owned();
-        let mut line = words.iter().map(posix).collect::<Vec<_>>().join(" ");
+        let mut line = words.iter().copied().map(quote_posix).collect::<Vec<_>>().join(" ");
         if cfg!(windows) && self.profile().protocol.uses_powershell && line.contains('\'') {
             let word = |word: &&str| {
-                if posix(word) == *word { (*word).to_owned() } else { quote_powershell(word) }
+                if quote_posix(word) == *word { (*word).to_owned() } else { quote_powershell(word) }
             };
             line = format!("& {}", words.iter().map(word).collect::<Vec<_>>().join(" "));
         }

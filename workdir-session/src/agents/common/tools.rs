@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::value::RawValue;
 use workdir_core::Word;
 use workdir_core::command::{ShellInput, program_name, shell_input};
-use workdir_core::support::quoting::quote;
+use workdir_core::support::quoting::quote_posix;
 use workdir_core::support::text::lists;
 
 use super::json::{self, Object};
@@ -86,10 +86,7 @@ fn read_command(call: &mut ToolCall, input: &Object<'_>, key: &str) {
     {
         None => input.string(key),
         Some(Some((ShellInput::Text(script), true))) => script.as_str().map(str::to_owned),
-        Some(_) => {
-            let quoted: Vec<_> = words.iter().map(|word| quote(word.as_bytes())).collect();
-            Some(String::from_utf8_lossy(&quoted.join(&b' ')).into_owned())
-        }
+        Some(_) => Some(words.iter().map(|word| quote_posix(word)).collect::<Vec<_>>().join(" ")),
     };
     if call.command().is_some_and(|command| command.starts_with("apply_patch")) {
         let patch = words.last().map(|word| &**word).or(call.command());
