@@ -171,6 +171,11 @@ impl Checkout {
         self.weakness.as_ref()
     }
 
+    /// Whether its weakness is the one with this code.
+    pub fn has_weakness(&self, code: &str) -> bool {
+        self.weakness().is_some_and(|weakness| weakness.code() == code)
+    }
+
     /// Whether it has no weakness.
     pub fn is_healthy(&self) -> bool {
         self.weakness.is_none()

@@ -120,14 +120,19 @@ impl<'a> Context<'a> {
     }
 
     /// The healthy checkout that a session works in by using `path`, whose symlinks need not be
-    /// resolved. See [`Locator::working_in`].
+    /// resolved. See [`Locator::touched_by`].
     pub fn working_in(&self, path: &Path) -> Option<Checkout> {
+        self.touched_by(path).filter(Checkout::is_healthy)
+    }
+
+    /// The same as [`working_in`](Self::working_in), but the checkout may be weak.
+    pub fn touched_by(&self, path: &Path) -> Option<Checkout> {
         let known = self.memo(RefCell::<Vec<(PathBuf, Option<Checkout>)>>::default);
         let mut known = known.borrow_mut();
         if let Some((_, checkout)) = known.iter().find(|(other, _)| other.as_os_str() == path) {
             return checkout.clone();
         }
-        let checkout = self.locator.working_in(path, self.request);
+        let checkout = self.locator.touched_by(path, self.request);
         known.push((path.to_owned(), checkout.clone()));
         checkout
     }

@@ -17,10 +17,22 @@ pub trait Locator: Send + Sync {
         self.holding(folder, request)
     }
 
-    /// The healthy checkout that a session works in by using `path`, whose symlinks need not be
-    /// resolved. A dependency or a cache may lie in a checkout and still say nothing of the kind.
-    fn working_in(&self, path: &Path, request: &Request) -> Option<Checkout> {
-        self.holding(&crate::support::paths::real(path), request).filter(Checkout::is_healthy)
+    /// The top folders of the checkouts that deleting `folder` would take. This may search deeper
+    /// than [`under`](Self::under).
+    fn inside(&self, folder: &Path, request: &Request) -> Vec<PathBuf> {
+        self.under(folder, request).repos.into_iter().map(|(root, _)| root).collect()
+    }
+
+    /// The checkout, healthy or weak, that a session touches by using `path`, whose symlinks need
+    /// not be resolved. A dependency or a cache may lie in a checkout without being work in it.
+    fn touched_by(&self, path: &Path, request: &Request) -> Option<Checkout> {
+        self.holding(&crate::support::paths::real(path), request)
+    }
+
+    /// Why the request's variables would send a command in `checkout` to another repo, if they
+    /// would.
+    fn redirection(&self, _checkout: &Checkout, _request: &Request) -> Option<Warning> {
+        None
     }
 
     /// Whether `folder` is a parent of repos even if it is a checkout itself.

@@ -8,6 +8,10 @@ use workdir_core::{Checkout, Request, Warning, platform};
 use super::git_dir::{GitDir, Tree};
 use super::walk::Found;
 
+pub(super) fn are_set(request: &Request) -> bool {
+    request.var("GIT_DIR").is_some() || request.var("GIT_WORK_TREE").is_some()
+}
+
 /// The checkout for `folder`, given the one that the walk `found`.
 pub(super) fn apply(found: Option<Found>, folder: &Path, request: &Request) -> Option<Checkout> {
     let (named_dir, named_tree) = (request.var("GIT_DIR"), request.var("GIT_WORK_TREE"));

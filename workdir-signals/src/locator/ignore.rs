@@ -51,7 +51,7 @@ pub(super) fn is_homebrew(root: &Path, request: &Request) -> bool {
             .is_some_and(|own| root == own || root.starts_with(own.join("Library")))
 }
 
-fn is_default(path: &Path) -> bool {
+pub(super) fn is_default(path: &Path) -> bool {
     match path.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
         "node_modules" | "bower_components" | ".npm" | ".pnpm-store" | ".venv" | "venv"
         | "site-packages" | "__pycache__" | ".tox" | ".mypy_cache" | ".pytest_cache"

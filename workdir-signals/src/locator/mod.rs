@@ -109,12 +109,31 @@ impl Locator for FileSystem {
         scan::under(folder, depth, &self.ignore, request)
     }
 
-    fn working_in(&self, path: &Path, request: &Request) -> Option<Checkout> {
-        let real = Some(path).filter(|path| !self.ignores(path, request)).map(paths::real)?;
-        let leads_to_ignored = real != path && self.ignores(&real, request);
-        self.holding(&real, request).filter(|checkout| {
-            !leads_to_ignored && checkout.is_healthy() && !belongs_to_tool(checkout, request)
-        })
+    fn inside(&self, folder: &Path, _: &Request) -> Vec<PathBuf> {
+        scan::inside(folder)
+    }
+
+    fn touched_by(&self, path: &Path, request: &Request) -> Option<Checkout> {
+        if self.ignores(path, request) {
+            return None;
+        }
+        let real = paths::real(path);
+        if real != path && self.ignores(&real, request) {
+            return None;
+        }
+        let checkout = self.holding(&real, request)?;
+        if checkout.has_weakness(Warning::DOTFILES_REPO) || belongs_to_tool(&checkout, request) {
+            return None;
+        }
+        Some(checkout)
+    }
+
+    fn redirection(&self, checkout: &Checkout, request: &Request) -> Option<Warning> {
+        if !git_variables::are_set(request) {
+            return None;
+        }
+        let seen = self.standing_in(checkout.root(), request)?;
+        seen.weakness().filter(|weakness| weakness.code() == Warning::GIT_ENV_MISMATCH).cloned()
     }
 
     fn is_parent(&self, folder: &Path, request: &Request) -> bool {

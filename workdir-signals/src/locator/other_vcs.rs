@@ -9,6 +9,11 @@ use super::remote;
 
 const MARKERS: [(&str, &str); 3] = [(".jj", "jj"), (".hg", "hg"), (".sl", "sapling")];
 
+/// Whether `path` is the folder in which any version control system keeps its own files.
+pub(super) fn is_marker(path: &Path) -> bool {
+    path.ends_with(".git") || MARKERS.iter().any(|(marker, _)| path.ends_with(marker))
+}
+
 /// The checkout whose top is `folder`.
 pub(super) fn at(folder: &Path) -> Option<Checkout> {
     let (_, vcs) = MARKERS.iter().find(|(marker, _)| folder.join(marker).is_dir())?;

@@ -10,7 +10,7 @@ use workdir_core::support::time::age;
 use workdir_core::{Request, Scan, platform};
 
 use super::git_dir::{GitDir, Tree};
-use super::ignore::Ignore;
+use super::ignore::{self, Ignore};
 use super::other_vcs;
 
 const MAX_ENTRIES: usize = 4000;
@@ -96,6 +96,33 @@ pub(super) fn under(top: &Path, depth: usize, ignore: &Ignore, request: &Request
         (false, true) => Scan::new(repos).with_deeper_folders(),
         (false, false) => Scan::new(repos),
     }
+}
+
+/// The checkouts that deleting `top` would take, nearest first. Links are not followed, and
+/// dependencies and caches are passed over.
+pub(super) fn inside(top: &Path) -> Vec<PathBuf> {
+    let mut roots = Vec::new();
+    let mut folders = VecDeque::from([top.to_owned()]);
+    let mut entries_left = MAX_ENTRIES;
+    while let Some(folder) = folders.pop_front() {
+        let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+        for entry in entries.take(entries_left.min(MAX_IN_SUBFOLDER)) {
+            entries_left -= 1;
+            let path = entry.path();
+            let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+            if !is_folder || other_vcs::is_marker(&path) || ignore::is_default(&path) {
+                continue;
+            }
+            if path.join(".git").exists() || other_vcs::at(&path).is_some() {
+                roots.push(path.clone());
+            }
+            folders.push_back(path);
+        }
+        if entries_left == 0 {
+            break;
+        }
+    }
+    roots
 }
 
 enum Folder {
