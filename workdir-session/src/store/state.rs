@@ -40,6 +40,12 @@ pub(crate) struct AgentState {
     pub(crate) hooked_before: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) prompts: u32,
+    /// A fingerprint of the current turn's ids, if its prompt was seen and was not private.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) public_turn: Option<u64>,
+    /// The main checkout of the folder that the first prompt came from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) first_project: Option<ExactPath>,
     /// A fingerprint of the focus that the agent was last told about.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) told: Option<u64>,

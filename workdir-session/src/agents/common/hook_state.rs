@@ -11,7 +11,7 @@ use workdir_core::{Answer, Confidence, Context, Finding, Request, Severity};
 use super::api::{Event, Payload, Reply, ToolCall};
 use crate::agents::Agent;
 use crate::memory::EvidenceLevel;
-use crate::store::{AgentState, Denial, Durability, State};
+use crate::store::{AgentState, Denial, Durability, ExactPath, State};
 use crate::{Evidence, Identity, Sessions, StateError};
 
 const MAX_CALLS: usize = 12;
@@ -94,12 +94,22 @@ impl Sessions {
             .map(|path| path.as_os_str().as_encoded_bytes())
             .unwrap_or_default();
         let told = fingerprint(&[repo, focus.confidence().as_str().as_bytes()].concat());
+        let project = context.checkout().map(|checkout| ExactPath(checkout.main().to_owned()));
         self.update_for(payload, context, |state| {
             let agent = &mut state.agent;
             match payload.event() {
-                Event::Prompt => agent.prompts = agent.prompts.saturating_add(1),
+                Event::Prompt => {
+                    if agent.prompts == 0 {
+                        agent.first_project.clone_from(&project);
+                    }
+                    agent.prompts = agent.prompts.saturating_add(1);
+                    agent.public_turn = payload.has_public_prompt.then(|| payload.turn());
+                }
                 // The model no longer has what it was told.
                 _ => agent.said.clear(),
+            }
+            if payload.event() == Event::SessionStart && !payload.follows_compaction {
+                agent.public_turn = None;
             }
             (agent.told.replace(told) != Some(told)) | std::mem::take(&mut agent.owes_note)
         })
@@ -127,6 +137,17 @@ impl Sessions {
         self.update_for(payload, context, |state| {
             std::mem::replace(&mut state.agent.told_user, mention) != mention
         })
+    }
+
+    /// Whether the hook saw the prompt of the payload's turn, and no part of it was private.
+    pub fn is_turn_public(&self, context: &Context<'_>, payload: &Payload) -> bool {
+        let lineage = self.lineage(context);
+        !lineage.is_behind && lineage.own.agent.public_turn == Some(payload.turn())
+    }
+
+    /// The main checkout of the folder that the session's first prompt came from.
+    pub fn first_project(&self, context: &Context<'_>) -> Option<PathBuf> {
+        self.lineage(context).own.agent.first_project.clone().map(|path| path.0)
     }
 
     /// How many prompts the hook has seen in this session.

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 
 use workdir_core::Request;
 use workdir_core::support::files::{self, MIB};
+use workdir_core::support::hash::fingerprint;
 use workdir_core::support::text::without_bom;
 
 use super::json::{self, Object};
@@ -69,6 +70,12 @@ pub struct Payload {
     session: Option<String>,
     pub(crate) cwd: Option<PathBuf>,
     subagent: Option<String>,
+    /// The agent's id for the current prompt.
+    prompt_id: Option<String>,
+    /// Whether it carries a prompt, and no part of that is marked private.
+    pub(super) has_public_prompt: bool,
+    /// Whether a session's start follows a compaction, and so may fall within a turn.
+    pub(super) follows_compaction: bool,
     pub(crate) call: Option<ToolCall>,
 }
 
@@ -121,6 +128,11 @@ impl Payload {
                 .filter(|id| Some(id) != session.as_ref()),
             session,
             cwd: fields.folder("cwd"),
+            prompt_id: fields.string("prompt_id turn_id"),
+            has_public_prompt: fields
+                .text("prompt")
+                .is_some_and(|prompt| !prompt.to_ascii_lowercase().contains("<private")),
+            follows_compaction: fields.is("source", "compact"),
             call: None,
         };
         if let Some(tool) = fields.string(protocol.fields.tool) {
@@ -210,6 +222,12 @@ impl Payload {
         ["No such file", "no such file", "does not exist", "not found", "not_found"]
             .iter()
             .any(|phrase| memchr::memmem::find(output, phrase.as_bytes()).is_some())
+    }
+
+    /// A number that is equal for the payloads of one turn.
+    pub(super) fn turn(&self) -> u64 {
+        let ids = [&self.session, &self.prompt_id].map(|id| id.as_deref().unwrap_or_default());
+        fingerprint(ids.join("\0").as_bytes())
     }
 
     /// The tool's input, as JSON text.
