@@ -98,3 +98,21 @@ fn a_killed_writer_leaves_a_whole_file() {
         assert!(text.contains("org/api\t") && text.ends_with('\n'), "{text}");
     }
 }
+
+#[test]
+fn a_crowded_folder_gives_its_own_repo_or_an_error_and_never_a_far_one() {
+    let sandbox = Sandbox::new();
+    sandbox.run("api", "");
+    sandbox.repo("~/code/team/api");
+    let crowd = |numbers: std::ops::Range<u32>| {
+        for number in numbers {
+            fs::File::create(sandbox.path(format!("~/code/f{number}"))).unwrap();
+        }
+    };
+    crowd(0..5_000);
+    sandbox.run("~/code", "path api").assert_prints("/home/u/code/team/api\n");
+    fs::remove_dir_all(sandbox.path("~/code/team")).unwrap();
+    sandbox.run("~/code", "path api").assert_prints("/home/u/projects/org/api\n");
+    crowd(5_000..50_001);
+    sandbox.run("~/code", "path api").assert_fails(2, "too many entries");
+}

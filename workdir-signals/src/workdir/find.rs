@@ -1,14 +1,20 @@
 //! Finding a repo by its path or its name.
 
+use std::ffi::OsStr;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use workdir_core::support::display::{self, printable};
 use workdir_core::support::paths;
+use workdir_core::support::text::lists;
 use workdir_core::{Context, Request, platform};
 
+use super::repos::KnownRepos;
 use crate::Workdir;
 
 const MAX_LISTED: usize = 30;
+/// Looking for one name costs at most a `stat` an entry, so it can go far beyond a scan.
+const MAX_LOOKED_AT: usize = 50_000;
 
 /// A path or name does not pick out one repo.
 #[derive(Debug, thiserror::Error)]
@@ -50,6 +56,21 @@ pub enum FindError {
         name: String,
         /// The repos with that name.
         candidates: Vec<PathBuf>,
+    },
+    /// A nearer repo of that name may lie in a folder that is too crowded to search.
+    #[error(
+        "{} holds too many entries to search for `{name}`; give its path, such as {}",
+        display::show(.folder, None),
+        display::show(.far, None)
+    )]
+    #[non_exhaustive]
+    CutShort {
+        /// What was asked for.
+        name: String,
+        /// The crowded folder.
+        folder: PathBuf,
+        /// The repo of that name that is known elsewhere.
+        far: PathBuf,
     },
 }
 
@@ -115,6 +136,22 @@ fn distinct_end(paths: &[PathBuf]) -> String {
     )
 }
 
+/// The repos that are preferred to others of their name.
+#[derive(Default)]
+struct Near {
+    repos: Vec<PathBuf>,
+    /// A folder that may hold more of them.
+    unsearched: Option<PathBuf>,
+}
+
+impl Near {
+    fn holds(&self, path: &Path, context: &Context<'_>) -> bool {
+        let is_at_home = context.request().home() == Some(context.cwd());
+        (paths::is_under(path, context.cwd()) && !is_at_home)
+            || self.repos.iter().any(|repo| repo == path)
+    }
+}
+
 impl Workdir {
     /// The repo that `target` means: a path, the name of one of the [known](Self::repos) repos, or
     /// `PROJECT:WORKTREE`. With no target, the checkout that the request stands in.
@@ -123,16 +160,13 @@ impl Workdir {
     /// several repos with one name, one under this folder or beside this repo is preferred.
     pub fn find(&self, request: &Request, target: Option<&Path>) -> Result<PathBuf, FindError> {
         let context = self.engine.context(request);
-        let known = || {
-            self.known(&context)
-                .repos
-                .into_iter()
-                .map(|repo| repo.path().to_owned())
-                .collect::<Vec<_>>()
+        let paths_of = |known: KnownRepos| -> Vec<PathBuf> {
+            known.repos.iter().map(|repo| repo.path().to_owned()).collect()
         };
         let Some(target) = target.filter(|target| !target.as_os_str().is_empty()) else {
             let here = context.checkout().map(|checkout| checkout.root().to_owned());
-            return here.ok_or_else(|| FindError::NotInCheckout { known: known() });
+            return here
+                .ok_or_else(|| FindError::NotInCheckout { known: paths_of(self.known(&context)) });
         };
         let folder = Some(request.absolute(target))
             .filter(|path| path.is_absolute())
@@ -146,19 +180,68 @@ impl Workdir {
         if let Some(path) = by_path.filter(|_| !is_bare || root == folder) {
             return Ok(path);
         }
-        let mut known = known();
-        let siblings = context
-            .checkout()
-            .and_then(|checkout| checkout.main().parent())
-            .map(|parent| self.locator.under(parent, request));
-        let siblings: Vec<_> =
-            siblings.iter().flat_map(|scan| scan.repos()).map(|(root, _)| root.clone()).collect();
-        known.extend(
-            siblings.iter().filter(|root| !known.contains(root)).cloned().collect::<Vec<_>>(),
-        );
-        match (self.pick(target, &known, &siblings, &context), root) {
-            (Err(FindError::Unknown { .. }), Some(root)) => Ok(root),
-            (picked, _) => picked,
+        let known = self.known(&context);
+        let near = self.near(paths::last_part(target), known.is_cut_short, &context);
+        let mut known = paths_of(known);
+        for root in &near.repos {
+            if !known.contains(root) {
+                known.push(root.clone());
+            }
+        }
+        match (self.pick(target, &known, &near, &context), root, &near.unsearched) {
+            (Err(FindError::Unknown { .. }), Some(root), _) => Ok(root),
+            (Ok(far), _, Some(folder)) if !near.holds(&far, &context) => {
+                let name = printable(&target.to_string_lossy()).into_owned();
+                Err(FindError::CutShort { name, folder: folder.clone(), far })
+            }
+            (picked, ..) => picked,
+        }
+    }
+
+    /// The repos beside this one, and those called `name` that a scan nearby did not get to.
+    fn near(&self, name: &OsStr, is_cut_short: bool, context: &Context<'_>) -> Near {
+        let request = context.request();
+        let (mut near, mut crowded) = (Near::default(), Vec::new());
+        if is_cut_short && request.home() != Some(context.cwd()) {
+            crowded.push(context.cwd());
+        }
+        if let Some(parent) = context.checkout().and_then(|checkout| checkout.main().parent()) {
+            let scan = self.locator.under(parent, request);
+            near.repos.extend(scan.repos().iter().map(|(root, _)| root.clone()));
+            if scan.is_cut_short() {
+                crowded.push(parent);
+            }
+        }
+        for folder in crowded {
+            self.look_for(name, folder, request, &mut near);
+        }
+        near
+    }
+
+    /// Adds the repos at `folder/name` and `folder/*/name`, passing over what a scan would.
+    fn look_for(&self, name: &OsStr, folder: &Path, request: &Request, near: &mut Near) {
+        let repo_at = |path: &Path| {
+            let real = platform::canonicalize(path).ok()?;
+            let checkout = self.locator.holding(&real, request)?;
+            (checkout.root() == real && !self.file_system.ignores(path, request)).then_some(real)
+        };
+        near.repos.extend(repo_at(&folder.join(name)));
+        let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        for entry in entries.by_ref().take(MAX_LOOKED_AT) {
+            let child = entry.file_name();
+            let child = child.to_string_lossy();
+            let is_skipped = child.starts_with('.')
+                || (request.home() == Some(folder) && lists(platform::PROTECTED_FOLDERS, &child));
+            if is_skipped || !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                continue;
+            }
+            let path = entry.path().join(name);
+            if path.is_dir() && repo_at(&entry.path()).is_none() {
+                near.repos.extend(repo_at(&path));
+            }
+        }
+        if entries.next().is_some() {
+            near.unsearched = Some(folder.to_owned());
         }
     }
 
@@ -166,7 +249,7 @@ impl Workdir {
         &self,
         name: &Path,
         known: &[PathBuf],
-        siblings: &[PathBuf],
+        near: &Near,
         context: &Context<'_>,
     ) -> Result<PathBuf, FindError> {
         let request = context.request();
@@ -178,11 +261,7 @@ impl Workdir {
         };
         let candidates = match FindError::pick(name, known) {
             Err(FindError::Ambiguous { candidates, .. }) => {
-                let is_here = |path: &&PathBuf| {
-                    let is_below = paths::is_under(path, context.cwd())
-                        && request.home() != Some(context.cwd());
-                    is_below || siblings.contains(path)
-                };
+                let is_here = |path: &&PathBuf| near.holds(path, context);
                 let near: Vec<_> = candidates.iter().filter(is_here).cloned().collect();
                 if near.len() == 1 { near } else { candidates }
             }

@@ -55,6 +55,8 @@ pub struct KnownRepos {
     pub repos: Vec<KnownRepo>,
     /// The warnings.
     pub warnings: Vec<Warning>,
+    /// Whether the scan of the request's own folder was cut short.
+    pub(crate) is_cut_short: bool,
 }
 
 impl Workdir {
@@ -68,11 +70,13 @@ impl Workdir {
         let request = context.request();
         let mut warnings = self.config.warnings().to_vec();
         let mut found: Vec<(PathBuf, Option<SystemTime>)> = Vec::new();
+        let mut is_cut_short = false;
         let roots = self.file_system.workspace_roots(request).map(|root| paths::real(&root));
         for folder in roots.filter(|root| root != context.cwd()).chain([context.cwd().to_owned()]) {
             let scan = self.locator.under(&folder, request);
             found.extend(scan.repos().iter().map(|(root, changed)| (root.clone(), Some(*changed))));
             warnings.extend(scan.warning(&folder, request));
+            is_cut_short |= folder == context.cwd() && scan.is_cut_short();
         }
         let mut mains = Vec::new();
         if let Some(here) = stood_in(context) {
@@ -98,7 +102,7 @@ impl Workdir {
             found.extend(entries.map(|entry| (entry.path().to_owned(), entry.last_active())));
             warnings.extend(warning);
         }
-        KnownRepos { repos: with_worktrees(found, mains), warnings }
+        KnownRepos { repos: with_worktrees(found, mains), warnings, is_cut_short }
     }
 }
 
