@@ -89,7 +89,7 @@ fn a_name_that_is_not_utf8_is_exact_except_in_json() {
     let answer = sandbox.run("", "--json");
     assert_eq!(
         (&*answer.answer(), answer.json()["warnings"][0]["code"].as_str()),
-        ("caf\u{fffd} binding high", Some("path-not-utf8"))
+        ("caf\u{fffd} binding none", Some("path-not-utf8"))
     );
 }
 

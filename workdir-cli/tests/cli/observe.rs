@@ -125,3 +125,19 @@ fn claude_mem_gets_a_session_for_each_project_and_no_guess() {
     assert_eq!((&body["tool_input"], &body["tool_response"]), (&input, &json!({"ok": true})));
     assert_eq!(observe("Bash", &json!({"command": "date"})).out, "");
 }
+
+/// macOS has no such names.
+#[cfg(target_os = "linux")]
+#[test]
+fn no_record_or_row_is_sure_of_a_path_that_is_not_utf8() {
+    use std::os::unix::ffi::OsStrExt;
+    let (sandbox, name) = (Sandbox::new(), std::ffi::OsStr::from_bytes(b"caf\xe9"));
+    sandbox.repo(name);
+    std::os::unix::fs::symlink(name, sandbox.path("link")).unwrap();
+    let edit = call("PreToolUse", "Edit", json!({"file_path": "link/x"}));
+    assert_eq!(elements(&sandbox, &edit)[2], "tool_repo git none: ");
+    sandbox.hook(&edit);
+    assert_eq!(sandbox.run("", "sessions --live --json").json()[0]["confidence"], "none");
+    sandbox.write("~/t.jsonl", &crate::sessions::claude("s", ORG, "1", "Edit", "link/x"));
+    assert_eq!(sandbox.rows("--from ~/t.jsonl"), ["- none 1 1"]);
+}

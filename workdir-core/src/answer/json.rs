@@ -51,6 +51,15 @@ struct GateJson<'a> {
     message: Option<String>,
 }
 
+impl Confidence {
+    /// The band that is left once `path` is written as text, as in JSON. A path that is not UTF-8
+    /// then names another folder, so its band is none.
+    #[must_use]
+    pub fn for_text(self, path: &Path) -> Self {
+        if path.to_str().is_some() { self } else { Self::None }
+    }
+}
+
 impl Serialize for Answer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut lossy = Lossy(false);
@@ -89,6 +98,12 @@ impl Serialize for Answer {
                 .collect(),
             remedy: (self.confidence() < Confidence::Medium).then(|| self.remedy()),
         };
+        if json.confidence.for_text(&self.subject.claim.path) < json.confidence {
+            json.confidence = Confidence::None;
+            json.reason = "the repo's path is not UTF-8, so JSON cannot hold it";
+            json.remedy = Some("use the plain output, or rename the folder");
+            (json.repo, json.package) = (None, None);
+        }
         if lossy.0 {
             json.warnings.push(Warning::new(
                 Warning::PATH_NOT_UTF8,

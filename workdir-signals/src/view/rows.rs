@@ -166,6 +166,17 @@ impl CwdSessions {
         Ok(())
     }
 
+    /// Takes from each row a repo whose path JSON cannot hold, which leaves the row at none.
+    pub fn prepare_for_json(&mut self) {
+        for row in &mut self.rows {
+            let Some(repo) = &row.repo else { continue };
+            row.confidence = row.confidence.for_text(repo);
+            if row.confidence == Confidence::None {
+                (row.repo, row.project) = (None, None);
+            }
+        }
+    }
+
     /// Files each session under every repo in which it reached `weakest`.
     pub fn filed(&self, weakest: Confidence) -> Filing<'_> {
         let (mut repos, mut unattributed) = (BTreeMap::<_, Vec<&Row>>::new(), Vec::new());

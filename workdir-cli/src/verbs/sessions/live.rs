@@ -40,12 +40,14 @@ pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
 
 fn to_json(session: &LiveSession) -> Value {
     let shared = session.shared_writes.iter().map(|path| path.to_string_lossy());
+    let checkout = session.checkout.as_deref();
+    let confidence = checkout.map_or(session.confidence, |path| session.confidence.for_text(path));
     json!({
         "session_id": session.id,
         "kind": if session.is_agent { "agent" } else { "shell" },
         "program": session.program,
-        "checkout": session.checkout.as_ref().map(|path| path.to_string_lossy()),
-        "confidence": session.confidence,
+        "checkout": checkout.map(|path| path.to_string_lossy()),
+        "confidence": confidence,
         "last_active": rfc3339(session.last_active),
         "shared_writes": shared.collect::<Vec<_>>(),
     })

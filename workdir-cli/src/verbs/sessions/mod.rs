@@ -42,6 +42,9 @@ pub(super) fn run(workdir: &Workdir, request: &Request, args: &Sessions) -> Outc
     if let Some(name) = &args.repo {
         view.retain_repo(name, request)?;
     }
+    if args.json || args.jsonl {
+        view.prepare_for_json();
+    }
     if args.jsonl {
         return Ok(output::json(view.rows())?);
     }

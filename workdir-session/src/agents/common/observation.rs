@@ -79,11 +79,11 @@ impl<'a> Observation<'a> {
         if let Some(cwd) = self.payload.cwd() {
             add("tool_cwd", &[], &cwd.to_string_lossy());
         }
-        let repo = self.answer.at_least(Confidence::Medium).ok();
-        let band = [
-            ("source", self.answer.source().as_str()),
-            ("confidence", self.answer.confidence().as_str()),
-        ];
+        let guess = self.answer.at_least(Confidence::None).ok();
+        let confidence =
+            guess.map_or(Confidence::None, |path| self.answer.confidence().for_text(path));
+        let repo = if confidence >= Confidence::Medium { guess } else { None };
+        let band = [("source", self.answer.source().as_str()), ("confidence", confidence.as_str())];
         add("tool_repo", &band, &repo.map(Path::to_string_lossy).unwrap_or_default());
         for path in &self.paths {
             let relative =
