@@ -78,3 +78,34 @@ fn the_config_can_say_where_a_folder_went() {
     sandbox.write("~/.coily/workdir.toml", "[moved]\n'/workspaces/app' = '~/projects/org/web'");
     assert_eq!(sandbox.filed("/workspaces/app/src"), ["web medium 1 1"]);
 }
+
+#[test]
+fn a_folder_that_another_project_took_over_keeps_its_old_sessions_apart() {
+    let sandbox = Sandbox::new();
+    sandbox.remote("api", "https://git.test/acme/api");
+    sandbox.run("api", "");
+    fs::rename(sandbox.path("api"), sandbox.path("server")).unwrap();
+    sandbox.repo("api");
+    sandbox.remote("api", "https://git.test/other/api");
+    sandbox.run("api", "--session later");
+    assert_eq!(sandbox.filed("api"), ["api low 1 1"]);
+    sandbox.run("server", "");
+    assert_eq!(sandbox.filed("api"), ["server medium 1 1"]);
+}
+
+#[test]
+fn a_logged_remote_that_differs_counts_only_against_a_later_clone() {
+    let sandbox = Sandbox::new();
+    sandbox.remote("api", "https://git.test/acme/renamed");
+    let filed_at = |time: &str| {
+        let git = json!({"repository_url": "git@git.test:acme/api"});
+        let payload = json!({"id": "c", "cwd": format!("{ORG}/api"), "git": git});
+        let meta = json!({"type": "session_meta", "timestamp": time, "payload": payload});
+        sandbox.write("~/codex.jsonl", &meta.to_string());
+        sandbox.rows("--from ~/codex.jsonl")
+    };
+    assert_eq!(filed_at("2020-01-01T00:00:00Z"), ["api low 0 0"]);
+    if sandbox.path("api/.git").metadata().unwrap().created().is_ok() {
+        assert_eq!(filed_at("2200-01-01T00:00:00Z"), ["api medium 0 0"]);
+    }
+}

@@ -2,7 +2,8 @@
 //!
 //! The first line is `version: 1`. Each later one holds a checkout's path, its main checkout, its
 //! remote and when it was seen, separated by tabs. A line can be looked up without reading the
-//! others, and a damaged one costs only itself.
+//! others, and a damaged one costs only itself. The latest line comes first. When a path's main
+//! checkout or remote changes, its earlier line stays, to show whose the folder was.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -50,6 +51,11 @@ impl KnownCheckout {
         self.remote.as_deref()
     }
 
+    /// Whether it may still have been in use at `time`, as far as its record shows.
+    pub fn may_have_lasted_until(&self, time: SystemTime) -> bool {
+        time <= self.seen || is_within(self.seen, RENEW_AFTER, time)
+    }
+
     /// When it was recorded, which is within a month of its last use.
     pub fn seen(&self) -> SystemTime {
         self.seen
@@ -63,6 +69,10 @@ impl KnownCheckout {
             remote: remote.map(str::to_owned),
             seen,
         }
+    }
+
+    fn is_same_checkout(&self, other: &Self) -> bool {
+        (&self.path, &self.main, &self.remote) == (&other.path, &other.main, &other.remote)
     }
 
     fn encode(&self) -> String {
@@ -116,8 +126,7 @@ impl File {
         let known =
             self.lines().find(|line| line.starts_with(&start)).and_then(KnownCheckout::decode);
         known.is_some_and(|known| {
-            (&known.main, &known.remote) == (&entry.main, &entry.remote)
-                && is_within(known.seen, RENEW_AFTER, entry.seen)
+            known.is_same_checkout(entry) && is_within(known.seen, RENEW_AFTER, entry.seen)
         })
     }
 
@@ -150,6 +159,7 @@ fn path(context: &Context<'_>) -> Option<PathBuf> {
 
 impl Sessions {
     /// The checkouts that any session has used, latest first, and what is wrong with their file.
+    /// A path that has held several projects is listed once for each.
     pub fn known_checkouts(&self, context: &Context<'_>) -> (Vec<KnownCheckout>, Option<Warning>) {
         path(context).map(|path| File::read(&path).entries()).unwrap_or_default()
     }
@@ -188,7 +198,7 @@ impl Sessions {
         let file = File::read(&path);
         let (mut entries, warning) = file.entries();
         entries.retain(|old| {
-            age(old.seen, now) < Some(KEEP_FOR) && new.iter().all(|entry| entry.path != old.path)
+            age(old.seen, now) < Some(KEEP_FOR) && !new.iter().any(|new| new.is_same_checkout(old))
         });
         let lines = new.iter().chain(&entries).take(MAX_ENTRIES).map(KnownCheckout::encode);
         if !file.is_newer() {

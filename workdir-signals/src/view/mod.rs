@@ -5,6 +5,7 @@
 
 mod files;
 mod gone;
+mod past;
 mod places;
 mod replay;
 mod rows;

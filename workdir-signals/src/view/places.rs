@@ -35,7 +35,8 @@ pub(super) enum Spot {
 pub(super) struct Places<'a> {
     workdir: &'a Workdir,
     request: &'a Request,
-    known: HashMap<&'a Path, &'a KnownCheckout>,
+    /// What each path has held, latest first.
+    known: HashMap<&'a Path, Vec<&'a KnownCheckout>>,
     /// Longest first, and only those whose old place is gone.
     moved: Vec<(PathBuf, PathBuf)>,
     meta_repos: Mutex<HashMap<PathBuf, bool>>,
@@ -52,8 +53,23 @@ impl<'a> Places<'a> {
         let mut moved: Vec<_> =
             moved.filter(|(old, _)| old.has_root() && !old.join(".git").exists()).collect();
         moved.sort_by_key(|(old, _)| std::cmp::Reverse(old.as_os_str().len()));
-        let known = known.iter().map(|known| (known.path(), known)).collect();
-        Self { workdir, request, known, moved, meta_repos: Mutex::default() }
+        let mut by_path = HashMap::<_, Vec<_>>::new();
+        for checkout in known {
+            by_path.entry(checkout.path()).or_default().push(checkout);
+        }
+        Self { workdir, request, known: by_path, moved, meta_repos: Mutex::default() }
+    }
+
+    /// The checkouts that have been seen at `root`, latest first.
+    pub(super) fn seen_at(&self, root: &Path) -> &[&'a KnownCheckout] {
+        self.known.get(root).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a project with this remote has left a place where it was seen.
+    pub(super) fn has_moved(&self, remote: &str) -> bool {
+        let seen = self.known.values().flatten().filter(|known| known.remote() == Some(remote));
+        seen.map(|known| self.checkout_at(known.main()))
+            .any(|main| main.is_none_or(|main| main.remote() != Some(remote)))
     }
 
     pub(super) fn ignores(&self, path: &Path) -> bool {
@@ -74,7 +90,7 @@ impl<'a> Places<'a> {
             holder.as_ref().is_none_or(|holder| paths::is_under(root, holder.root()))
         };
         let removed =
-            folder.ancestors().take_while(is_deeper).find_map(|root| self.known.get(root));
+            folder.ancestors().take_while(is_deeper).find_map(|root| self.seen_at(root).first());
         if let Some(place) = removed.and_then(|removed| self.place_removed(removed)) {
             return Some(Spot::Found(Arc::new(place)));
         }
@@ -111,7 +127,7 @@ impl<'a> Places<'a> {
 
     /// A checkout that was seen alive belongs to its main checkout, or failing that to the one
     /// project that has its remote.
-    fn place_removed(&self, removed: &KnownCheckout) -> Option<Place> {
+    pub(super) fn place_removed(&self, removed: &KnownCheckout) -> Option<Place> {
         // A path can be taken over by another project, whose remote then differs.
         let is_same = |main: &Checkout| {
             main.remote().zip(removed.remote()).is_none_or(|(now, then)| now == then)
@@ -133,6 +149,7 @@ impl<'a> Places<'a> {
         let known = self
             .known
             .values()
+            .flatten()
             .filter(|known| known.remote() == Some(remote))
             .map(|known| known.main());
         let mains: HashSet<PathBuf> =
@@ -148,8 +165,12 @@ impl<'a> Places<'a> {
         let metas = self.meta_repos.lock().unwrap_or_else(PoisonError::into_inner);
         let children =
             metas.iter().filter(|(_, is_meta)| **is_meta).flat_map(|(top, _)| self.children(top));
-        let known =
-            self.known.values().map(|known| known.main().to_owned()).filter(|main| main.is_dir());
+        let known = self
+            .known
+            .values()
+            .flatten()
+            .map(|known| known.main().to_owned())
+            .filter(|main| main.is_dir());
         known.chain(children.map(|child| child.main().to_owned())).collect()
     }
 

@@ -13,6 +13,7 @@ use workdir_session::Memory;
 use workdir_session::agents::Touch;
 
 use super::gone::Gone;
+use super::past::Past;
 use super::places::{Place, Places, Spot};
 use super::replay::Transcript;
 use super::session::{Session, Span};
@@ -33,7 +34,12 @@ impl Tally<'_> {
         transcripts: impl Iterator<Item = Transcript>,
     ) -> (Vec<Row>, Skipped) {
         let (mut sessions, mut skipped) = merge(transcripts);
-        let mut gone = self.gone(&sessions);
+        let in_view = projects_in(&sessions);
+        let mut past = Past::new(self.places, &in_view);
+        for session in &mut sessions {
+            past.refile(session);
+        }
+        let mut gone = self.gone(&sessions, in_view);
         // An original comes before its forks, and so keeps the calls that they repeat.
         sessions.sort_by_key(|session| (session.seen.first, session.created));
         let (mut rows, mut counted) = (Vec::new(), HashSet::new());
@@ -51,18 +57,7 @@ impl Tally<'_> {
         (rows, skipped)
     }
 
-    fn gone(&self, sessions: &[Session]) -> Gone {
-        let spots = || sessions.iter().flat_map(Session::spots);
-        let mut in_view = HashSet::new();
-        if spots().any(|spot| matches!(spot, Spot::Gone { .. })) {
-            for spot in spots() {
-                if let Spot::Found(place) = spot
-                    && !in_view.contains(&place.main)
-                {
-                    in_view.insert(place.main.clone());
-                }
-            }
-        }
+    fn gone(&self, sessions: &[Session], in_view: HashSet<PathBuf>) -> Gone {
         let logged = sessions.iter().filter_map(|session| {
             let is_gone = matches!(*session.stands.first()?.spot, Spot::Gone { .. });
             Some((
@@ -163,6 +158,17 @@ impl Tally<'_> {
             title: session.title.clone(),
         }
     }
+}
+
+/// The main checkouts of the projects that the sessions show.
+fn projects_in(sessions: &[Session]) -> HashSet<PathBuf> {
+    let mut mains = HashSet::new();
+    for spot in sessions.iter().flat_map(Session::spots) {
+        if let Spot::Found(place) = spot {
+            mains.insert(place.main.as_os_str());
+        }
+    }
+    mains.into_iter().map(PathBuf::from).collect()
 }
 
 fn merge(transcripts: impl Iterator<Item = Transcript>) -> (Vec<Session>, Skipped) {
