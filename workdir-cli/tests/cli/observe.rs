@@ -141,3 +141,13 @@ fn no_record_or_row_is_sure_of_a_path_that_is_not_utf8() {
     sandbox.write("~/t.jsonl", &crate::sessions::claude("s", ORG, "1", "Edit", "link/x"));
     assert_eq!(sandbox.rows("--from ~/t.jsonl"), ["- none 1 1"]);
 }
+
+#[test]
+fn a_call_outside_the_remembered_repo_is_in_none() {
+    let sandbox = Sandbox::new();
+    sandbox.hook(call("PreToolUse", "Edit", json!({"file_path": "api/src/main"})));
+    let repo = |tool, input| elements(&sandbox, &call("PostToolUse", tool, input)).remove(2);
+    assert_eq!(repo("Read", json!({"file_path": "~/letters/a"})), "tool_repo cwd none: ");
+    let remembered = format!("tool_repo sticky medium: {ORG}/api");
+    assert_eq!(repo("Bash", json!({"command": "date"})), remembered);
+}

@@ -2,40 +2,57 @@
 
 use std::sync::Arc;
 
-use workdir_core::{Checkout, Claim, Confidence, Context, Reading, Request, Signal, Source};
-use workdir_session::agents::{Observation, Payload, touches};
+use workdir_core::support::paths;
+use workdir_core::{Answer, Claim, Confidence, Context, Reading, Request, Signal, Source};
+use workdir_session::agents::{Observation, Payload, Target, touches};
 
 use crate::Workdir;
 
 impl Workdir {
     /// The payload's call with its place: the repo of its own paths, else the answer for its
-    /// folder. It records nothing.
+    /// folder unless those paths all lie outside it. It records nothing.
     pub fn observe<'a>(&self, base: &Request, payload: &'a Payload) -> Observation<'a> {
         // A subagent's calls are filed as its session's.
         let request = payload.request(base).by_agent(None);
         let targets = payload.call().map(|call| call.targets(&request)).unwrap_or_default();
         let context = self.engine.context(&request);
-        let answer = match touches(&targets, |path| context.working_in(path)).into_iter().next() {
-            Some((checkout, _)) => self
-                .engine
-                .clone()
-                .with_signals([Arc::new(OwnPaths(checkout)) as _])
-                .resolve(&context),
-            None => self.resolve_in(&context),
-        };
+        let answer = self.place_call(&targets, &context);
         Observation::new(payload, &targets, answer, self.sessions.prompt_number(&context), &request)
+    }
+
+    fn place_call(&self, targets: &[Target], context: &Context<'_>) -> Answer {
+        let answer_with = |source, claim| {
+            let signal = Arc::new(OwnPaths { source, claim });
+            self.engine.clone().with_signals([signal as _]).resolve(context)
+        };
+        if let Some((checkout, _)) = touches(targets, |path| context.working_in(path)).first() {
+            let source = if checkout.vcs() == "git" { Source::GIT } else { Source::VCS };
+            let reason = "the call's own paths are in it";
+            return answer_with(source, Claim::new(checkout.root(), Confidence::Medium, reason));
+        }
+        let answer = self.resolve_in(context);
+        let Ok(repo) = answer.at_least(Confidence::Low) else { return answer };
+        let is_inside = |target: &Target| paths::real(target.path()).starts_with(repo);
+        if targets.is_empty() || targets.iter().any(is_inside) {
+            return answer;
+        }
+        let reason = "the call's own paths lie outside the session's repo";
+        answer_with(Source::CWD, Claim::new(context.cwd(), Confidence::None, reason))
     }
 }
 
-/// The checkout that holds a call's own paths.
-struct OwnPaths(Checkout);
+/// What a call's own paths say.
+struct OwnPaths {
+    source: Source,
+    claim: Claim,
+}
 
 impl Signal for OwnPaths {
     fn source(&self) -> Source {
-        if self.0.vcs() == "git" { Source::GIT } else { Source::VCS }
+        self.source
     }
 
     fn read(&self, _: &Context<'_>) -> Reading {
-        Claim::new(self.0.root(), Confidence::Medium, "the call's own paths are in it").into()
+        self.claim.clone().into()
     }
 }
