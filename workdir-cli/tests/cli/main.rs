@@ -4,6 +4,7 @@
 
 mod agents;
 mod answers;
+mod claude_mem;
 mod consumers;
 mod daily;
 mod faults;

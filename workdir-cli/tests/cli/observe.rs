@@ -111,6 +111,7 @@ fn the_xml_is_well_formed_whatever_the_text_holds() {
 fn claude_mem_gets_a_session_for_each_project_and_no_guess() {
     let sandbox = Sandbox::new();
     sandbox.worktree("~/fix", "api");
+    sandbox.hook(with(event("UserPromptSubmit"), json!({"prompt": "fix it"})));
     let observe = |tool, input: &serde_json::Value| {
         let payload =
             with(call("PostToolUse", tool, input.clone()), json!({"tool_response": {"ok": true}}));

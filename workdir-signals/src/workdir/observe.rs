@@ -18,6 +18,9 @@ impl Workdir {
         let context = self.engine.context(&request);
         let answer = self.place_call(&targets, &context);
         Observation::new(payload, &targets, answer, self.sessions.prompt_number(&context), &request)
+            .screened_for_claude_mem(&self.sessions, &context, |path| {
+                self.file_system.ignores(path, &request)
+            })
     }
 
     fn place_call(&self, targets: &[Target], context: &Context<'_>) -> Answer {

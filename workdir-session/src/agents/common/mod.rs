@@ -1,6 +1,7 @@
 //! What the agents share: the forms that their tables take, and the code that reads those tables.
 
 mod call;
+mod claude_mem;
 mod hook_state;
 mod json;
 mod long_strings;

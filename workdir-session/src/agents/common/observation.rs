@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
-use serde_json::{Value, json};
 use workdir_core::support::paths;
-use workdir_core::{Answer, Checkout, Confidence, Request};
+use workdir_core::{Answer, Confidence, Request};
 
 use super::api::{Payload, Target, ToolCall};
 use super::json;
@@ -33,7 +32,9 @@ they lie in different repositories, the call looked in the wrong place, and the 
 /// What an observer is fed about one call. It serialises to the JSON form.
 #[derive(Clone, Debug)]
 pub struct Observation<'a> {
-    payload: &'a Payload,
+    pub(super) payload: &'a Payload,
+    /// The main checkout that claude-mem may file the call under.
+    pub(super) claude_mem_project: Option<PathBuf>,
     answer: Answer,
     paths: Vec<PathBuf>,
     time: SystemTime,
@@ -51,7 +52,8 @@ impl<'a> Observation<'a> {
     ) -> Self {
         let named = targets.iter().filter(|target| target.is_named());
         let paths = named.map(|target| paths::real(target.path())).collect();
-        Self { payload, answer, paths, time: payload.time.unwrap_or(request.now()), prompt_number }
+        let time = payload.time.unwrap_or(request.now());
+        Self { payload, claude_mem_project: None, answer, paths, time, prompt_number }
     }
 
     /// The repo that the call belongs to.
@@ -98,34 +100,7 @@ impl<'a> Observation<'a> {
         xml + "</tool_used>"
     }
 
-    /// The body for claude-mem's `POST /api/sessions/observations`, or nothing below medium.
-    ///
-    /// Its worker files a whole session under one project, which it names after `cwd`. So each
-    /// project gets a session id of its own, and `cwd` is the main checkout.
-    pub fn to_claude_mem(&self) -> Option<String> {
-        let repo = self.answer.at_least(Confidence::Medium).ok()?;
-        let checkout = self.answer.checkout_at_least(Confidence::Medium).ok()?;
-        let main = checkout.map_or(repo, Checkout::main);
-        let project = workdir_core::project_name(main);
-        let folder =
-            main.ancestors().take(2).find(|folder| folder.ends_with(project)).unwrap_or(main);
-        let object =
-            |text: Option<&str>, key: &str| match serde_json::from_str(text.unwrap_or("{}")) {
-                Ok(Value::Object(fields)) => Value::Object(fields),
-                Ok(value) => json!({key: value}),
-                Err(_) => json!({key: plain(text)}),
-            };
-        let body = json!({
-            "contentSessionId": format!("{}:{}", self.payload.session()?, project.display()),
-            "cwd": folder.to_string_lossy(),
-            "tool_name": self.tool(),
-            "tool_input": object(self.payload.input(), "input"),
-            "tool_response": object(self.payload.output(), "output"),
-        });
-        Some(body.to_string())
-    }
-
-    fn tool(&self) -> &str {
+    pub(super) fn tool(&self) -> &str {
         self.payload.call().map(ToolCall::tool).unwrap_or_default()
     }
 }
@@ -149,7 +124,7 @@ impl Serialize for Observation<'_> {
 }
 
 /// A JSON string as its text, and any other value as JSON.
-fn plain(value: Option<&str>) -> Cow<'_, str> {
+pub(super) fn plain(value: Option<&str>) -> Cow<'_, str> {
     let value = value.unwrap_or_default();
     let text =
         value.starts_with('"').then(|| serde_json::from_str(value).ok().and_then(json::text));

@@ -5,6 +5,7 @@ use std::time::SystemTime;
 
 use workdir_core::command::{Change, Effects, Role as Program};
 use workdir_core::support::paths;
+use workdir_core::support::text::lists;
 use workdir_core::{Invocation, Request, Word, shell};
 
 use super::call::ToolCall;
@@ -111,6 +112,33 @@ impl ToolCall {
         self.find_targets(invocations, true, request)
     }
 
+    /// Every path that a finished call may have used, or nothing if some cannot be worked out.
+    pub(super) fn all_paths(&self, request: &Request) -> Option<Vec<PathBuf>> {
+        if self.reads.len() + self.writes.len() > MAX_WORDS {
+            return None;
+        }
+        let mut all = Vec::new();
+        for path in self.reads.iter().chain(&self.writes) {
+            all.push(paths::from_folder(self.cwd(), &paths::expand_home(path, request.home()))?);
+        }
+        if self.searches_cwd {
+            all.push(self.cwd.clone()?);
+        }
+        let Some(text) = self.command() else { return Some(all) };
+        // A call does not show that its input comes from a file with an unknown name.
+        if text.contains('<') && text.contains(['$', '`', '*']) {
+            return None;
+        }
+        let script = shell::read_past(text, self.cwd()?, request).ok()?;
+        if script.invocations().len() > MAX_WORDS {
+            return None;
+        }
+        for call in script.invocations() {
+            all.extend(all_paths_of(call)?);
+        }
+        Some(all)
+    }
+
     fn find_targets(
         &self,
         invocations: &[Invocation],
@@ -136,6 +164,40 @@ impl ToolCall {
         targets.found.sort_by_key(|target| target.role);
         targets.found
     }
+}
+
+fn all_paths_of(call: &Invocation) -> Option<Vec<PathBuf>> {
+    let effects = call.effects();
+    let words: Vec<_> = call.words().iter().map(Word::as_str).collect::<Option<_>>()?;
+    let is_opaque = match effects.role {
+        Program::Remote | Program::Unknown => true,
+        // Code that is given as a word, as in `python -c`, may open anything.
+        Program::Project => {
+            effects.vcs.is_none() && words.iter().any(|word| lists("-c -e --eval -", word))
+        }
+        _ => effects.creates_unknown,
+    };
+    if is_opaque || words.len() > MAX_WORDS {
+        return None;
+    }
+    let mut all: Vec<_> = effects.written.iter().chain(call.reads()).cloned().collect();
+    for word in &effects.named {
+        all.push(effects.path(word)?);
+    }
+    if effects.role != Program::Text {
+        // An option's value may be a file too, as in `grep -f`.
+        let values = words.iter().skip(1).filter_map(|word| word.rsplit('=').next());
+        let files = values.filter_map(|value| effects.path(&Word::known(value)));
+        all.extend(files.filter(|path| path.is_file()));
+    }
+    if effects.role == Program::Project
+        || (effects.role == Program::Search && effects.named.is_empty())
+    {
+        all.push(effects.folder.clone()?);
+    }
+    all.extend(effects.vcs.into_iter().flat_map(|vcs| vcs.repositories));
+    all.retain(|path| path != Path::new("/dev/null"));
+    Some(all)
 }
 
 /// The repo that a call makes: a clone or a worktree, or a project such as `cargo new NAME`.
