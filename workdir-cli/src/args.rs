@@ -156,6 +156,7 @@ Examples:
     /// Set up your shell and your coding agents, or one of them
     #[command(after_help = "\
 Examples:
+  workdir setup
   workdir setup --guard
   workdir setup claude --print
   workdir setup --remove")]
@@ -257,10 +258,10 @@ pub(crate) struct Setup {
     /// Take workdir out again
     #[arg(long)]
     pub(crate) remove: bool,
-    /// Stop an agent's calls, and ask about your own, when they are in the wrong place
+    /// Guard the agents, as a first set-up does, and also the package managers that you type
     #[arg(long)]
     pub(crate) guard: bool,
-    /// Turn the guard off; with neither flag it stays as it is
+    /// Give only notes; with neither flag an existing set-up stays as it is
     #[arg(long, conflicts_with = "guard")]
     pub(crate) no_guard: bool,
     /// Show the repo in the shell's prompt, as a first set-up does

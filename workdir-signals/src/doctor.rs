@@ -91,9 +91,10 @@ impl Workdir {
         checks.extend(self.check_state(&context));
         checks.extend(start_ups.iter().filter_map(|start_up| self.check_shell(start_up, request)));
         let installer = Installer::new(&self.app, request);
-        checks.extend(
-            Agent::ALL.iter().filter_map(|&agent| self.check_agent(agent, &installer, &context)),
-        );
+        for &agent in Agent::ALL {
+            checks.extend(self.check_agent(agent, &installer, &context));
+            checks.extend(self.check_guard(agent, &installer));
+        }
         #[cfg(feature = "recall")]
         checks.extend(self.check_recall(request));
         checks
@@ -222,6 +223,16 @@ impl Workdir {
                 advice,
             ),
         })
+    }
+
+    fn check_guard(&self, agent: Agent, installer: &Installer<'_>) -> Option<Check> {
+        let hooks = installer.installed_hooks(agent).ok()?;
+        if hooks.is_empty() || has_guard(&hooks) || !agent.can_be_guarded() {
+            return None;
+        }
+        let detail = "the guard is off, so a call in the wrong place gets a note and still runs";
+        let fix = format!("run `{} setup {agent} --guard`", self.app.command());
+        Some(Check::new(agent.name(), Health::Note, detail, Some(fix)))
     }
 
     /// The registry is asked only at a parent, which home always is.

@@ -199,6 +199,16 @@ fn the_plugins_are_not_stale() {
 }
 
 #[test]
+fn the_plugin_denies_a_call_in_the_wrong_place() {
+    let sandbox = Sandbox::new();
+    let hooks: Value = serde_json::from_str(include_str!("../../plugin/hooks/hooks.json")).unwrap();
+    let line = hooks["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().unwrap();
+    let payload = call("PreToolUse", "Bash", json!({"command": "npm install"}));
+    let reply = sandbox.feed(sandbox.program("sh", "").args(["-c", line]), payload).json();
+    assert_eq!(reply["hookSpecificOutput"]["permissionDecision"], "deny");
+}
+
+#[test]
 fn a_plugin_stands_down_once_setup_has_run() {
     let sandbox = Sandbox::new();
     let start = || {

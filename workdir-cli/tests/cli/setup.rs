@@ -18,11 +18,12 @@ fn it_keeps_every_other_byte_and_undoes_itself() {
         sandbox.write(CLAUDE, text);
         let printed = sandbox.run("", "setup claude --print").out;
         assert_eq!(sandbox.read(CLAUDE), text);
-        for (flag, guards) in [("--guard", true), ("", true), ("--no-guard", false), ("", false)] {
+        let steps = [("", true), ("--no-guard", false), ("", false), ("--guard", true), ("", true)];
+        for (flag, guards) in steps {
             assert_eq!(sandbox.run("", &format!("setup claude {flag}")).code, 0);
             assert_eq!(
                 sandbox.read(CLAUDE).trim_start_matches('\u{feff}').replace(" --guard", ""),
-                printed
+                printed.replace(" --guard", "")
             );
             assert_eq!(sandbox.read(CLAUDE).contains("--guard"), guards);
         }
@@ -171,4 +172,21 @@ fn doctor_is_content_with_a_fresh_set_up_and_finds_each_silent_failure() {
         assert!(ran.code == 1 && ran.out.contains(named), "{ran:?}");
         assert!(run("doctor --json").json().to_string().contains(named));
     }
+}
+
+#[test]
+fn a_first_set_up_guards_the_agents_and_doctor_notes_an_unguarded_one() {
+    let sandbox = Sandbox::new();
+    let run = |words| sandbox.finish(sandbox.command("", words).env("SHELL", "/bin/zsh"));
+    sandbox.write(CLAUDE, "{}");
+    sandbox.write("~/.cursor/hooks.json", "{}");
+    run("setup");
+    assert!(sandbox.read(CLAUDE).contains("--guard"));
+    assert!(!sandbox.read("~/.zshrc").contains("--guard"));
+    assert!(!run("doctor").out.contains("--guard"));
+
+    run("setup --no-guard");
+    let ran = run("doctor");
+    assert!(ran.code == 0 && ran.out.contains("setup claude --guard"), "{ran:?}");
+    assert!(!ran.out.contains("setup cursor --guard"), "{ran:?}");
 }

@@ -24,7 +24,7 @@ pub type BlockLines<'a> = &'a dyn Fn(Option<&str>) -> String;
 pub enum Action {
     /// Add the hooks, or bring them up to date.
     Install {
-        /// Whether they may deny calls. `None` keeps what the file has.
+        /// Whether they may deny calls. `None` keeps what the file has, and guards a first set-up.
         guard: Option<bool>,
     },
     /// Take the hooks out.
@@ -69,7 +69,8 @@ impl<'a> Installer<'a> {
         edit.with_text(|text| match action {
             Action::Install { guard } => {
                 let installed = own.commands(text.unwrap_or_default(), &hooks(false))?;
-                own.add(text, hooks(guard.unwrap_or(has_guard(&installed)))).map(Some)
+                let is_guarded = guard.unwrap_or(installed.is_empty() || has_guard(&installed));
+                own.add(text, hooks(is_guarded)).map(Some)
             }
             Action::Remove => text.map_or(Ok(None), |text| own.remove(text, &hooks(false))),
         })

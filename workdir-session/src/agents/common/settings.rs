@@ -107,6 +107,11 @@ impl Agent {
         self.settings().advice
     }
 
+    /// Whether its hooks can deny a call.
+    pub fn can_be_guarded(self) -> bool {
+        self.profile().protocol.events.iter().any(|row| row.event == Event::BeforeCall)
+    }
+
     /// What its settings should hold, so that it runs `command`.
     pub fn hooks(self, command: &HookCommand<'_>) -> Hooks {
         let settings = self.settings();
@@ -174,18 +179,23 @@ impl Agent {
 }
 
 /// The `hooks/hooks.json` of a plugin that installs into all of `agents`: the first one's entries,
-/// for the events that all of them know. It finds `workdir` on the `PATH`.
+/// for the events that all of them know. It finds `workdir` on the `PATH`, and is guarded.
 pub fn plugin_hooks(agents: &[Agent]) -> String {
     let knows = |agent: &Agent, name: &str| {
         agent.profile().protocol.events.iter().any(|row| row.name.eq_ignore_ascii_case(name))
     };
     let sender = if let [only] = agents { format!(" --agent {only}") } else { String::new() };
-    // A missing program must not deny every call.
-    let command = format!("workdir hook{sender} --plugin; exit 0");
+    let command = |row: &EventRow| {
+        let guard = if row.event == Event::BeforeCall { " --guard" } else { "" };
+        // A missing program must not deny every call.
+        format!("workdir hook{sender} --plugin{guard}; exit 0")
+    };
     let mut events = Map::new();
     for agent in agents.iter().take(1) {
         let rows = agent.hooked().filter(|row| agents.iter().all(|agent| knows(agent, row.name)));
-        events.extend(rows.map(|row| (row.name.to_owned(), json!([agent.entry(row, &command)]))));
+        for row in rows {
+            events.insert(row.name.to_owned(), json!([agent.entry(row, &command(row))]));
+        }
     }
     format!("{:#}\n", json!({"hooks": events}))
 }
