@@ -50,8 +50,7 @@ impl Builder {
         self
     }
 
-    /// Goes on with the defaults if the config file is bad, and gives a warning in place of an
-    /// error.
+    /// Goes on without the bad keys of the config file, and gives a warning in place of an error.
     pub fn tolerate_bad_config(mut self) -> Self {
         self.tolerates_bad_config = true;
         self
@@ -109,9 +108,10 @@ impl Builder {
 
     /// Builds, finding the config file by the request's environment.
     pub fn build_for(mut self, request: &Request) -> Result<Workdir, BuildError> {
-        let config = match self.config.take().map_or_else(|| Config::load(&self.app, request), Ok) {
-            Err(error) if self.tolerates_bad_config => Config::in_place_of(&error),
-            loaded => loaded?,
+        let config = match self.config.take() {
+            Some(config) => config,
+            None if self.tolerates_bad_config => Config::load_tolerantly(&self.app, request),
+            None => Config::load(&self.app, request)?,
         };
         let file_system = Arc::new(FileSystem::new(&config));
         let locator = self.locator.take().unwrap_or_else(|| file_system.clone());

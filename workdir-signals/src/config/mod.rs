@@ -1,5 +1,7 @@
 //! The config file. It is never read from a repo, so that a clone cannot steer its own detection.
 
+mod salvage;
+
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -89,6 +91,20 @@ struct Pattern(String);
 impl Config {
     /// Reads `$WORKDIR_CONFIG`, which must exist, or else the app's `workdir.toml`, which need not.
     pub fn load(app: &App, request: &Request) -> Result<Self, ConfigError> {
+        Self::load_with(app, request, Self::parse)
+    }
+
+    /// Loads all that can be used, with a warning in place of an error.
+    pub(crate) fn load_tolerantly(app: &App, request: &Request) -> Self {
+        Self::load_with(app, request, |bytes, path| Ok(Self::parse_tolerantly(bytes, path)))
+            .unwrap_or_else(|error| Self::default().warning_of(&error))
+    }
+
+    fn load_with(
+        app: &App,
+        request: &Request,
+        parse: fn(&[u8], &Path) -> Result<Self, ConfigError>,
+    ) -> Result<Self, ConfigError> {
         let named = request.path_var("WORKDIR_CONFIG");
         let is_optional = named.is_none();
         let Some(path) = named.or_else(|| Some(app.folder(request)?.join("workdir.toml"))) else {
@@ -98,7 +114,7 @@ impl Config {
         let is_missing =
             |cause: &io::Error| files::is_absent(cause) || path.symlink_metadata().is_err();
         match files::read(&path, MIB) {
-            Ok(bytes) => Self::parse(&bytes, &path),
+            Ok(bytes) => parse(&bytes, &path),
             Err(cause) if is_optional && is_missing(&cause) => Ok(Self::default()),
             Err(cause) => Err(ConfigError::Read { path, cause }),
         }
@@ -130,10 +146,25 @@ impl Config {
         Ok(Self { file, folder: path.parent().unwrap_or(path).to_owned(), warnings })
     }
 
-    /// The defaults, with a warning that says why the file is not used.
-    pub(crate) fn in_place_of(error: &ConfigError) -> Self {
-        let message = format!("workdir is using its default settings, because of this: {error}");
-        Self { warnings: vec![Warning::new(Warning::CONFIG_UNUSABLE, message)], ..Self::default() }
+    fn parse_tolerantly(bytes: &[u8], path: &Path) -> Self {
+        let error = match Self::parse(bytes, path) {
+            Ok(config) => return config,
+            Err(error) => error,
+        };
+        let text = String::from_utf8_lossy(without_bom(bytes));
+        let usable = salvage::usable_settings(&text, |text| toml::from_str::<File>(text).is_ok());
+        let mut config = Self::parse(usable.as_bytes(), path).unwrap_or_default();
+        if config.file.ignore.is_empty() {
+            config.file.ignore = salvage::ignore_patterns(&text).into_iter().map(Pattern).collect();
+        }
+        config.warning_of(&error)
+    }
+
+    fn warning_of(mut self, error: &ConfigError) -> Self {
+        let message =
+            format!("workdir is going on with the settings that it can use, despite this: {error}");
+        self.warnings.insert(0, Warning::new(Warning::CONFIG_UNUSABLE, message));
+        self
     }
 
     /// Whether the workspace roots are the user's own, and not the default.
@@ -149,7 +180,7 @@ impl Config {
         self.file.moved.iter().filter_map(|(old, new)| Some((old.trim().into(), self.path(new)?)))
     }
 
-    /// One warning for each unknown key.
+    /// One warning for each unknown key, and one for a mistake that was tolerated.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
@@ -249,6 +280,42 @@ mod tests {
         for (text, expected) in cases {
             let message = parse(text).unwrap_err().to_string();
             assert!(message.starts_with(&format!("/c/workdir.toml, {expected}")), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_tolerated_mistake_costs_only_its_own_key() {
+        let mistakes: [&[u8]; 9] = [
+            b"workspace_roots = 3",
+            b"workspace_roots = ~/a",
+            b"workspace_roots = ['a'",
+            b"workspace_roots = [\n  'a',\n  'b',",
+            b"workspace_roots = \"a",
+            b"workspace_roots = '''a",
+            b"# caf\xe9",
+            b"recall = 'x'\nmoved = [",
+            b"<<<<<<< HEAD",
+        ];
+        let rest = b"\r\nignore = [\r\n  'a', # one\r\n  'b',\r\n]\r\n[session]\r\n\
+                     expire_after = 30m\r\nsticky_for = '5m'";
+        for mistake in mistakes {
+            let config = Config::parse_tolerantly(&[mistake, rest].concat(), Path::new("/c/w"));
+            assert_eq!(config.ignore(), ["a", "b"], "{config:?}");
+            assert_eq!(config.sticky_for(), Duration::from_mins(5), "{config:?}");
+            let codes: Vec<_> = config.warnings().iter().map(Warning::code).collect();
+            assert_eq!(codes, [Warning::CONFIG_UNUSABLE], "{config:?}");
+        }
+    }
+
+    #[test]
+    fn a_mistake_in_ignore_keeps_its_good_patterns() {
+        for list in
+            ["['a', 'x[', \"b\"]", "['a', 'b'", "'a', 'b'", "[\n  'a' # not 'c'\n\n  3,\n  'b'\n]"]
+        {
+            let text = format!("ignore = {list}\nworkspace_roots = ['/r']\n[moved]\n'/x' = '/y'");
+            let config = Config::parse_tolerantly(text.as_bytes(), Path::new("/c/w"));
+            assert_eq!(config.ignore(), ["a", "b"], "{list}");
+            assert_eq!(config.workspace_roots(), [PathBuf::from("/r")]);
         }
     }
 
