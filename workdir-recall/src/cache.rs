@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
-use workdir_core::support::display::printable;
+use workdir_core::support::display::show_url;
 use workdir_core::support::files;
 use workdir_core::support::hash::fingerprint;
 use workdir_core::support::time::{self, ago, from_millis, to_millis};
@@ -71,7 +71,7 @@ pub(crate) fn load(url: &str, options: &Options, context: &Context<'_>) -> Loade
             let _ = cache.save(&path);
         }
     }
-    let url = printable(url);
+    let url = show_url(url);
     let failure = cache.failure.filter(|_| context.at_parent());
     Loaded {
         origin: match cache.repos {

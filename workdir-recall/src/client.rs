@@ -100,6 +100,7 @@ fn describe(error: reqwest::Error) -> String {
     if error.is_builder() {
         return NO_ADDRESS.to_owned();
     }
+    let error = error.without_url();
     let causes =
         std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
     causes.last().map(ToString::to_string).unwrap_or_default()

@@ -1,10 +1,11 @@
 //! Where the registry comes from.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
-use workdir_core::support::display::printable;
+use workdir_core::support::display::show_url;
 use workdir_core::support::files::{self, MIB};
 use workdir_core::support::time::ago;
 use workdir_core::{Context, MemoKey, Request, Warning};
@@ -14,7 +15,7 @@ use crate::Registry;
 pub(crate) const MAX_REGISTRY: u64 = 32 * MIB;
 
 /// The `[recall]` table of the config.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
     /// The service's address. `$WORKDIR_RECALL_URL` overrides it.
@@ -38,6 +39,18 @@ impl Default for Options {
             cache_for: Duration::from_mins(1),
             fresh_for: Duration::from_hours(24),
         }
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("url", &self.url.as_deref().map(show_url))
+            .field("file", &self.file.as_deref().map(|file| hide_url(file.display().to_string())))
+            .field("timeout", &self.timeout)
+            .field("cache_for", &self.cache_for)
+            .field("fresh_for", &self.fresh_for)
+            .finish()
     }
 }
 
@@ -116,7 +129,7 @@ impl Recall {
         }
         let origin = format!(
             "this program does not use HTTP, so it cannot ask {}; set recall.file",
-            printable(url)
+            show_url(url)
         );
         let warning = context.at_parent().then(|| unavailable(origin.clone()));
         Loaded { origin, warning, ..Loaded::default() }
@@ -125,7 +138,7 @@ impl Recall {
 
 fn load_file(file: &Path, request: &Request) -> Loaded {
     let bytes = files::read(file, MAX_REGISTRY).map_err(|error| error.to_string());
-    let shown = request.show(file);
+    let shown = hide_url(request.show(file));
     match bytes
         .and_then(|bytes| Registry::parse(&bytes, request).map_err(|error| error.to_string()))
     {
@@ -141,6 +154,11 @@ fn load_file(file: &Path, request: &Request) -> Loaded {
             Loaded { warning: Some(unavailable(message)), ..Loaded::default() }
         }
     }
+}
+
+/// A URL may have been given as the file by mistake.
+fn hide_url(path: String) -> String {
+    if path.contains("http:") || path.contains("https:") { show_url(&path) } else { path }
 }
 
 pub(crate) fn unavailable(message: String) -> Warning {

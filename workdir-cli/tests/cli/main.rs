@@ -16,6 +16,7 @@ mod manual;
 mod observe;
 mod prompt;
 mod sandbox;
+mod secrets;
 mod sessions;
 mod setup;
 mod terminal;

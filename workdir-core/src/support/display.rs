@@ -25,6 +25,21 @@ pub fn show_word(word: &[u8]) -> String {
     printable(&String::from_utf8_lossy(&quote(word))).into_owned()
 }
 
+/// A URL for a message, without its user, password, query or fragment. It need not be well formed.
+pub fn show_url(url: &str) -> String {
+    let (scheme, rest) = match url.split_once("://") {
+        Some((scheme, rest)) if scheme.chars().all(char::is_alphanumeric) => {
+            (format!("{scheme}://"), rest)
+        }
+        _ => (String::new(), url),
+    };
+    let start = rest.rfind('@').map_or(0, |at| at + 1);
+    let end = rest.find(['?', '#']).unwrap_or(rest.len());
+    // With a `?` before the `@`, any part could be the password or the query.
+    let address = rest.get(start..end).unwrap_or("...");
+    printable(&(scheme + address)).into_owned()
+}
+
 /// "1 repo" or "3 repos".
 pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -64,4 +79,26 @@ pub fn show_quoted(path: &Path, home: Option<&Path>) -> String {
 
 fn below_home<'a>(path: &'a Path, home: Option<&Path>) -> Option<&'a Path> {
     path.strip_prefix(home.filter(|home| home.parent().is_some())?).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_url_is_shown_without_its_secrets() {
+        let cases = [
+            ("http://h:7777/a", "http://h:7777/a"),
+            ("http://u:pw@h/a?token=x#y", "http://h/a"),
+            ("u:pw@h:7777", "h:7777"),
+            ("u:p://w@h", "h"),
+            ("h?next=http://x", "h"),
+            ("http://u:p@/w@h", "http://h"),
+            ("http://u:p?w@h", "http://..."),
+            ("http://h?user=a@b&token=x", "http://..."),
+        ];
+        for (url, shown) in cases {
+            assert_eq!(show_url(url), shown);
+        }
+    }
 }

@@ -3,13 +3,14 @@
 mod salvage;
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
-use workdir_core::support::display::printable;
+use workdir_core::support::display::show_url;
 use workdir_core::support::files::{self, MIB};
 use workdir_core::support::text::without_bom;
 use workdir_core::{App, Request, Warning};
@@ -75,8 +76,8 @@ struct SessionTable {
 #[serde(expecting = "a [recall] table")]
 #[cfg_attr(not(feature = "recall"), expect(dead_code, reason = "the keys stay known"))]
 struct RecallTable {
-    url: Option<String>,
-    file: Option<String>,
+    url: Option<Secret>,
+    file: Option<Secret>,
     timeout: Option<Period>,
     cache_for: Option<Period>,
     fresh_for: Option<Period>,
@@ -87,6 +88,17 @@ struct Period(Duration);
 
 #[derive(Clone, Debug)]
 struct Pattern(String);
+
+/// Text that may be a URL with a password.
+#[derive(Clone, Deserialize)]
+#[serde(transparent)]
+struct Secret(String);
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        show_url(&self.0).fmt(f)
+    }
+}
 
 impl Config {
     /// Reads `$WORKDIR_CONFIG`, which must exist, or else the app's `workdir.toml`, which need not.
@@ -126,7 +138,7 @@ impl Config {
         let invalid = |offset: usize, problem: &str| ConfigError::Invalid {
             path: path.to_owned(),
             line: 1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count(),
-            problem: problem.trim_end().to_owned(),
+            problem: without_value(problem.trim_end()),
         };
         let text = str::from_utf8(bytes)
             .map_err(|error| invalid(error.valid_up_to(), "the file must be saved as UTF-8"))?;
@@ -135,7 +147,7 @@ impl Config {
             let message = format!(
                 "{} has an unknown key `{}`; correct or remove it",
                 path.display(),
-                printable(&key.to_string())
+                show_url(&key.to_string())
             );
             warnings.push(Warning::new(Warning::CONFIG_UNKNOWN_KEY, message));
         };
@@ -212,8 +224,8 @@ impl Config {
     #[cfg(feature = "recall")]
     pub(crate) fn recall(&self) -> workdir_recall::Options {
         let (table, mut options) = (&self.file.recall, workdir_recall::Options::default());
-        options.url = table.url.clone().filter(|url| !url.trim().is_empty());
-        options.file = table.file.as_deref().and_then(|file| self.path(file));
+        options.url = table.url.clone().map(|url| url.0).filter(|url| !url.trim().is_empty());
+        options.file = table.file.as_ref().and_then(|file| self.path(&file.0));
         options.timeout = table.timeout.map_or(options.timeout, |span| span.0);
         options.cache_for = table.cache_for.map_or(options.cache_for, |span| span.0);
         options.fresh_for = table.fresh_for.map_or(options.fresh_for, |span| span.0);
@@ -224,6 +236,14 @@ impl Config {
     fn path(&self, text: &str) -> Option<PathBuf> {
         let path = Some(text.trim()).filter(|text| !text.is_empty()).map(Path::new)?;
         Some(if path.starts_with("~") { path.to_owned() } else { self.folder.join(path) })
+    }
+}
+
+/// serde quotes a string that is in the wrong place, and it may be a URL with a password.
+fn without_value(problem: &str) -> String {
+    match (problem.split_once(" \""), problem.rsplit_once("\", expected")) {
+        (Some((before, _)), Some((_, after))) => format!("{before}, expected{after}"),
+        _ => problem.to_owned(),
     }
 }
 
