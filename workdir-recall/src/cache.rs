@@ -130,6 +130,7 @@ impl Cache<'_> {
         let folder = path.parent().unwrap_or(path);
         platform::create_private_folder(folder)?;
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        platform::give_to_folder_owner(draft.as_file(), draft.path());
         draft.write_all(&serde_json::to_vec(self)?)?;
         draft.persist(path)?;
         Ok(())

@@ -15,6 +15,7 @@ mod known;
 mod manual;
 mod observe;
 mod prompt;
+mod root;
 mod sandbox;
 mod secrets;
 mod sessions;

@@ -10,7 +10,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
-use rustix::fs::{Access, OFlags};
+use rustix::fs::{Access, AtFlags, Mode, OFlags};
 
 use crate::Request;
 
@@ -56,7 +56,52 @@ pub fn is_pipe(metadata: &Metadata) -> bool {
 
 /// Makes a folder, and its parents, that only this user can enter.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(path)
+    create_folder_with_mode(path, 0o700)
+}
+
+/// Makes a folder and its parents.
+pub fn create_folder(path: &Path) -> io::Result<()> {
+    create_folder_with_mode(path, 0o777)
+}
+
+fn create_folder_with_mode(path: &Path, mode: u32) -> io::Result<()> {
+    let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.is_dir();
+    let missing: Vec<_> = path.ancestors().take_while(is_missing).collect();
+    for folder in missing.into_iter().rev() {
+        match DirBuilder::new().mode(mode).create(folder) {
+            Ok(()) => {
+                let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+                if let Ok(made) = rustix::fs::open(folder, flags, Mode::empty()) {
+                    give_to_folder_owner(&made.into(), folder);
+                }
+            }
+            // Another process has just made it.
+            Err(_) if folder.is_dir() => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}
+
+/// Gives what root has just made at `path` to the owner of its folder, who could otherwise not
+/// write it. A file system that refuses is no reason to fail.
+pub fn give_to_folder_owner(made: &File, path: &Path) {
+    let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return };
+    if !rustix::process::geteuid().is_root() {
+        return;
+    }
+    let give = || -> io::Result<()> {
+        let folder = rustix::fs::open(folder, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
+        let owner = rustix::fs::fstat(&folder)?;
+        // A link on the way may have changed, so this folder must be seen to hold the file.
+        let held = rustix::fs::statat(&folder, name, AtFlags::SYMLINK_NOFOLLOW)?;
+        let own = rustix::fs::fstat(made)?;
+        if owner.st_uid == 0 || (held.st_dev, held.st_ino) != (own.st_dev, own.st_ino) {
+            return Ok(());
+        }
+        std::os::unix::fs::fchown(made, Some(owner.st_uid), Some(owner.st_gid))
+    };
+    let _ = give();
 }
 
 /// Whether this process may make files in a folder.

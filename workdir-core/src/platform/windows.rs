@@ -65,8 +65,16 @@ pub fn is_pipe(_metadata: &Metadata) -> bool {
 
 /// Makes a folder and its parents.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    create_folder(path)
+}
+
+/// Makes a folder and its parents.
+pub fn create_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
 }
+
+/// Does nothing, because a new file inherits its folder's access here.
+pub fn give_to_folder_owner(_made: &File, _path: &Path) {}
 
 /// Whether this process may make files in a folder. Only an attempt would show that it may not.
 pub fn is_writable(_folder: &Path) -> bool {

@@ -25,7 +25,19 @@ pub fn open(path: &Path) -> io::Result<(File, Metadata)> {
 /// private.
 pub fn open_or_create(path: &Path) -> io::Result<File> {
     platform::create_private_folder(path.parent().unwrap_or(path))?;
-    platform::open_options().write(true).create(true).truncate(false).open(path)
+    match create_new(path) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            platform::open_options().write(true).create(true).truncate(false).open(path)
+        }
+        created => created,
+    }
+}
+
+/// Makes a private file where there is none, and opens it for writing.
+pub fn create_new(path: &Path) -> io::Result<File> {
+    let file = platform::open_options().write(true).create_new(true).open(path)?;
+    platform::give_to_folder_owner(&file, path);
+    Ok(file)
 }
 
 /// Reads a file of at most `limit` bytes.

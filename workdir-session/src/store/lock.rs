@@ -58,7 +58,7 @@ impl<'a> Lock<'a> {
         let (draft, is_synced) = (beside(&self.path, "draft"), durability == Durability::Synced);
         let write = || {
             let _ = fs::remove_file(&draft);
-            let mut file = platform::open_options().write(true).create_new(true).open(&draft)?;
+            let mut file = files::create_new(&draft)?;
             file.write_all(text.as_bytes())?;
             file.set_modified(self.context.request().now())?;
             if is_synced {

@@ -133,8 +133,9 @@ impl Edit {
             return if is_as_read()? { fs::remove_file(target).map(|()| true) } else { Ok(false) };
         };
         let folder = target.parent().unwrap_or(&target);
-        fs::create_dir_all(folder)?;
+        platform::create_folder(folder)?;
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        platform::give_to_folder_owner(draft.as_file(), draft.path());
         draft.write_all(bytes)?;
         if let Ok(metadata) = target.metadata() {
             platform::copy_access(&metadata, draft.as_file())?;
