@@ -20,4 +20,5 @@ mod sandbox;
 mod secrets;
 mod sessions;
 mod setup;
+mod stored;
 mod terminal;
