@@ -56,7 +56,7 @@ pub use history::{History, UsedCheckout};
 pub use locator::{Locator, Scan};
 pub use request::Request;
 pub use signal::{Claim, Reading, Signal, Source};
-pub use verdict::{Decision, Outcome, Verdict};
+pub use verdict::{Outcome, Verdict};
 pub use warning::Warning;
 
 /// Showing paths, times and users' text safely, for a program that prints answers.

@@ -28,18 +28,6 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// What to do with a call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Decision {
-    /// Run it as it stands.
-    Run,
-    /// It is right only if it is started in the answer's repo, and not where it stands.
-    RunInRepo,
-    /// Do not run it.
-    Refuse,
-}
-
 /// A gate's [`Outcome`] with its evidence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
@@ -130,8 +118,8 @@ impl Verdict {
         self
     }
 
-    /// Adds a finding, which leaves the outcome and the decision as they are. A match that has one
-    /// does not raise the band.
+    /// Adds a finding, which leaves the outcome as it is. A match that has one does not raise the
+    /// band.
     #[must_use]
     pub fn with_finding(mut self, finding: Finding) -> Self {
         self.findings.push(finding);
@@ -184,15 +172,6 @@ impl Verdict {
                 self.with_finding(finding)
             }
             None => self,
-        }
-    }
-
-    /// What to do with the call. The [objection](Self::objection) says why.
-    pub fn decision(&self) -> Decision {
-        match (self.outcome, &self.problem) {
-            (Outcome::Mismatch, _) => Decision::Refuse,
-            (_, Some(_)) => Decision::RunInRepo,
-            (_, None) => Decision::Run,
         }
     }
 

@@ -48,16 +48,16 @@ pub use workdir::Workdir;
 pub use workdir::find::FindError;
 #[cfg(feature = "agents")]
 pub use workdir::hook::{Guard, Handled};
-pub use workdir::launch::{Launch, Refusal, exec};
+pub use workdir::launch::{Launch, Obstacle, Refusal, exec};
 pub use workdir::repos::{KnownRepo, KnownRepos};
 #[cfg(feature = "shell")]
 pub use workdir_core::shell;
 #[doc(hidden)]
 pub use workdir_core::support;
 pub use workdir_core::{
-    Answer, App, Checkout, Claim, Confidence, Context, Decision, Finding, Gate, Invocation,
-    Locator, MemoKey, Outcome, ParseConfidenceError, Reading, Request, Review, Scan, Severity,
-    Signal, Source, Status, Step, Subject, Unsure, UsedCheckout, Verdict, Warning, Word,
+    Answer, App, Checkout, Claim, Confidence, Context, Finding, Gate, Invocation, Locator, MemoKey,
+    Outcome, ParseConfidenceError, Reading, Request, Review, Scan, Severity, Signal, Source,
+    Status, Step, Subject, Unsure, UsedCheckout, Verdict, Warning, Word,
 };
 
 /// Showing paths, times and users' text safely, for a program that prints answers.

@@ -35,7 +35,7 @@ fn no_objection_is_lost() {
     let answer = workdir.resolve(&request);
     let verdict = answer.gate().unwrap();
     let problems: Vec<_> = verdict.findings().iter().map(Finding::problem).collect();
-    assert_eq!((answer.confidence(), verdict.decision()), (Confidence::None, Decision::Refuse));
+    assert_eq!((answer.confidence(), verdict.outcome()), (Confidence::None, Outcome::Mismatch));
     assert_eq!(problems, ["one", "two"]);
     assert!(workdir.launch(&request, Confidence::None).folder().is_err());
 }

@@ -48,7 +48,8 @@ fn when_run_refuses_the_command_has_not_started() {
     run("api", "--min none", "npm i").assert_fails(125, "~/projects/org/web has one");
     sandbox.run("", "bind web");
     run("", "", "cd ~ && npm i").assert_fails(125, "outside this session's repo");
-    run("api", "", "git commit -m x").assert_fails(125, "pinned");
+    run("api", "", "git commit -m x").assert_fails(125, "another checkout");
+    run("web", "", "git -C ../api commit -m x").assert_fails(125, "pinned");
     assert!(!sandbox.path("~/started").exists());
 }
 

@@ -16,6 +16,7 @@ mod manual;
 mod observe;
 mod prompt;
 mod root;
+mod run;
 mod sandbox;
 mod secrets;
 mod sessions;

@@ -28,7 +28,7 @@ pub struct Invocation {
     pub(crate) is_moved: bool,
     pub(crate) is_tested: bool,
     pub(crate) is_fallback: bool,
-    /// Its output is redirected to a file that cannot be worked out.
+    /// Its output goes to a file, or it runs text, that cannot be worked out.
     pub(crate) has_unknown_write: bool,
     /// It runs shell text, whose calls are listed on their own.
     pub(crate) is_followed: bool,

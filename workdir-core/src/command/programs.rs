@@ -146,6 +146,7 @@ const PROGRAMS: &[Program] = &[
     },
     Program { names: "ls du eza", ..SEARCH },
     Program { names: "tree", valued: "-L -I -P", ..SEARCH },
+    Program { names: "tar gtar bsdtar", chdir: "-C --directory", ..UNKNOWN },
     Program { names: "curl", output: "-o --output", valued: "-H -d -X -u", ..UNKNOWN },
     Program { names: "wget", output: "-O --output-document", ..UNKNOWN },
     Program {

@@ -1,7 +1,7 @@
 //! Which subcommands of git, jj and gh change something. Lists are separated by spaces, and
 //! subcommands by commas. One that is in no row, such as an alias, is [`Change::Unknown`].
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::effects::moved_by;
 use super::{Argument, Invocation, Scanner, Split, Word};
@@ -32,6 +32,8 @@ pub struct VcsCall {
     pub name: String,
     /// What it changes.
     pub change: Change,
+    /// Whether it may throw away uncommitted work, as `git reset --hard` does.
+    pub discards: bool,
     /// The folder that it works in, after any `-C`.
     pub folder: Option<PathBuf>,
     /// A path in each repository that it acts on: its folder, or what `--git-dir` and
@@ -212,6 +214,16 @@ impl VcsCall {
         let first_path = if lists(TAKE_ONLY_PATHS, subcommand) { Some(1) } else { split.separator };
         let is_remote =
             |word: &&Word| word.as_str().is_some_and(|text| text.starts_with("https://"));
+        let change = match fitting {
+            _ if split.has(ONLY_LOOKS) || words.is_empty() => Change::Nothing,
+            // `gh pr merge URL` names its repo too.
+            Some((_, operands)) if tool.name == "gh" && operands.iter().any(is_remote) => {
+                Change::Unknown
+            }
+            Some((row, _)) => row.change,
+            None => Change::Unknown,
+        };
+        let discards = change != Change::Nothing && discards(tool, &split, folder.as_deref());
         Some(Self {
             name: match fitting {
                 Some((_, operands)) => {
@@ -221,15 +233,8 @@ impl VcsCall {
                 }
                 None => tool.name.to_owned(),
             },
-            change: match fitting {
-                _ if split.has(ONLY_LOOKS) || words.is_empty() => Change::Nothing,
-                // `gh pr merge URL` names its repo too.
-                Some((_, operands)) if tool.name == "gh" && operands.iter().any(is_remote) => {
-                    Change::Unknown
-                }
-                Some((row, _)) => row.change,
-                None => Change::Unknown,
-            },
+            change,
+            discards,
             new_checkout: fitting.and_then(|(row, operands)| path(&row.new_folder(operands)?)),
             pathspecs: split
                 .operands
@@ -243,6 +248,37 @@ impl VcsCall {
             },
             folder,
         })
+    }
+}
+
+/// Whether a call that changes something may throw away uncommitted work.
+fn discards(tool: &Tool, split: &Split<'_>, folder: Option<&Path>) -> bool {
+    let Some((subcommand, operands)) = split.operands.split_first() else { return false };
+    let first = operands.first().and_then(|word| word.as_str()).unwrap_or_default();
+    let is_forced = split.has("-f --force --discard-changes");
+    let may_be_path = |word: &&Word| {
+        let (Some(folder), Some(text)) = (folder, word.as_str()) else { return true };
+        text.starts_with(['.', ':'])
+            || text.contains(['*', '?', '['])
+            || folder.join(text).symlink_metadata().is_ok()
+    };
+    match (tool.name, subcommand.as_str().unwrap_or_default()) {
+        ("git", "clean") | ("jj", "restore" | "abandon") => true,
+        ("git", "reset") => split.has("--hard --merge"),
+        ("git", "restore") => !split.has("-S --staged") || split.has("-W --worktree"),
+        ("git", "checkout") => {
+            is_forced
+                || split.has("-p --patch --pathspec-from-file")
+                || split.separator.is_some()
+                || operands.len() > 1
+                || operands.iter().any(may_be_path)
+        }
+        ("git", "switch" | "rm" | "checkout-index" | "submodule") => is_forced,
+        ("git", "worktree") => is_forced && first == "remove",
+        ("git", "read-tree") => split.has("-u"),
+        ("git", "stash") => !lists("pop apply branch store", first),
+        ("gh", "pr") => is_forced && first == "checkout",
+        _ => false,
     }
 }
 

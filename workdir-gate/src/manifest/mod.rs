@@ -17,7 +17,7 @@ mod workspace;
 
 use std::path::Path;
 
-use workdir_core::{Gate, Review, Verdict};
+use workdir_core::{Gate, Invocation, Request, Review, Verdict};
 
 pub use self::table::{Manager, Redirect, Rule, Search};
 
@@ -42,6 +42,11 @@ impl ManifestGate {
     pub fn programs(&self) -> impl Iterator<Item = &'static str> {
         let names = self.managers().flat_map(|manager| manager.programs.split_ascii_whitespace());
         names.filter(|name| pattern::is_literal(name))
+    }
+
+    /// Whether this is a call of one of its managers.
+    pub fn is_manager(&self, invocation: &Invocation, request: &Request) -> bool {
+        call::Call::read(self, invocation, request).is_some()
     }
 
     fn managers(&self) -> impl Iterator<Item = &Manager> {

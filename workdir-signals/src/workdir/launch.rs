@@ -5,8 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
+use workdir_core::command::{self, Conduct, Shift};
+use workdir_core::support::paths;
 use workdir_core::{
-    Answer, Confidence, Decision, Outcome, Request, Severity, Unsure, Verdict, platform,
+    Answer, Confidence, Context, Invocation, Outcome, Request, Severity, Unsure, Verdict, Warning,
+    display, platform,
 };
 
 use crate::Workdir;
@@ -28,6 +31,44 @@ pub enum Refusal {
     /// A gate objects, with this message.
     #[error("{0}")]
     Gate(String),
+    /// The caller stands outside the repo, and the command cannot safely be moved there.
+    #[error("not moving this command to {}, because {obstacle}. To run it there, first: {}",
+        display::name(.repo), cd_line(.repo))]
+    CannotMove {
+        /// The repo that it would have moved to.
+        repo: PathBuf,
+        /// What forbids the move.
+        obstacle: Obstacle,
+    },
+}
+
+/// What keeps a command from being moved to the repo. Each message is a clause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// The caller stands in this other checkout, and the command may do more than read.
+    #[error("you are in another checkout, {}, and it may do more than read", display::name(.0))]
+    OtherCheckout(PathBuf),
+    /// The command writes, deletes or discards, and the repo is not surely pinned.
+    #[error("it writes or deletes files, and that repo is not pinned for certain")]
+    NotPinned,
+    /// A relative word names this, which exists where the caller stands.
+    #[error("it names {}, which it would no longer mean", shown(.0))]
+    NamesHere(PathBuf),
+    /// After the move, a relative word would lead here, out of the repo.
+    #[error("a relative path would then lead out of the repo, to {}", shown(.0))]
+    LeavesRepo(PathBuf),
+    /// The command, or a path that it writes, cannot be worked out.
+    #[error("what it would write cannot be worked out")]
+    Unreadable,
+}
+
+fn shown(path: &Path) -> String {
+    workdir_core::support::display::show(path, None)
+}
+
+fn cd_line(repo: &Path) -> String {
+    format!("cd {}", display::quote_posix(&repo.to_string_lossy()))
 }
 
 impl Launch {
@@ -43,37 +84,50 @@ impl Launch {
 }
 
 impl Workdir {
-    /// Where to start the request's command: in its own folder if that is inside the repo, or if
-    /// the command finds its own way there, and else at the repo's root. A mismatch is refused
+    /// Where to start the request's command. It stays in its own folder if that is inside the repo,
+    /// or if it finds its own way there. Otherwise it moves to the top of the repo, or is refused:
+    ///
+    /// | The command | From a parent | From another checkout |
+    /// |---|---|---|
+    /// | Is known only to read | Moves | Moves |
+    /// | Is a package manager | Moves | Refused |
+    /// | Writes, deletes or discards | Moves only to a pinned repo | Refused |
+    /// | Is anything else | Moves | Refused |
+    ///
+    /// The last two kinds are refused if a relative word other than `.` names something where the
+    /// caller stands, or would lead out of the repo. Whatever the guard would stop is refused too,
     /// whatever the `weakest` band accepted.
     pub fn launch(&self, request: &Request, weakest: Confidence) -> Launch {
-        let answer = self.resolve(request);
-        Launch { folder: self.launch_folder(&answer, request, weakest), answer }
+        let here = self.engine.context(request);
+        let answer = self.resolve_in(&here);
+        Launch { folder: self.launch_folder(&answer, &here, weakest), answer }
     }
 
     fn launch_folder(
         &self,
         answer: &Answer,
-        request: &Request,
+        here: &Context<'_>,
         weakest: Confidence,
     ) -> Result<PathBuf, Refusal> {
-        let refusal =
-            |answer: &Answer| answer.gate().and_then(Verdict::objection).map(Refusal::Gate);
-        let decision = answer.gate().map_or(Decision::Run, Verdict::decision);
-        if let Some(refusal) = refusal(answer).filter(|_| decision == Decision::Refuse) {
-            return Err(refusal);
+        // A mismatch where the caller stands says nothing of the command once it has moved.
+        if answer.confidence().max(answer.confidence_before_gates()) < weakest {
+            if answer.gate().is_some_and(|verdict| verdict.outcome() == Outcome::Mismatch) {
+                passes_gates(answer)?;
+            }
+            answer.at_least(weakest)?;
         }
-        let repo = answer.at_least(weakest)?;
-        if decision == Decision::Run {
-            let is_match = answer.gate().is_some_and(|verdict| verdict.outcome() == Outcome::Match);
-            let is_in_its_worktree = || {
-                self.locator.holding(request.cwd(), request).is_some_and(|here| here.main() == repo)
-            };
-            let stays = is_match || request.cwd().starts_with(repo) || is_in_its_worktree();
-            return Ok(if stays { request.cwd() } else { repo }.to_owned());
+        let repo = answer.at_least(Confidence::None)?;
+        if stays(answer, here, repo) {
+            passes_gates(answer)?;
+            return Ok(here.cwd().to_owned());
         }
-        // Starting it in the repo is no help if the command then leaves again.
-        refusal(&self.resolve(&request.clone().at(repo))).map_or(Ok(repo.to_owned()), Err)
+        let moved = here.request().clone().at(repo);
+        let there = self.engine.context(&moved);
+        if let Some(obstacle) = obstacle(answer, here, &there) {
+            return Err(Refusal::CannotMove { repo: repo.to_owned(), obstacle });
+        }
+        passes_gates(&self.resolve_in(&there))?;
+        Ok(repo.to_owned())
     }
 
     /// Why a person should think twice before running the request's command where they stand, if
@@ -81,9 +135,98 @@ impl Workdir {
     pub fn caution(&self, request: &Request) -> Option<String> {
         let request = request.clone().without_guesses();
         let verdict = self.detector().review(&self.engine.context(&request));
-        let gravest = verdict.findings().iter().rev().max_by_key(|finding| finding.severity())?;
-        (gravest.severity() >= Severity::DenyOnce).then(|| gravest.message())
+        what_stops(&verdict)
     }
+}
+
+/// The message of the gravest finding for which the guard would stop a call.
+fn what_stops(verdict: &Verdict) -> Option<String> {
+    let gravest = verdict.findings().iter().rev().max_by_key(|finding| finding.severity())?;
+    (gravest.severity() >= Severity::DenyOnce).then(|| gravest.message())
+}
+
+fn passes_gates(answer: &Answer) -> Result<(), Refusal> {
+    let objection = answer.gate().and_then(|verdict| verdict.objection().or(what_stops(verdict)));
+    objection.map_or(Ok(()), |message| Err(Refusal::Gate(message)))
+}
+
+/// Whether the caller is in the repo or one of its worktrees, or the command goes there by itself.
+fn stays(answer: &Answer, here: &Context<'_>, repo: &Path) -> bool {
+    let is_in_repo = |folder: &Path| {
+        let holder = || here.locator().holding(folder, here.request());
+        folder.starts_with(repo) || holder().is_some_and(|checkout| checkout.main() == repo)
+    };
+    let finds_its_project = answer
+        .gate()
+        .is_some_and(|verdict| verdict.outcome() == Outcome::Match && verdict.problem().is_none());
+    let mut folders = here.invocations().iter().filter_map(|call| call.effects().folder);
+    is_in_repo(here.cwd())
+        || finds_its_project
+        || folders.any(|folder| is_in_repo(&paths::real(&folder)))
+}
+
+/// What forbids moving the command from `here` to the repo, which is `there`.
+fn obstacle(answer: &Answer, here: &Context<'_>, there: &Context<'_>) -> Option<Obstacle> {
+    if answer.warnings().iter().any(|warning| warning.code() == Warning::COMMAND_UNREADABLE) {
+        return Some(Obstacle::Unreadable);
+    }
+    // What a call does may depend on its folder: `git checkout a` discards where `a` is a file.
+    let calls = here.invocations().iter().chain(there.invocations());
+    let conducts: Vec<_> = calls.map(|call| (call, call.conduct())).collect();
+    let gravest = conducts.iter().map(|(_, conduct)| *conduct).max()?;
+    if gravest == Conduct::Reads {
+        return None;
+    }
+    if let Some(other) = other_checkout(here, there) {
+        return Some(Obstacle::OtherCheckout(other));
+    }
+    let only_manages = conducts.iter().all(|(call, conduct)| match conduct {
+        Conduct::Reads => true,
+        Conduct::Unknown => is_manager(call, here.request()),
+        _ => false,
+    });
+    if only_manages {
+        return None;
+    }
+    if gravest == Conduct::Unreadable {
+        return Some(Obstacle::Unreadable);
+    }
+    let is_pinned = answer.is_pinned() && answer.confidence_before_gates() >= Confidence::Medium;
+    if gravest == Conduct::Writes && !is_pinned {
+        return Some(Obstacle::NotPinned);
+    }
+    let shift = command::shift(here.invocations(), there.invocations(), here.cwd(), there.cwd())?;
+    Some(match shift {
+        Shift::NamesHere(path) => Obstacle::NamesHere(path),
+        Shift::LeavesRepo(path) => Obstacle::LeavesRepo(path),
+        Shift::Unknown => Obstacle::Unreadable,
+    })
+}
+
+/// The checkout that the caller stands in, unless the caller is at a parent of the repo.
+fn other_checkout(here: &Context<'_>, there: &Context<'_>) -> Option<PathBuf> {
+    let (locator, request) = (here.locator(), here.request());
+    let own = locator.holding(here.cwd(), request)?;
+    if locator.is_parent(here.cwd(), request) {
+        return None;
+    }
+    let is_above = there.cwd().starts_with(here.cwd());
+    let is_other = match locator.holding(there.cwd(), request) {
+        // A pin may name one folder of a checkout, and a worktree may lie inside its main one.
+        Some(target) if target.main() == own.main() => target.root() != own.root(),
+        _ => !is_above,
+    };
+    is_other.then(|| own.root().to_owned())
+}
+
+#[cfg(feature = "gate")]
+fn is_manager(call: &Invocation, request: &Request) -> bool {
+    workdir_gate::ManifestGate::default().is_manager(call, request)
+}
+
+#[cfg(not(feature = "gate"))]
+fn is_manager(_: &Invocation, _: &Request) -> bool {
+    false
 }
 
 /// Hands this process over to a command that runs in `folder`, and which so keeps its stdio,

@@ -115,7 +115,10 @@ impl Interpreter<'_> {
     fn follow(&mut self, call: &mut Invocation, script: &Word) -> Result<(), ReadError> {
         // Its words were the script, so only its redirections are left to report.
         call.words.truncate(1);
-        let Some(text) = script.as_os_str() else { return Ok(()) };
+        let Some(text) = script.as_os_str() else {
+            call.has_unknown_write = true;
+            return Ok(());
+        };
         call.is_followed = true;
         self.spend(text.len() * 16)?;
         self.run_text(text.as_encoded_bytes())
