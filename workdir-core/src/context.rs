@@ -139,14 +139,20 @@ impl<'a> Context<'a> {
 
     /// The program calls in the request's command, in order.
     pub fn invocations(&self) -> &[Invocation] {
-        self.invocations.get_or_init(|| match &self.request.command {
-            None => Vec::new(),
-            #[cfg(not(feature = "shell"))]
-            Some(Command::Words(words)) => {
-                vec![Invocation::new(self.request.command_folder(), words)]
+        self.invocations.get_or_init(|| {
+            let mut calls = match &self.request.command {
+                None => Vec::new(),
+                #[cfg(not(feature = "shell"))]
+                Some(Command::Words(words)) => {
+                    vec![Invocation::new(self.request.command_folder(), words)]
+                }
+                #[cfg(feature = "shell")]
+                Some(command) => self.read(command),
+            };
+            for call in &mut calls {
+                call.inherit_repository(self.request);
             }
-            #[cfg(feature = "shell")]
-            Some(command) => self.read(command),
+            calls
         })
     }
 

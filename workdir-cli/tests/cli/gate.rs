@@ -112,3 +112,21 @@ fn the_manifest_is_the_one_that_npm_reports() {
         assert_eq!(gate["manifest"], format!("{}/package.json", real.out.trim()), "in {folder}");
     }
 }
+
+#[test]
+fn git_counts_as_the_repo_that_its_variables_name() {
+    let sandbox = Sandbox::new();
+    sandbox.worktree("fix", "api");
+    let outcome = |folder, git_dir, words| {
+        let mut command = sandbox.command(folder, &format!("--json -- {words}"));
+        let ran = sandbox.finish(command.env("GIT_DIR", sandbox.path(git_dir)));
+        ran.json()["gate"]["outcome"].clone()
+    };
+    sandbox.run("", "bind web");
+    assert_eq!(outcome("web", "api/.git", "git commit"), "mismatch");
+    assert_eq!(outcome("web", "api/.git", "env -u GIT_DIR git commit"), "exempt");
+    assert_eq!(outcome("api", "web/.git", "git tag a"), "exempt");
+    assert_eq!(outcome("api", "web/.git", "git reset --hard"), "mismatch");
+    sandbox.run("", "bind ./fix");
+    assert_eq!(outcome("fix", "api/.git/worktrees/fix", "git commit"), "exempt");
+}

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::effects::moved_by;
 use super::{Argument, Invocation, Scanner, Split, Word};
+use crate::Request;
 use crate::support::paths;
 use crate::support::text::lists;
 
@@ -186,6 +187,20 @@ const TOOLS: &[Tool] = {
     ]
 };
 
+impl Invocation {
+    /// Gives a call of git the request's `GIT_DIR` and `GIT_WORK_TREE`, unless it sets its own.
+    pub(crate) fn inherit_repository(&mut self, request: &Request) {
+        let Some(tool) = TOOLS.iter().find(|tool| Some(tool.name) == self.program()) else {
+            return;
+        };
+        for (_, variable) in tool.repository {
+            if let Some(value) = self.var(variable, request) {
+                self.export(variable, value);
+            }
+        }
+    }
+}
+
 impl VcsCall {
     pub(super) fn read(call: &Invocation) -> Option<Self> {
         let tool = TOOLS.iter().find(|tool| Some(tool.name) == call.program())?;
@@ -207,9 +222,10 @@ impl VcsCall {
         let path = |word: &Word| paths::from_folder(folder.as_deref(), word.as_os_str()?.as_ref());
 
         let named = tool.repository.iter().filter_map(|(options, variable)| {
-            split.values(options).last().or(call.own_var(variable))
+            let word = split.values(options).last().or(call.own_var(variable))?;
+            (word.as_str() != Some("")).then_some((*variable, word))
         });
-        let named: Vec<_> = named.map(path).collect();
+        let named: Vec<_> = named.collect();
         let fitting = tool.rows.iter().find_map(|row| Some((row, row.operands_in(&split)?)));
         let first_path = if lists(TAKE_ONLY_PATHS, subcommand) { Some(1) } else { split.separator };
         let is_remote =
@@ -224,6 +240,19 @@ impl VcsCall {
             None => Change::Unknown,
         };
         let discards = change != Change::Nothing && discards(tool, &split, folder.as_deref());
+        let is_named = |variable| named.iter().any(|(name, _)| *name == variable);
+        let changes_files = discards || change == Change::Files || subcommand == "rm";
+        // Git finds from its folder whichever of the two it is not given.
+        let uses_folder = match (is_named("GIT_DIR"), is_named("GIT_WORK_TREE")) {
+            (true, true) => false,
+            (true, false) => changes_files,
+            (false, true) => true,
+            (false, false) => named.is_empty(),
+        };
+        let mut repositories: Vec<_> = named.iter().filter_map(|(_, word)| path(word)).collect();
+        if uses_folder {
+            repositories.extend(folder.clone());
+        }
         Some(Self {
             name: match fitting {
                 Some((_, operands)) => {
@@ -242,10 +271,7 @@ impl VcsCall {
                 .skip(first_path.unwrap_or(usize::MAX))
                 .map(|&word| word.clone())
                 .collect(),
-            repositories: match named.is_empty() {
-                true => folder.iter().cloned().collect(),
-                false => named.into_iter().flatten().collect(),
-            },
+            repositories,
             folder,
         })
     }

@@ -1,7 +1,10 @@
 //! Git commands that would change the wrong checkout.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
 use workdir_core::command::{Change, VcsCall};
-use workdir_core::support::display;
+use workdir_core::support::{display, paths};
 use workdir_core::{Checkout, Finding, Review, Severity, Verdict};
 
 use super::{Calls, is_in_new_checkout};
@@ -16,9 +19,20 @@ pub(super) fn verdicts(review: &Review<'_>, calls: &Calls<'_>) -> impl Iterator<
             .repositories
             .iter()
             .filter(|folder| !is_in_new_checkout(folder, calls) && folder.exists());
-        let checkouts = folders.filter_map(|folder| review.context().working_in(folder));
+        let checkouts = folders.filter_map(|folder| review.context().working_in(&own_tree(folder)));
         checkouts.filter_map(move |checkout| verdict(vcs, &checkout, review, calls))
     })
+}
+
+/// A linked worktree's git folder lies in the main checkout, but stands for the worktree.
+fn own_tree(folder: &Path) -> PathBuf {
+    let link = folder.join("gitdir");
+    if !folder.parent().is_some_and(|parent| parent.ends_with("worktrees")) || !link.is_file() {
+        return folder.to_owned();
+    }
+    let dot_git = paths::from_bytes(fs::read(link).unwrap_or_default().trim_ascii());
+    let dot_git = paths::normalize(&folder.join(dot_git));
+    dot_git.parent().unwrap_or(folder).to_owned()
 }
 
 fn verdict(
