@@ -94,6 +94,19 @@ fn what_the_guard_would_stop_is_refused_after_a_move_too() {
     }
 }
 
+#[test]
+fn a_pin_fences_a_weak_checkout_and_a_folder_of_checkouts() {
+    let sandbox = Sandbox::new();
+    sandbox.write("moved/.git", "gitdir: /gone\n");
+    sandbox.repo("old/a/b/loom");
+    sandbox.write("scratch/a", "");
+    sandbox.run("", "bind web");
+    for text in ["touch ../moved/a", "rm -r ../old", "rm -r ../old/*", "mv ../old ../new"] {
+        run_text(&sandbox, "web", text).assert_fails(125, "web is pinned");
+    }
+    run_text(&sandbox, "web", "rm -r ../scratch").assert_prints("");
+}
+
 /// Every file and folder of the projects, apart from git's own.
 fn snapshot(top: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let (mut found, mut folders) = (BTreeMap::new(), vec![top.to_owned()]);

@@ -19,7 +19,7 @@ pub(super) fn verdicts(review: &Review<'_>, calls: &Calls<'_>) -> impl Iterator<
             .repositories
             .iter()
             .filter(|folder| !is_in_new_checkout(folder, calls) && folder.exists());
-        let checkouts = folders.filter_map(|folder| review.context().working_in(&own_tree(folder)));
+        let checkouts = folders.filter_map(|folder| review.context().touched_by(&own_tree(folder)));
         checkouts.filter_map(move |checkout| verdict(vcs, &checkout, review, calls))
     })
 }

@@ -1,6 +1,6 @@
 //! Writes that would land outside the pin, or outside the worktree that the session stands in.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use workdir_core::support::{display, paths};
 use workdir_core::{Checkout, Finding, Review, Severity, Verdict};
@@ -9,6 +9,8 @@ use super::{Calls, CheckoutGate, is_in_new_checkout};
 
 /// Bounds the file-system work for one call.
 const MAX_WRITES: usize = 256;
+/// Bounds the searches for checkouts in folders that one call removes.
+const MAX_SEARCHES: usize = 16;
 
 pub(super) fn verdicts(
     gate: &CheckoutGate,
@@ -21,6 +23,7 @@ pub(super) fn verdicts(
     let writes = by_tool
         .chain(by_command)
         .take(MAX_WRITES)
+        .chain(removed_checkouts(review, calls).into_iter().map(|root| (root, false)))
         .filter(|(path, _)| !is_in_new_checkout(path, calls));
     writes.filter_map(|(path, is_tool)| {
         let finding = gate.finding(&path, review)?;
@@ -33,10 +36,32 @@ pub(super) fn verdicts(
     })
 }
 
+/// The checkouts inside the folders that the command deletes or moves, if a fence may cover them.
+fn removed_checkouts(review: &Review<'_>, calls: &Calls<'_>) -> Vec<PathBuf> {
+    let context = review.context();
+    let removed = calls.iter().flat_map(|(_, effects)| &effects.removed).take(MAX_WRITES);
+    // `rm -r old/*` takes all that `rm -r old` would. Removing a link leaves what it leads to.
+    let folders: Vec<_> = removed
+        .filter_map(|path| if path.ends_with("*") { path.parent() } else { Some(path.as_path()) })
+        .filter(|path| path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()))
+        .take(MAX_SEARCHES)
+        .collect();
+    let has_fence =
+        || review.pin().is_some() || context.checkout().is_some_and(Checkout::is_worktree);
+    if folders.is_empty() || !has_fence() {
+        return Vec::new();
+    }
+    let inside = |folder| context.locator().inside(&paths::real(folder), context.request());
+    folders.into_iter().flat_map(inside).take(MAX_WRITES).collect()
+}
+
 impl CheckoutGate {
     fn finding(&self, path: &Path, review: &Review<'_>) -> Option<Finding> {
         let context = review.context();
-        let (target, cwd) = (context.working_in(path)?, context.cwd());
+        let (target, cwd) = (context.touched_by(path)?, context.cwd());
+        if !target.is_healthy() && review.pin().is_none() {
+            return None;
+        }
         // The usual write is below the session's folder, which then needs no look-up of its own.
         let is_at_hand =
             cwd.starts_with(target.root()) && (path.starts_with(cwd) || cwd == target.root());
