@@ -28,7 +28,8 @@ const READERS: &str = "echo printf cd pushd popd dirs pwd export unset set read 
                        du eza tree";
 /// Writers besides those whose operands the table of programs describes.
 const WRITERS: &str = "chmod chown chgrp patch unzip zip gzip gunzip bzip2 bunzip2 xz unxz zstd \
-                       7z cpio shred split rename sponge scp wget trash trash-put rimraf del del-cli";
+                       7z cpio shred split rename sponge scp wget trash trash-put rimraf del \
+                       del-cli";
 /// Programs that write when given one of these options.
 const WRITE_WITH: &[(&str, &str)] = &[
     ("find", "-delete -exec -execdir -ok -okdir -fprint -fprint0 -fprintf -fls"),
@@ -260,8 +261,9 @@ mod tests {
                 "xargs rm, find . -delete, chmod +x a, patch, tar xf a, unzip a, dd of=a, \
                  yq -i . a, prettier --write ., black ., sort -o a, npx -y rimraf@5 a, \
                  uv run --with b rm a, pnpm exec rm a, yarn rimraf a, python -m black ., \
-                 git reset --hard, git clean -fd, git checkout ., git checkout main a, git rm -f a, \
-                 git stash, git stash -u, git switch -f a, git restore a, jj restore, jj abandon",
+                 git reset --hard, git clean -fd, git checkout ., git checkout main a, \
+                 git rm -f a, git stash, git stash -u, git switch -f a, git restore a, \
+                 jj restore, jj abandon",
             ),
             (Conduct::Unreadable, "fish -c ls, uv run sh -c ls, npx -c ls, find -exec sh -c ls ;"),
         ];
