@@ -103,10 +103,11 @@ impl Engine {
         let mut subject = Subject::clone(&review.subject(folder));
         let names_folder = verdict.names_folder || (is_moved && verdict.folder.is_none());
         let elsewhere = if names_folder { None } else { working_elsewhere(&subject, context) };
+        let warnings: Vec<_> = context.take_warnings().into_iter().chain(elsewhere).collect();
         let is_confirmed = folder.starts_with(&subject.claim.path)
-            && elsewhere.is_none()
+            && warnings.is_empty()
             && verdict.findings().is_empty();
-        subject.warnings.extend(context.take_warnings().into_iter().chain(elsewhere));
+        subject.warnings.extend(warnings);
         let band = match (verdict.outcome(), subject.claim.confidence) {
             (Outcome::Mismatch, _) => Confidence::None,
             (Outcome::Match, Confidence::Medium) if is_confirmed => Confidence::High,
@@ -116,29 +117,43 @@ impl Engine {
             .reviewed(verdict, verdicts, band)
     }
 
+    /// What is wrong with the pin and what to do, if there is a pin that no longer holds.
+    pub fn broken_pin(&self, context: &Context<'_>) -> Option<String> {
+        let Subject { claim, .. } = self.pin(&context.moved_to(context.cwd()))?;
+        if claim.confidence > Confidence::None {
+            return None;
+        }
+        Some(format!("{}; {}", claim.reason, claim.remedy().unwrap_or("pin another repo")))
+    }
+
+    /// The pin, if there is one that can be relied on.
     pub(crate) fn ask_for_pin(&self, context: &Context<'_>) -> Option<Subject> {
-        let (source, claim) = self.signals.iter().filter(|signal| signal.can_pin()).find_map(
-            |signal| match signal.read(context) {
-                Reading::Answer(claim) => Some((signal.source(), claim)),
-                _ => None,
-            },
-        )?;
-        (claim.pinned && claim.confidence > Confidence::None).then(|| {
+        self.pin(context).filter(|pin| pin.claim.confidence >= Confidence::Medium)
+    }
+
+    fn pin(&self, context: &Context<'_>) -> Option<Subject> {
+        for signal in self.signals.iter().filter(|signal| signal.can_pin()) {
+            let Reading::Answer(mut claim) = signal.read(context) else { continue };
+            if !claim.pinned {
+                return None;
+            }
             let checkout = checkout_of(&claim, context);
-            Subject {
-                source,
+            reject_leftover(&mut claim, checkout.as_ref(), context);
+            return Some(Subject {
+                source: signal.source(),
                 claim,
                 checkout,
                 standing_in: None,
                 trace: Vec::new(),
                 warnings: Vec::new(),
-            }
-        })
+            });
+        }
+        None
     }
 
     pub(crate) fn ask_signals(&self, context: &Context<'_>, ask: Ask) -> Subject {
         let (mut winner, mut trace, mut warnings) = (None, Vec::new(), Vec::new());
-        let mut answered = false;
+        let (mut answered, mut may_hide_pin) = (false, false);
         for signal in &self.signals {
             let (source, outranked) = (signal.source(), answered);
             if outranked && ask == Ask::UntilAnswered {
@@ -151,6 +166,7 @@ impl Engine {
                 Reading::Abstain(reason) => Step::silent(source, Status::Abstained, reason),
                 Reading::Unavailable(warning) => {
                     let step = Step::silent(source, Status::Unavailable, warning.to_string());
+                    may_hide_pin |= signal.can_pin() && !outranked;
                     raised.push(warning);
                     step
                 }
@@ -167,13 +183,26 @@ impl Engine {
                 warnings.append(&mut raised);
             }
         }
-        let (source, claim) = winner.unwrap_or_else(|| {
+        let (source, mut claim) = winner.unwrap_or_else(|| {
             let claim = no_repo(context);
             trace.push(Step::answered(Source::CWD, Status::Won, &claim, context.request()));
             warnings.extend(context.take_warnings());
             (Source::CWD, claim)
         });
         let checkout = checkout_of(&claim, context);
+        reject_leftover(&mut claim, checkout.as_ref(), context);
+        if may_hide_pin {
+            claim.lower_to(Confidence::Low, "a pin may be in state that cannot be read");
+        }
+        let locator = context.locator();
+        if claim.confidence > Confidence::Low
+            && let Some(checkout) = &checkout
+            && let Some(warning) = locator.redirection(checkout, context.request())
+        {
+            claim.lower_to(Confidence::Low, "git's variables name another repo");
+            claim.remedy = Some("unset GIT_DIR and GIT_WORK_TREE".to_owned());
+            warnings.push(warning);
+        }
         let standing_in = context.checkout().filter(|_| !context.at_parent()).cloned();
         let mut subject = Subject { source, claim, checkout, standing_in, trace, warnings };
         subject.warnings.extend(conflict(&subject, context.request()));
@@ -224,6 +253,15 @@ fn checkout_of(claim: &Claim, context: &Context<'_>) -> Option<Checkout> {
         Some(here) if here.root() == claim.path => Some(here.clone()),
         _ if claim.confidence == Confidence::None => None,
         _ => context.locator().holding(&claim.path, context.request()),
+    }
+}
+
+/// A pin on what a removed worktree left behind would send git to the main checkout.
+fn reject_leftover(claim: &mut Claim, checkout: Option<&Checkout>, context: &Context<'_>) {
+    let Some(checkout) = checkout else { return };
+    if claim.pinned && checkout.has_weakness(Warning::LEFTOVER_WORKTREE) {
+        let why = format!("{} is no longer a worktree", context.request().show(&claim.path));
+        claim.lower_to(Confidence::None, &why);
     }
 }
 

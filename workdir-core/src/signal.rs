@@ -13,10 +13,11 @@ pub trait Signal: Send + Sync {
     /// Looks at the evidence. It must be quick, start no process and write no session state.
     fn read(&self, context: &Context<'_>) -> Reading;
 
-    /// Whether it ever gives a [pinned](Claim::pinned) answer. One that says no is not asked by a
-    /// gate that needs only the pin.
+    /// Whether it ever gives a [pinned](Claim::pinned) answer. A gate that needs only the pin asks
+    /// only such signals. While one is [unavailable](Reading::Unavailable), a pin may be hidden, so
+    /// the answer of any later signal is at most low.
     fn can_pin(&self) -> bool {
-        true
+        false
     }
 }
 
@@ -128,6 +129,14 @@ impl Claim {
     pub fn pinned(mut self) -> Self {
         self.pinned = true;
         self
+    }
+
+    /// Lowers the band if it is above `band`, and adds `why` to the reason.
+    pub(crate) fn lower_to(&mut self, band: Confidence, why: &str) {
+        if self.confidence > band {
+            self.confidence = band;
+            self.reason = format!("{}, but {why}", self.reason);
+        }
     }
 
     /// The folder claimed.

@@ -34,7 +34,7 @@ impl Warning {
     pub const SCAN_CUT_SHORT: &str = "scan-cut-short";
     /// The config has a key that means nothing.
     pub const CONFIG_UNKNOWN_KEY: &str = "config-unknown-key";
-    /// The config cannot be used, so the defaults are.
+    /// The config has a mistake, so that key was left out.
     pub const CONFIG_UNUSABLE: &str = "config-unusable";
     /// A state file is damaged.
     pub const STATE_CORRUPT: &str = "state-corrupt";

@@ -16,10 +16,6 @@ impl Signal for Recall {
         Source::RECALL
     }
 
-    fn can_pin(&self) -> bool {
-        false
-    }
-
     fn read(&self, context: &Context<'_>) -> Reading {
         if !context.cwd().is_absolute() {
             return Reading::abstain("the folder is not known");

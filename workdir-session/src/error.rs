@@ -21,6 +21,24 @@ pub enum StateError {
         /// The state file.
         path: PathBuf,
     },
+    /// The file may hold a pin, and cannot be read, so it is left alone.
+    #[error("cannot read {}: {cause}; let your user read it, or delete it", .path.display())]
+    #[non_exhaustive]
+    Unreadable {
+        /// The state file.
+        path: PathBuf,
+        /// What the system said.
+        cause: String,
+    },
+    /// The override variable would outrank the pin, so none was made.
+    #[error(
+        "nothing was pinned, because ${variable} is set and outranks any pin; unset {variable}, \
+         or change it with `bind --export`"
+    )]
+    Outranked {
+        /// The variable's name.
+        variable: String,
+    },
     /// Another writer held the lock for too long.
     #[error("another process is holding {}; try again", .path.display())]
     #[non_exhaustive]
@@ -55,7 +73,7 @@ impl StateError {
             Self::Write { cause, .. } => {
                 matches!(cause.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem)
             }
-            Self::Newer { .. } | Self::Busy { .. } => false,
+            _ => false,
         }
     }
 }

@@ -10,6 +10,7 @@ mod identity;
 mod lineage;
 mod live;
 mod memory;
+mod pin;
 mod sessions;
 mod signals;
 mod store;

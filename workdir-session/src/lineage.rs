@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use workdir_core::{Context, Warning};
 
+use crate::identity::Key;
 use crate::store::{Durability, State, Store, Stored};
 use crate::{Identity, Sessions, StateError};
 
@@ -14,13 +15,27 @@ pub(crate) struct Lineage {
     /// A write to its own state has failed since, so the session may have moved on.
     pub(crate) is_behind: bool,
     /// The shells above it, nearest first. A subagent's parent comes before them.
-    pub(crate) inherited: Vec<State>,
+    pub(crate) inherited: Vec<(Key, State)>,
+    /// Why the state that would give the pin cannot be used, if it cannot.
     pub(crate) warning: Option<Warning>,
+    /// Whether the warning is about the session's own file.
+    is_own_unusable: bool,
+}
+
+impl Lineage {
+    /// The state that has the pin, with its key unless it is the session's own.
+    pub(crate) fn pin_owner(&self) -> Option<(Option<&Key>, &State)> {
+        if self.own.binding.is_some() {
+            return Some((None, &self.own));
+        }
+        let (key, state) = self.inherited.iter().find(|(_, state)| state.binding.is_some())?;
+        Some((Some(key), state))
+    }
 }
 
 impl Sessions {
-    pub(crate) fn store<'a>(&self, context: &'a Context<'a>) -> Option<Store<'a>> {
-        Store::new(context, self.options.expire_after)
+    pub(crate) fn store<'a>(&'a self, context: &'a Context<'a>) -> Option<Store<'a>> {
+        Store::new(context, self.options.expire_after, &*self.processes)
     }
 
     pub(crate) fn lineage(&self, context: &Context<'_>) -> Rc<Lineage> {
@@ -35,11 +50,12 @@ impl Sessions {
 
     fn read_lineage(&self, context: &Context<'_>) -> Option<Lineage> {
         // Without the folder, the process walk would lead nowhere.
-        let store = self.store(context).filter(Store::exists)?;
+        let store = self.store(context).filter(Store::may_exist)?;
         let identity = self.identity(context)?;
         let stored = store.load(&identity.key, || identity.seen_alive.then_some(true));
+        let warning = store.warning(&identity.key, &stored);
         let mut lineage =
-            Lineage { warning: store.warning(&identity.key, &stored), ..Lineage::default() };
+            Lineage { is_own_unusable: warning.is_some(), warning, ..Lineage::default() };
         if let Stored::State(loaded) = stored {
             (lineage.own, lineage.is_behind) = (loaded.state, loaded.is_behind);
         }
@@ -55,7 +71,7 @@ impl Sessions {
             .iter()
             .filter(|key| !seen.iter().any(|seen| seen.is_same_session(key)));
         for key in seen.iter().chain(hidden) {
-            if lineage.inherited.last().is_some_and(|nearer| nearer.detached) {
+            if lineage.inherited.last().is_some_and(|(_, nearer)| nearer.detached) {
                 break;
             }
             let is_alive = || {
@@ -65,8 +81,12 @@ impl Sessions {
                     key.is_alive(&*self.processes)
                 }
             };
-            if let Stored::State(loaded) = store.load(key, is_alive) {
-                lineage.inherited.push(loaded.state);
+            match store.load(key, is_alive) {
+                Stored::State(loaded) => lineage.inherited.push((key.clone(), loaded.state)),
+                other if lineage.warning.is_none() && lineage.pin_owner().is_none() => {
+                    lineage.warning = store.warning(key, &other);
+                }
+                _ => {}
             }
         }
         Some(lineage)
@@ -87,7 +107,7 @@ impl Sessions {
         let outcome = change(&mut state, &identity);
         // Pinning a repo again renews it.
         let renews = durability == Durability::Synced && state.binding.is_some();
-        if state == known.own && known.warning.is_none() && !known.is_behind && !renews {
+        if state == known.own && !known.is_own_unusable && !known.is_behind && !renews {
             return Ok(outcome);
         }
 

@@ -28,6 +28,7 @@ enum Kind {
     Commit,
     Write,
     NewRepo,
+    Weak,
 }
 
 impl Evidence {
@@ -49,6 +50,12 @@ impl Evidence {
     /// One call moved into a repo that it was itself about to make, so the last repo is in doubt.
     pub fn new_repo(at: SystemTime) -> Self {
         Self { kind: Kind::NewRepo, ..Self::visit("", at) }
+    }
+
+    /// The session stood in, or wrote to, the weak checkout `repo`. That moves no session, but
+    /// puts the other repos in doubt.
+    pub fn weak(repo: impl Into<PathBuf>, at: SystemTime) -> Self {
+        Self { kind: Kind::Weak, ..Self::visit(repo, at) }
     }
 
     /// Says that a subagent made the call.
@@ -82,6 +89,9 @@ pub(crate) struct RepoActivity {
     /// Whether the main agent has ever touched it, in this stretch or an earlier one.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) touched: bool,
+    /// Whether the session has worked in a weak checkout since.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) left_for_weak: bool,
     /// When the session last wrote to it, in milliseconds since 1970.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     wrote: Option<u64>,
@@ -121,6 +131,7 @@ impl Memory {
         let so_far = self.repos.first().filter(|_| position == Some(0)).map(|repo| repo.by);
         let earned = match (evidence.kind, so_far) {
             (Kind::NewRepo, _) => return self.doubt_latest(),
+            (Kind::Weak, _) => return self.doubt_all_but(&evidence.repo),
             _ if evidence.by_subagent => Subagent,
             (Kind::Visit, _) => Visit,
             (Kind::Write, _) => Write,
@@ -143,6 +154,7 @@ impl Memory {
                 at: evidence.at,
                 by: so_far.map_or(earned, |so_far| so_far.max(earned)),
                 touched: touches || earlier.is_some_and(|repo| repo.touched),
+                left_for_weak: false,
                 wrote: wrote.map(to_millis),
             },
         );
@@ -151,6 +163,12 @@ impl Memory {
             let kept = self.last_written(|_| true).map(|repo| repo.path.clone());
             let oldest = self.repos.iter().rposition(|repo| Some(&repo.path) != kept.as_ref());
             self.repos.remove(oldest.unwrap_or(MAX_REPOS));
+        }
+    }
+
+    fn doubt_all_but(&mut self, path: &Path) {
+        for repo in &mut self.repos {
+            repo.left_for_weak |= repo.path != path;
         }
     }
 
@@ -170,7 +188,9 @@ impl Memory {
     pub fn band_with(&self, sticky_for: Duration) -> Confidence {
         match self.repos.first() {
             None => Confidence::None,
-            Some(latest) if latest.by < EvidenceLevel::Visit => Confidence::Low,
+            Some(latest) if latest.by < EvidenceLevel::Visit || latest.left_for_weak => {
+                Confidence::Low
+            }
             Some(latest)
                 if latest.by == EvidenceLevel::ThreeCalls && self.rival(sticky_for).is_some() =>
             {

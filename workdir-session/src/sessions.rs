@@ -1,5 +1,4 @@
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,7 +10,7 @@ use crate::agents::Agent;
 use crate::identity::process::System;
 use crate::identity::{Kind, name_of};
 use crate::signals::{Binding, Focus, Sticky, WriteTarget};
-use crate::store::{Durability, ExactPath, Stored};
+use crate::store::{Durability, Stored};
 use crate::{Evidence, Identity, Memory, Processes, StateError};
 
 /// The `[session]` table of the config.
@@ -123,26 +122,6 @@ impl Sessions {
         self.lineage(context).own.repos.clone()
     }
 
-    /// Pins `repo`, an absolute path. The pin is on disk when this returns.
-    pub fn bind(&self, context: &Context<'_>, repo: &Path) -> Result<(), StateError> {
-        self.update(context, Durability::Synced, |state, _| {
-            state.binding = Some(ExactPath(repo.to_owned()))
-        })
-    }
-
-    /// Drops the pin, and stops inheriting from the shells above.
-    pub fn unbind(&self, context: &Context<'_>) -> Result<(), StateError> {
-        let outcome = self.update(context, Durability::Synced, |state, identity| {
-            let has_shells = identity.shells.as_ref().is_some_and(|shells| !shells.is_empty());
-            state.detached |= has_shells || !state.agent.shells.is_empty();
-            state.binding = None;
-        });
-        match outcome {
-            Err(StateError::NoHome | StateError::NoSession) => Ok(()),
-            other => other,
-        }
-    }
-
     /// Folds evidence into the session's state, in order.
     pub fn record(&self, context: &Context<'_>, evidence: &[Evidence]) -> Result<(), StateError> {
         self.update(context, Durability::BestEffort, |state, _| {
@@ -160,7 +139,7 @@ impl Sessions {
         );
     }
 
-    /// What is wrong with the session's state file, if anything.
+    /// What is wrong with the state of the session, or of a shell that it would take a pin from.
     pub fn warning(&self, context: &Context<'_>) -> Option<Warning> {
         self.lineage(context).warning.clone()
     }

@@ -5,6 +5,7 @@ use workdir_signals::{Answer, Confidence, Request, Workdir};
 
 use super::Outcome;
 use crate::args::{Detect, Show};
+use crate::failure::{Failure, UNSURE};
 use crate::output;
 
 /// `moved` is `-C`: asking about a folder is not standing in it.
@@ -36,6 +37,10 @@ pub(super) fn print(answer: &Answer, show: &Show) -> Outcome {
 
 /// For output that shows the band itself.
 pub(super) fn enforce_explicit_min(answer: &Answer, show: &Show) -> Outcome {
-    answer.at_least(show.min.unwrap_or(Confidence::None))?;
+    let weakest = show.min.unwrap_or(Confidence::None);
+    let path = answer.at_least(weakest)?;
+    if show.json && answer.confidence().for_text(path) < weakest {
+        return Err(Failure::Exit(UNSURE));
+    }
     Ok(())
 }

@@ -24,7 +24,10 @@ fn real_payloads_are_followed_with_or_without_the_agents_name() {
             let id = first["session_id"].as_str().or(first["sessionId"].as_str()).unwrap();
             let replies: Vec<_> = payloads
                 .lines()
-                .map(|line| sandbox.feed(&mut sandbox.command("", &words), line).json_or_null())
+                .map(|line| {
+                    let mut hook = sandbox.command("", &words);
+                    sandbox.feed(hook.env_remove("WORKDIR_SESSION"), line).json_or_null()
+                })
                 .collect();
             let note =
                 if agent == "copilot" { &replies[0] } else { &replies[0]["hookSpecificOutput"] };

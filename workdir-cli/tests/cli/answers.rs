@@ -97,15 +97,10 @@ fn bind_takes_a_path_or_a_unique_name() {
 }
 
 #[test]
-fn bind_and_unbind_warn_when_the_variable_outranks_them() {
+fn unbind_warns_when_the_variable_still_pins() {
     let sandbox = Sandbox::new();
-    for words in ["bind api", "unbind"] {
-        let ran = sandbox.finish(sandbox.command("", words).env("COILY_PRIMARY_DIR", "web"));
-        assert!(
-            ran.code == 0 && ran.err.contains("$COILY_PRIMARY_DIR is set and outranks"),
-            "{ran:?}"
-        );
-    }
+    let ran = sandbox.finish(sandbox.command("", "unbind").env("COILY_PRIMARY_DIR", "web"));
+    assert!(ran.code == 0 && ran.err.contains("$COILY_PRIMARY_DIR is still set"), "{ran:?}");
 }
 
 #[test]

@@ -138,8 +138,7 @@ fn sixteen_parallel_writers_lose_nothing() {
             "api binding high"
         );
         // On a slow disk a touch may give up waiting, but then it says so.
-        let kept =
-            sandbox.read(&format!("~/.coily/session/{round}.yaml")).matches("- path:").count();
+        let kept = sandbox.read(&format!("~/.coily/session/{round}.yaml")).matches("  by:").count();
         assert_eq!(kept, succeeded[..7].iter().filter(|touched| **touched).count());
     }
 }

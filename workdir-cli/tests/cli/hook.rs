@@ -25,7 +25,7 @@ fn bash(command: &str) -> Value {
 
 impl Sandbox {
     pub(crate) fn hook(&self, payload: impl ToString) -> Ran {
-        self.feed(&mut self.command("~", "hook"), payload)
+        self.feed(self.command("~", "hook").env_remove("WORKDIR_SESSION"), payload)
     }
 
     fn focus(&self) -> String {
@@ -47,9 +47,13 @@ impl Sandbox {
         let mut moves = Vec::new();
         for line in data(&format!("payloads/{run}.jsonl")).lines() {
             let payload: Value = serde_json::from_str(line).unwrap();
-            assert_eq!(self.hook(line).err, "");
+            // Gemini's session is its process, for which a name stands in.
             let session =
                 if run == "gemini" { "test" } else { payload["session_id"].as_str().unwrap() };
+            assert_eq!(
+                self.feed(self.command("~", "hook").env("WORKDIR_SESSION", session), line).err,
+                ""
+            );
             moves.push(
                 self.run("", &format!("focus --json --session {session}"))
                     .answer()

@@ -12,6 +12,7 @@ use crate::{Process, Processes};
 
 /// An agent that is a script shows as one of these, with the script among its words.
 const INTERPRETERS: &str = "node nodejs bun deno sh bash";
+const MULTIPLEXERS: [&str; 3] = ["tmux", "screen", "zellij"];
 const MAX_WALK: usize = 64;
 
 /// A shell or an agent among the ancestors.
@@ -22,6 +23,8 @@ pub(crate) struct Anchor {
     pub(crate) agent: Option<Agent>,
     /// It serves several sessions, so what is above it belongs to whichever started it.
     pub(crate) is_shared: bool,
+    /// It is the top of a pane of tmux or the like, whose variables come from another terminal.
+    pub(crate) is_pane: bool,
 }
 
 /// The shells and agents from `pid` upward, as far as the top of its terminal. `group` is the
@@ -45,24 +48,32 @@ pub(crate) fn walk(
         let agent = agent_of(&process)
             .or(announced.iter().find(|(own, _)| *own == pid).map(|(_, agent)| *agent));
         let leads_terminal = process.has_terminal && process.session == pid;
+        let opener = if leads_terminal { processes.find(process.parent) } else { None };
         // An agent may give each command a terminal of its own.
-        let is_agents_terminal = leads_terminal
-            && processes.find(process.parent).is_some_and(|parent| agent_of(&parent).is_some());
-        let tops_terminal = leads_terminal && !is_agents_terminal;
+        let tops_terminal = leads_terminal && opener.as_ref().and_then(agent_of).is_none();
+        let is_pane = opener.as_ref().is_some_and(is_multiplexer);
+        // A job such as `pipenv shell` or `script` stands in for the terminal that it runs in.
+        let is_relayed = !is_pane && opener.as_ref().is_some_and(|opener| opener.is_foreground);
         let is_shared = agent.is_some_and(|agent| {
             process.words.iter().any(|word| lists(agent.profile().server_modes, word))
         });
         if agent.is_some() || tops_terminal || is_interactive_shell(pid, &process, group, processes)
         {
             let name = agent.map_or_else(|| name_of(&process), |agent| agent.name()).to_owned();
-            anchors.push(Anchor { pid, started: process.started, name, agent, is_shared });
+            anchors.push(Anchor { pid, started: process.started, name, agent, is_shared, is_pane });
         }
-        if tops_terminal || is_shared {
+        if (tops_terminal && !is_relayed) || is_shared {
             break;
         }
         (pid, group) = (process.parent, process.group);
     }
     anchors
+}
+
+fn is_multiplexer(process: &Process) -> bool {
+    // tmux's server calls itself `tmux: server` on some systems, and screen's `SCREEN`.
+    let name = name_of(process).to_ascii_lowercase();
+    MULTIPLEXERS.iter().any(|known| name.split([':', '-']).next() == Some(known))
 }
 
 fn agent_of(process: &Process) -> Option<Agent> {

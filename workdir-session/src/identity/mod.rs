@@ -39,10 +39,14 @@ pub struct Identity {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
-    Shell { pid: u32 },
+    Shell {
+        pid: u32,
+    },
     Agent,
     Subagent,
-    Other,
+    Named,
+    /// Known only by the leader of its process session, which unrelated jobs may share.
+    Job,
 }
 
 impl Identity {
@@ -71,35 +75,38 @@ impl Identity {
 
     pub(crate) fn of(request: &Request, processes: &dyn Processes) -> Option<Self> {
         let named = |name: &OsStr, origin| {
-            Self::new(Key::named(name.as_encoded_bytes()), origin, Kind::Other)
+            Self::new(Key::named(name.as_encoded_bytes()), origin, Kind::Named)
         };
-        let session =
-            match (request.session(), request.var("WORKDIR_SESSION"), request.agent_session()) {
-                (Some(name), ..) => named(name, "--session"),
-                (None, Some(name), None) => named(name, "$WORKDIR_SESSION"),
-                (None, name, _) => {
-                    let mut session = Self::unnamed(request, processes)?;
-                    // The agent's shells go by the name, so its hook must see what they pin.
-                    if let Some((name, shells)) = name.zip(session.shells.as_mut()) {
-                        shells.insert(0, Key::named(name.as_encoded_bytes()));
-                    }
-                    session
+        let session = match (request.session(), request.var("WORKDIR_SESSION")) {
+            (Some(name), _) => named(name, "--session"),
+            (None, Some(name)) if request.is_by_agent() => {
+                // The agent's shells go by the name, so its hook must too.
+                let named = Self { kind: Kind::Agent, ..named(name, "$WORKDIR_SESSION") };
+                match Self::unnamed(request, processes) {
+                    Some(agent) if agent.is_shared => agent,
+                    Some(agent) => Self { agent_process: agent.agent_process, ..named },
+                    None => named,
                 }
-            };
+            }
+            (None, Some(name)) => named(name, "$WORKDIR_SESSION"),
+            (None, None) => Self::unnamed(request, processes)?,
+        };
         Some(match request.subagent() {
             Some(id) => session.into_subagent(id),
             None => session,
         })
     }
 
+    /// The key of the nearest shell or agent above the asking process.
+    pub(crate) fn nearest_process(request: &Request, processes: &dyn Processes) -> Option<Key> {
+        let anchors = anchors(request, processes);
+        let nearest = anchors.first()?;
+        Some(Key::of_process(&processes.host(), nearest.pid, nearest.started))
+    }
+
     /// The session by an agent's id or by the process tree, whatever name it has been given.
     pub(crate) fn unnamed(request: &Request, processes: &dyn Processes) -> Option<Self> {
-        let own = request.pid().and_then(|pid| processes.find(pid));
-        let anchors = match (request.shell_pid(), &own) {
-            (Some(pid), _) => walk(pid, 0, request, processes),
-            (None, Some(own)) => walk(own.parent, own.group, request, processes),
-            (None, None) => Vec::new(),
-        };
+        let anchors = anchors(request, processes);
         let host = std::cell::LazyCell::new(|| processes.host());
         let key_of = |anchor: &Anchor| Key::of_process(&host, anchor.pid, anchor.started);
         let shells_of = |anchors: &[Anchor]| {
@@ -134,7 +141,10 @@ impl Identity {
                 ..session
             });
         }
-        let session = own.map(|own| own.session).filter(|&session| session != 0)?;
+        let session = processes.find(request.pid()?)?.session;
+        if session == 0 {
+            return None;
+        }
         let leader = processes.find(session);
         let key =
             Key::of_process(&host, session, leader.as_ref().map_or(0, |leader| leader.started));
@@ -142,7 +152,7 @@ impl Identity {
         Some(Self {
             shells: Some(Vec::new()),
             seen_alive: leader.is_some(),
-            ..Self::new(key, origin, Kind::Other)
+            ..Self::new(key, origin, Kind::Job)
         })
     }
 
@@ -158,6 +168,16 @@ impl Identity {
             seen_alive: false,
             ..self
         }
+    }
+}
+
+fn anchors(request: &Request, processes: &dyn Processes) -> Vec<Anchor> {
+    if let Some(pid) = request.shell_pid() {
+        return walk(pid, 0, request, processes);
+    }
+    match request.pid().and_then(|pid| processes.find(pid)) {
+        Some(own) => walk(own.parent, own.group, request, processes),
+        None => Vec::new(),
     }
 }
 
@@ -183,7 +203,11 @@ fn agent_id<'a>(request: &'a Request, anchors: &[Anchor]) -> Option<(&'a OsStr, 
             .announced_pid(request)
             .zip(nearest)
             .is_some_and(|(pid, nearest)| pid != nearest.pid);
-        is_another || (is_farther && nearest.is_some_and(|nearest| nearest.agent.is_some()))
+        let is_outside_pane = anchors.last().is_some_and(|top| top.is_pane)
+            && anchors.iter().all(|anchor| anchor.agent != Some(agent));
+        is_another
+            || is_outside_pane
+            || (is_farther && nearest.is_some_and(|nearest| nearest.agent.is_some()))
     };
     let mut agents: Vec<_> =
         Agent::ALL.iter().copied().filter(|&agent| !has_leaked(agent)).collect();
@@ -208,6 +232,7 @@ mod tests {
                 if command.starts_with(['*', '!']) {
                     (last.session, last.has_terminal) = (pid, command.starts_with('*'));
                 }
+                last.is_foreground = last.has_terminal;
                 (last.parent, last.started, last.is_fork) = (pid - 1, 7, command.starts_with('+'));
                 last.words = command
                     .trim_start_matches(['*', '!', '+'])
@@ -257,6 +282,19 @@ mod tests {
     fn the_walk_ends_at_the_top_of_the_terminal() {
         check(&["*bash", "!tmux", "*bash"], &[], "3");
         check(&["*bash", "!tmux", "*vim", "sh -c x"], &[], "3");
+    }
+
+    #[test]
+    fn a_foreground_job_carries_the_session_into_its_terminal() {
+        check(&["*bash", "script", "*bash"], &[], "3 1");
+        check(&["*bash", "!xterm", "*bash"], &[], "3");
+    }
+
+    #[test]
+    fn an_id_that_leaked_into_a_pane_is_ignored() {
+        let codex = [("CODEX_SESSION_ID", "x")];
+        check(&["*bash", "codex", "!tmux", "*bash"], &codex, "4");
+        check(&["!tmux", "*bash", "codex", "!bash -c x"], &codex, "x 2");
     }
 
     #[test]

@@ -11,10 +11,6 @@ impl Signal for Focus {
         Source::STICKY
     }
 
-    fn can_pin(&self) -> bool {
-        false
-    }
-
     fn read(&self, context: &Context<'_>) -> Reading {
         let (lineage, sticky) = (self.0.lineage(context), Sticky(self.0.clone()));
         let repos = lineage.own.repos.repos.split_first();

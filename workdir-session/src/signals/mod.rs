@@ -34,9 +34,7 @@ impl Sessions {
             memory.rival(sticky_for).filter(|_| band == Confidence::Low).map(|rival| &rival.path);
         if let Some(rival) = rival {
             reason = format!("{reason}, but it last wrote to {}", display::name(rival));
-        } else if let Some(doubt) =
-            self.doubt(latest.at, context).filter(|_| band > Confidence::Low)
-        {
+        } else if let Some(doubt) = self.doubt(latest, context) {
             (band, reason) = (Confidence::Low, reason + doubt);
         }
         let others = others.map(|other| &other.path).filter(|path| Some(*path) != rival);
@@ -44,13 +42,21 @@ impl Sessions {
         Claim::new(&latest.path, band, reason).with_candidates(candidates)
     }
 
-    /// Why evidence from that time earns only low, as the end of a reason, if it does.
-    fn doubt(&self, at: SystemTime, context: &Context<'_>) -> Option<&'static str> {
-        if !is_within(at, self.options.sticky_for, context.request().now()) {
+    /// Why the evidence for `repo` earns only low, as the end of a reason, if it does.
+    fn doubt(&self, repo: &RepoActivity, context: &Context<'_>) -> Option<&'static str> {
+        if !is_within(repo.at, self.options.sticky_for, context.request().now()) {
             return Some("");
         }
-        // An agent's shell may be unable to write, while its hook can.
+        if repo.left_for_weak {
+            return Some(", but has since worked in a weak checkout");
+        }
         let lineage = self.lineage(context);
+        // A hook knows who asks, but a subagent's shell has its parent's id.
+        let subagent = lineage.own.agent.subagent_shell.as_ref();
+        if !context.request().is_by_agent() && subagent.is_some_and(|path| path.0 != repo.path) {
+            return Some(", but a subagent that works in another checkout may be the one asking");
+        }
+        // An agent's shell may be unable to write, while its hook can.
         let is_frozen = || {
             lineage.own.agent == Default::default()
                 && !self.store(context).is_some_and(|store| store.is_writable())

@@ -20,10 +20,6 @@ impl Signal for Sticky {
         Source::STICKY
     }
 
-    fn can_pin(&self) -> bool {
-        false
-    }
-
     fn read(&self, context: &Context<'_>) -> Reading {
         if !context.at_parent() {
             let abstain =
@@ -62,7 +58,7 @@ impl Signal for Sticky {
         match lineage
             .inherited
             .iter()
-            .flat_map(|state| &state.repos.repos)
+            .flat_map(|(_, state)| &state.repos.repos)
             .filter(is_fresh)
             .find(usable)
         {
@@ -89,7 +85,7 @@ impl Sticky {
             "it is inside this repo, and the session wrote to it {}",
             when(written.wrote_at()?, context)
         );
-        let claim = match self.0.doubt(written.at, context) {
+        let claim = match self.0.doubt(written, context) {
             Some(doubt) => Claim::new(&written.path, Confidence::Low, reason + doubt),
             None => Claim::new(&written.path, Confidence::Medium, reason),
         };

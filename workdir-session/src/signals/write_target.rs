@@ -11,10 +11,6 @@ impl Signal for WriteTarget {
         Source::STICKY
     }
 
-    fn can_pin(&self) -> bool {
-        false
-    }
-
     fn read(&self, context: &Context<'_>) -> Reading {
         if let Some(here) =
             context.checkout().filter(|here| here.is_healthy() && here.is_worktree())
@@ -28,12 +24,12 @@ impl Signal for WriteTarget {
         }
         let lineage = self.0.lineage(context);
         let parent = lineage.inherited.first().filter(|_| context.request().subagent().is_some());
-        let mut states = [&lineage.own].into_iter().chain(parent);
+        let mut states = [&lineage.own].into_iter().chain(parent.map(|(_, state)| state));
         let written = states.find_map(|state| {
             state.repos.last_written(|repo| checkout_at(&repo.path, context).is_some())
         });
         if let Some((repo, time)) = written.and_then(|repo| Some((repo, repo.wrote_at()?))) {
-            let band = if self.0.doubt(repo.at, context).is_some() {
+            let band = if self.0.doubt(repo, context).is_some() {
                 Confidence::Low
             } else {
                 Confidence::Medium

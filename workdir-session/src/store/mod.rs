@@ -21,9 +21,9 @@ use self::lock::{LOCK_TIMEOUT, Lock};
 use self::state::Unreadable;
 #[cfg(feature = "agents")]
 pub(crate) use self::state::{AgentState, Denial};
-pub(crate) use self::state::{ExactPath, State};
-use crate::StateError;
+pub(crate) use self::state::{ExactPath, PinnedCheckout, State};
 use crate::identity::Key;
+use crate::{Processes, StateError};
 
 const MAX_FILE: u64 = 256 * KIB;
 const MAX_LISTED: usize = 4096;
@@ -33,6 +33,7 @@ pub(crate) struct Store<'a> {
     context: &'a Context<'a>,
     folder: PathBuf,
     expire_after: Duration,
+    processes: &'a dyn Processes,
     /// The keys that have a host's name in front, listed only if a process's own file is missing.
     keys_with_host: OnceCell<Vec<Key>>,
 }
@@ -43,6 +44,8 @@ pub(crate) enum Stored {
     Nothing,
     State(Box<Loaded>),
     Newer,
+    /// The system would not let it be read.
+    Unreadable(String),
     Corrupt(String),
 }
 
@@ -55,13 +58,22 @@ pub(crate) struct Loaded {
 }
 
 impl<'a> Store<'a> {
-    pub(crate) fn new(context: &'a Context<'a>, expire_after: Duration) -> Option<Self> {
+    pub(crate) fn new(
+        context: &'a Context<'a>,
+        expire_after: Duration,
+        processes: &'a dyn Processes,
+    ) -> Option<Self> {
         let folder = context.app().folder(context.request())?.join("session");
-        Some(Self { context, folder, expire_after, keys_with_host: OnceCell::new() })
+        Some(Self { context, folder, expire_after, processes, keys_with_host: OnceCell::new() })
     }
 
-    pub(crate) fn exists(&self) -> bool {
-        self.folder.is_dir()
+    /// Whether there may be any state. A user who cannot even enter the home folder has none there.
+    pub(crate) fn may_exist(&self) -> bool {
+        match self.folder.metadata() {
+            Ok(metadata) => metadata.is_dir(),
+            Err(error) if files::is_absent(&error) => false,
+            Err(_) => self.folder.parent().is_some_and(|app_folder| app_folder.is_dir()),
+        }
     }
 
     pub(crate) fn is_writable(&self) -> bool {
@@ -96,12 +108,17 @@ impl<'a> Store<'a> {
         let (bytes, metadata) = match outcome {
             Ok(found) => found,
             Err(error) if files::is_absent(&error) => return Stored::Nothing,
-            Err(error) => return Stored::Corrupt(error.to_string()),
+            Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+                return Stored::Corrupt(error.to_string());
+            }
+            Err(error) => return Stored::Unreadable(error.to_string()),
         };
         let written = metadata.modified().unwrap_or(self.context.request().now());
         match State::decode(&bytes) {
             Err(Unreadable::Newer) => Stored::Newer,
-            _ if self.is_void(written, is_alive()) => Stored::Nothing,
+            decoded if self.is_void(written, is_alive()) && !self.is_held(&decoded) => {
+                Stored::Nothing
+            }
             Ok(state) => Stored::State(Box::new(Loaded {
                 state,
                 written,
@@ -118,11 +135,16 @@ impl<'a> Store<'a> {
                 Warning::STATE_NEWER,
                 StateError::Newer { path: self.path(key) }.to_string(),
             )),
+            Stored::Unreadable(cause) => {
+                let error = StateError::Unreadable { path: self.path(key), cause: cause.clone() };
+                Some(Warning::new(Warning::STATE_CORRUPT, error.to_string()))
+            }
             Stored::Corrupt(why) => {
                 let message = format!(
-                    "cannot use {}: {why}; the next write replaces it, and any pin must be made \
-                     again",
-                    self.path(key).display()
+                    "cannot use {}: {why}, so any pin in it is lost; run `{command} bind NAME` to \
+                     pin again, or `{command} unbind` if there was none",
+                    self.path(key).display(),
+                    command = self.context.app().command(),
                 );
                 Some(Warning::new(Warning::STATE_CORRUPT, message))
             }
@@ -145,6 +167,9 @@ impl<'a> Store<'a> {
                 Stored::State(loaded) => (loaded.state, false),
                 Stored::Nothing | Stored::Corrupt(_) => (State::default(), true),
                 Stored::Newer => return Err(StateError::Newer { path: path.clone() }),
+                Stored::Unreadable(cause) => {
+                    return Err(StateError::Unreadable { path: path.clone(), cause });
+                }
             };
             let outcome = change(&mut state);
             let text = state
@@ -163,7 +188,9 @@ impl<'a> Store<'a> {
         };
         update().inspect_err(|error| {
             // Changing a file's mode works even on a full disk and in a read-only folder.
-            if durability == Durability::BestEffort && !matches!(error, StateError::Newer { .. }) {
+            let is_left_alone =
+                matches!(error, StateError::Newer { .. } | StateError::Unreadable { .. });
+            if durability == Durability::BestEffort && !is_left_alone {
                 let _ = platform::set_read_only(
                     &self.earlier_key(key).map_or(path.clone(), |key| self.path(key)),
                 );
@@ -179,12 +206,18 @@ impl<'a> Store<'a> {
         };
         for key in self.keys().filter(is_void).take(MAX_SWEPT) {
             if let Ok(lock) = Lock::take(&self.path(&key), Duration::ZERO, self.context)
-                && is_void(&key)
-                && !matches!(self.load(&key, || Some(false)), Stored::Newer)
+                && matches!(self.load(&key, || is_alive(&key)), Stored::Nothing)
             {
                 lock.remove();
             }
         }
+    }
+
+    /// Whether it has a pin that a living shell or agent set or uses.
+    fn is_held(&self, decoded: &Result<State, Unreadable>) -> bool {
+        let Ok(state) = decoded else { return false };
+        let mut holders = state.holders.iter().chain(&state.agent.process);
+        state.binding.is_some() && holders.any(|key| key.is_alive(self.processes) == Some(true))
     }
 
     fn is_void(&self, written: SystemTime, is_alive: Option<bool>) -> bool {

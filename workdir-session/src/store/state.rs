@@ -17,12 +17,25 @@ const VERSION: u32 = 1;
 pub(crate) struct State {
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) binding: Option<ExactPath>,
+    /// What was known of the pinned folder if it was a checkout, by which its loss can be seen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) pinned_checkouts: Vec<PinnedCheckout>,
+    /// The shells and agents that set or use the pin. It lasts while any of them lives.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) holders: Vec<Key>,
     /// `unbind` has cut the session off from the shells above it.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) detached: bool,
     pub(crate) repos: Memory,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) agent: AgentState,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PinnedCheckout {
+    pub(crate) path: ExactPath,
+    /// When its `.git` was made, in milliseconds since 1970.
+    pub(crate) created: Option<u64>,
 }
 
 /// What only an agent's hook writes.
@@ -67,6 +80,9 @@ pub(crate) struct AgentState {
     /// Whether the file is a subagent's.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) subagent: bool,
+    /// Where the subagent works that made the session's latest shell call, if one made it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) subagent_shell: Option<ExactPath>,
     /// The topics that have been mentioned.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) said: Vec<u64>,

@@ -8,10 +8,6 @@ impl Signal for Nearest {
         self.0
     }
 
-    fn can_pin(&self) -> bool {
-        false
-    }
-
     fn read(&self, context: &Context<'_>) -> Reading {
         let Some(checkout) = context.checkout() else {
             return Reading::abstain("this folder is in no checkout");

@@ -15,10 +15,6 @@ impl Signal for Recent {
         Source::RECENT
     }
 
-    fn can_pin(&self) -> bool {
-        false
-    }
-
     fn read(&self, context: &Context<'_>) -> Reading {
         if !context.at_parent() {
             return Reading::abstain("the checkout you stand in beats any guess");

@@ -9,6 +9,10 @@ impl Signal for Override {
         Source::ENV
     }
 
+    fn can_pin(&self) -> bool {
+        true
+    }
+
     fn read(&self, context: &Context<'_>) -> Reading {
         let (request, name) = (context.request(), context.app().override_variable());
         let Some(path) = request.path_var(&name).map(|path| paths::real(&path)) else {

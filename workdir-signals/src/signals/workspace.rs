@@ -13,10 +13,6 @@ impl Signal for Workspace {
         Source::WORKSPACE
     }
 
-    fn can_pin(&self) -> bool {
-        false
-    }
-
     fn read(&self, context: &Context<'_>) -> Reading {
         let (cwd, request) = (context.cwd(), context.request());
         let roots = self.0.workspace_roots(request).map(|root| paths::real(&root));

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use workdir_core::{Context, Finding, Request, Warning};
-use workdir_session::Evidence;
 use workdir_session::agents::{CallReview, Event, Payload, Reply, Target, ToolCall, touches};
+use workdir_session::{Evidence, StateError};
 
 use super::record::write_warning;
 use crate::Workdir;
@@ -46,6 +46,11 @@ impl Workdir {
         let request = payload.request(base);
         let context = self.engine.context(&request);
         let mut warnings = self.config.warnings().to_vec();
+        // This is asked first, because the first write replaces a damaged file.
+        let problems = self.problems(&context);
+        if !can_tell_user(payload) && self.sessions.warning(&context).is_some() {
+            return Handled { warnings, ..Handled::default() };
+        }
         let reply = match (payload.event(), payload.call()) {
             (Event::SessionStart | Event::SubagentStart | Event::Prompt, _) => {
                 self.note(&context, payload, &mut warnings)
@@ -61,23 +66,33 @@ impl Workdir {
             }
             _ => None,
         };
-        Handled { message: self.config_message(&context, payload), reply, warnings }
+        Handled { message: self.message(&context, payload, &problems), reply, warnings }
     }
 
-    /// Tells the user of a bad config, once in a session.
-    fn config_message(&self, context: &Context<'_>, payload: &Payload) -> Option<String> {
-        let warning = self
-            .config
-            .warnings()
-            .iter()
-            .find(|warning| warning.code() == Warning::CONFIG_UNUSABLE)?;
-        let can_tell = payload.takes_note() || payload.event() == Event::BeforeCall;
-        let is_first = || {
-            self.sessions
-                .is_first_mention(context, payload, warning.message())
-                .unwrap_or(payload.event() == Event::SessionStart)
-        };
-        (can_tell && is_first()).then(|| warning.to_string())
+    /// What the user must hear of: a bad config, and a pin that does not hold or may not.
+    fn problems(&self, context: &Context<'_>) -> Vec<String> {
+        let config = self.config.warnings().iter();
+        let unusable = config.filter(|warning| warning.code() == Warning::CONFIG_UNUSABLE);
+        let mut problems: Vec<_> = unusable.map(Warning::to_string).collect();
+        problems.extend(self.sessions.warning(context).map(|warning| warning.to_string()));
+        problems.extend(self.detector().broken_pin(context));
+        problems
+    }
+
+    /// Tells the user of the problems once in a session, or at each prompt if no state can be kept.
+    fn message(
+        &self,
+        context: &Context<'_>,
+        payload: &Payload,
+        problems: &[String],
+    ) -> Option<String> {
+        if problems.is_empty() || !can_tell_user(payload) {
+            return None;
+        }
+        let message = problems.join("\n");
+        let starts_turn = matches!(payload.event(), Event::SessionStart | Event::Prompt);
+        let is_first = self.sessions.is_first_mention(context, payload, &message);
+        is_first.unwrap_or(starts_turn).then_some(message)
     }
 
     /// The `SPATIAL AWARENESS` note, at a start or when it has changed.
@@ -88,6 +103,7 @@ impl Workdir {
         warnings: &mut Vec<Warning>,
     ) -> Option<Reply> {
         let target = self.engine_with(self.sessions.write_target_signal()).resolve(context);
+        warnings.extend(self.hold_pin(context));
         let is_problem = |warning: &&Warning| warning.code() != Warning::WORKING_ELSEWHERE;
         warnings.extend(target.warnings().iter().filter(is_problem).cloned());
         let is_news =
@@ -132,15 +148,36 @@ impl Workdir {
         if matches!(reply, Some(Reply::Deny(_))) {
             return reply;
         }
-        if payload.by_subagent() && !evidence.is_empty() {
-            let evidence: Vec<_> = evidence.into_iter().map(Evidence::by_subagent).collect();
-            let outcome =
-                self.sessions.record(&self.engine.context(&turn.clone().by_agent(None)), &evidence);
+        if payload.by_subagent() {
+            let outcome = self.tell_parent(turn, &context, payload, evidence);
             warnings.extend(outcome.err().and_then(write_warning));
         }
         let is_note_due =
             reply.is_none() && payload.takes_note() && self.sessions.owes_note(&context);
         if is_note_due { self.note(&self.engine.context(turn), payload, warnings) } else { reply }
+    }
+
+    /// Records a subagent's call in its session's state too.
+    fn tell_parent(
+        &self,
+        turn: &Request,
+        context: &Context<'_>,
+        payload: &Payload,
+        evidence: Vec<Evidence>,
+    ) -> Result<(), StateError> {
+        let request = turn.clone().by_agent(None);
+        let parent = self.engine.context(&request);
+        if !evidence.is_empty() {
+            let evidence: Vec<_> = evidence.into_iter().map(Evidence::by_subagent).collect();
+            self.sessions.record(&parent, &evidence)?;
+        }
+        let is_shell_call = payload.call().is_some_and(|call| call.command().is_some());
+        if is_shell_call && payload.is_first_sight() {
+            let used = context.working_set();
+            let checkout = used.iter().find(|used| used.wrote()).or(used.first());
+            self.sessions.note_subagent_shell(&parent, checkout.map(|used| used.path()))?;
+        }
+        Ok(())
     }
 
     /// What the gates make of the call. After it has run, only a missing file is still worth a
@@ -173,13 +210,23 @@ impl Workdir {
         });
         warnings.extend(self.remember(context, &checkouts));
         let new_repo = targets.iter().any(Target::is_in_new_repo).then(|| Evidence::new_repo(now));
-        touched
-            .into_iter()
-            .rev()
-            .map(|(root, touch)| touch.evidence(root, now))
-            .chain(new_repo)
-            .collect()
+        let mut evidence = Vec::new();
+        for (root, touch) in touched.into_iter().rev() {
+            evidence.push(touch.evidence(root, now));
+        }
+        for target in targets.iter().filter(|target| target.is_written()) {
+            let checkout = context.touched_by(target.path());
+            if let Some(weak) = checkout.filter(|checkout| !checkout.is_healthy()) {
+                evidence.push(Evidence::weak(weak.root(), now));
+            }
+        }
+        evidence.extend(new_repo);
+        evidence
     }
+}
+
+fn can_tell_user(payload: &Payload) -> bool {
+    payload.takes_note() || payload.event() == Event::BeforeCall
 }
 
 /// The request that the gates review. A guess is no grounds for a finding.

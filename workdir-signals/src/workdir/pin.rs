@@ -13,8 +13,11 @@ impl Workdir {
     /// the end of the session.
     pub fn bind(&self, request: &Request, repo: &Path) -> Result<Vec<Warning>, StateError> {
         let (context, repo) = (self.engine.context(request), paths::real(&request.absolute(repo)));
+        if let Some(variable) = self.outranking_variable(&context) {
+            return Err(StateError::Outranked { variable });
+        }
         self.sessions.bind(&context, &repo)?;
-        let mut warnings = self.pin_warnings(&context);
+        let mut warnings = self.config.warnings().to_vec();
         warnings.extend(match self.locator.holding(&repo, request) {
             Some(checkout) => {
                 checkout.is_healthy().then(|| self.remember(&context, &[checkout])).flatten()
@@ -34,20 +37,18 @@ impl Workdir {
     pub fn unbind(&self, request: &Request) -> Result<Vec<Warning>, StateError> {
         let context = self.engine.context(request);
         self.sessions.unbind(&context)?;
-        Ok(self.pin_warnings(&context))
+        let mut warnings = self.config.warnings().to_vec();
+        if let Some(name) = self.outranking_variable(&context) {
+            let message = format!("${name} is still set, and pins its repo; unset {name}");
+            warnings.push(Warning::new(Warning::OUTRANKED, message));
+        }
+        Ok(warnings)
     }
 
-    fn pin_warnings(&self, context: &Context<'_>) -> Vec<Warning> {
+    /// The override variable's name, if it is in force.
+    fn outranking_variable(&self, context: &Context<'_>) -> Option<String> {
         let name = self.app.override_variable();
-        let outranked =
-            context.request().var(&name).filter(|_| context.shared_environment().is_none());
-        let outranked = outranked.map(|_| {
-            Warning::new(
-                Warning::OUTRANKED,
-                format!("${name} is set and outranks any pin; unset {name}"),
-            )
-        });
-        let others = self.config.warnings().iter().cloned().chain(self.sessions.warning(context));
-        others.chain(outranked).collect()
+        let is_set = context.request().var(&name).is_some();
+        (is_set && context.shared_environment().is_none()).then_some(name)
     }
 }

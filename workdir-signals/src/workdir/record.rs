@@ -5,7 +5,6 @@ use std::path::Path;
 use workdir_core::{Answer, Checkout, Context, Request, Source, Warning};
 use workdir_session::{Evidence, Identity, LiveSession, StateError};
 
-use super::stood_in;
 use crate::Workdir;
 use crate::locator::belongs_to_tool;
 
@@ -15,6 +14,7 @@ impl Workdir {
     pub fn detect(&self, request: &Request) -> Answer {
         let context = self.engine.context(request);
         let answer = self.resolve_in(&context);
+        let answer = answer.with_warnings(self.hold_pin(&context));
         // At the top of a meta-repo the session is still working in the child that answered.
         let here = visited(&context).filter(|_| {
             answer.source() != Source::STICKY && self.sessions.is_at_own_folder(&context)
@@ -50,6 +50,11 @@ impl Workdir {
     /// Notes, as a shell's prompt does, the folders just `left` and then the one stood in.
     pub fn visit(&self, request: &Request, left: &[&Path]) -> Result<(), StateError> {
         let context = self.engine.context(request);
+        self.hold_pin(&context);
+        // A prompt shows no warning, so it must not replace a damaged file that may have had a pin.
+        if self.sessions.warning(&context).is_some() {
+            return Ok(());
+        }
         let earlier = left.iter().filter(|folder| folder.has_root());
         let earlier =
             earlier.filter_map(|folder| visited(&self.engine.context(&request.clone().at(folder))));
@@ -69,18 +74,22 @@ impl Workdir {
         wrote: bool,
     ) -> Result<Vec<Warning>, StateError> {
         let context = self.engine.context(request);
-        let Some(checkout) =
-            paths.iter().find_map(|path| context.working_in(&request.absolute(path)))
-        else {
+        let touched = |path: &&Path| {
+            let checkout = context.touched_by(&request.absolute(path))?;
+            (wrote || checkout.is_healthy()).then_some(checkout)
+        };
+        let Some(checkout) = paths.iter().find_map(touched) else {
             let message =
                 "nothing was recorded, because no path is in a healthy checkout and not ignored";
             return Ok(vec![Warning::new(Warning::NOTHING_TOUCHED, message)]);
         };
         let known = self.remember(&context, std::slice::from_ref(&checkout));
-        match self
-            .sessions
-            .record(&context, &[Evidence::touch(checkout.root(), request.now(), wrote)])
-        {
+        let evidence = if checkout.is_healthy() {
+            Evidence::touch(checkout.root(), request.now(), wrote)
+        } else {
+            Evidence::weak(checkout.root(), request.now())
+        };
+        match self.sessions.record(&context, &[evidence]) {
             Err(error) if is_lasting(&error) => Ok(vec![not_saved(&error)]),
             outcome => {
                 outcome.map(|()| self.sessions.warning(&context).into_iter().chain(known).collect())
@@ -94,25 +103,41 @@ impl Workdir {
         checkouts: &[Checkout],
     ) -> Result<Option<Warning>, StateError> {
         let known = self.remember(context, checkouts);
-        let visits: Vec<_> = checkouts
-            .iter()
-            .map(|checkout| Evidence::visit(checkout.root(), context.request().now()))
-            .collect();
+        let now = context.request().now();
+        let mut visits = Vec::new();
+        for checkout in checkouts {
+            if checkout.is_healthy() {
+                visits.push(Evidence::visit(checkout.root(), now));
+            } else {
+                visits.push(Evidence::weak(checkout.root(), now));
+            }
+        }
         self.sessions.record(context, &visits).map(|()| known)
     }
 
-    /// Adds to the known checkouts, which is never worth more than a warning.
+    /// Keeps the pin alive for the asker, which is never worth more than a warning.
+    pub(crate) fn hold_pin(&self, context: &Context<'_>) -> Option<Warning> {
+        self.sessions.hold_pin(context).err().and_then(write_warning)
+    }
+
+    /// Adds the healthy ones to the known checkouts, which is never worth more than a warning.
     pub(crate) fn remember(
         &self,
         context: &Context<'_>,
         checkouts: &[Checkout],
     ) -> Option<Warning> {
-        self.sessions.remember_checkouts(context, checkouts).unwrap_or_else(write_warning)
+        let healthy: Vec<_> =
+            checkouts.iter().filter(|checkout| checkout.is_healthy()).cloned().collect();
+        self.sessions.remember_checkouts(context, &healthy).unwrap_or_else(write_warning)
     }
 }
 
 fn visited(context: &Context<'_>) -> Option<Checkout> {
-    stood_in(context).filter(|here| !belongs_to_tool(here, context.request())).cloned()
+    let here = context.checkout()?;
+    let is_work = !context.at_parent()
+        && !here.has_weakness(Warning::DOTFILES_REPO)
+        && !belongs_to_tool(here, context.request());
+    is_work.then(|| here.clone())
 }
 
 /// A session that can keep no state would otherwise be warned on every call, and a newer file has
@@ -123,7 +148,8 @@ pub(crate) fn write_warning(error: StateError) -> Option<Warning> {
 
 /// Whether every write in this session would fail in the same way.
 fn is_lasting(error: &StateError) -> bool {
-    error.is_stateless() || matches!(error, StateError::Newer { .. })
+    error.is_stateless()
+        || matches!(error, StateError::Newer { .. } | StateError::Unreadable { .. })
 }
 
 fn not_saved(error: &StateError) -> Warning {

@@ -1,7 +1,7 @@
 //! What an agent's hook keeps in the session's state, and the replies that depend on it.
 
 use std::cmp::Reverse;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use workdir_core::support::files;
@@ -56,6 +56,9 @@ impl Sessions {
         let (id, is_before) = (call_id(payload), payload.event() == Event::BeforeCall);
         self.update_for(payload, context, |state| {
             let reply = state.agent.respond(payload, review);
+            if is_before && payload.call().is_some_and(|call| call.command().is_some()) {
+                state.agent.subagent_shell = None;
+            }
             let runs = !matches!(reply, Some(Reply::Deny(_))) && !review.evidence.is_empty();
             if runs && !is_repeat(state, id, is_before, review.evidence) {
                 state.agent.hooked_before |= is_before;
@@ -70,16 +73,15 @@ impl Sessions {
         })
     }
 
-    /// Records what the payload's call touched.
-    pub fn record_call(
+    /// Notes that a subagent which works in `checkout` has made the session's latest shell call.
+    pub fn note_subagent_shell(
         &self,
         context: &Context<'_>,
-        payload: &Payload,
-        touch: &Evidence,
+        checkout: Option<&Path>,
     ) -> Result<(), StateError> {
-        let review =
-            CallReview { findings: &[], evidence: std::slice::from_ref(touch), is_guarded: false };
-        self.handle_call(context, payload, &review).map(drop)
+        self.update(context, Durability::BestEffort, |state, _| {
+            state.agent.subagent_shell = checkout.map(|path| ExactPath(path.to_owned()));
+        })
     }
 
     /// Records a start or a prompt, and says whether `focus` is news to the agent.

@@ -29,6 +29,7 @@ pub(super) fn find(pid: u32) -> Option<Process> {
         group: field(5)?.parse().ok()?,
         session: field(6)?.parse().ok()?,
         has_terminal: field(7)? != "0",
+        is_foreground: field(8)? == field(5)?,
         is_fork: field(9)?.parse::<u64>().ok()? & PF_FORKNOEXEC != 0,
         started: field(22)?.parse().ok()?,
         words: Vec::new(),

@@ -26,6 +26,7 @@ pub(super) fn find(pid: u32) -> Option<Process> {
         session: session.as_raw_nonzero().get().unsigned_abs(),
         started: info.pbi_start_tvsec * 1_000_000 + info.pbi_start_tvusec,
         has_terminal: info.e_tdev != NO_DEVICE,
+        is_foreground: info.e_tpgid == info.pbi_pgid,
         is_fork: info.pbi_flags & PROC_FLAG_EXEC == 0,
         words: command_line(pid).unwrap_or_default(),
     })

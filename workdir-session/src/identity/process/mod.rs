@@ -60,6 +60,8 @@ pub struct Process {
     pub started: u64,
     /// Whether it has a controlling terminal.
     pub has_terminal: bool,
+    /// Whether it is in the job that its terminal runs in the foreground.
+    pub is_foreground: bool,
     /// Whether it was forked and has run no program since, as a subshell is.
     pub is_fork: bool,
     /// The start of its command line.
