@@ -53,6 +53,14 @@ impl Observation<'_> {
         if used.is_empty() || !used.iter().all(is_inside) {
             return None;
         }
+        // A search of a folder also reads the checkouts inside it.
+        for path in used.clone() {
+            let inner = context.locator().inside(&paths::before_wildcard(&path), context.request());
+            if inner.iter().any(|root| ignores(root)) {
+                return None;
+            }
+            used.extend(inner);
+        }
         let folders = [root, main].into_iter().chain(call.cwd()).chain(self.payload.cwd());
         used.extend(folders.map(Path::to_owned));
         let globs = exclusions(context.request())?;

@@ -175,14 +175,24 @@ fn all_paths_of(call: &Invocation) -> Option<Vec<PathBuf>> {
         Program::Project => {
             effects.vcs.is_none() && words.iter().any(|word| lists("-c -e --eval -", word))
         }
+        // A program such as `env` or `ps` prints what lies in no file.
+        Program::Text => !matches!(call.program(), None | Some("cd" | "echo" | "printf" | "true")),
         _ => effects.creates_unknown,
     };
-    if is_opaque || words.len() > MAX_WORDS {
+    let looks_outside = words.iter().any(|word| lists("--global --system -R -L --follow", word));
+    if is_opaque || looks_outside || words.len() > MAX_WORDS {
         return None;
     }
     let mut all: Vec<_> = effects.written.iter().chain(call.reads()).cloned().collect();
     for word in &effects.named {
-        all.push(effects.path(word)?);
+        let path = effects.path(word)?;
+        // A pattern may match a link that leads out of the repo.
+        let fixed = paths::before_wildcard(&path);
+        if fixed != path {
+            let entries = fixed.read_dir().ok()?.flatten().map(|entry| entry.path());
+            all.extend(entries.filter(|entry| entry.is_symlink()));
+        }
+        all.push(path);
     }
     if effects.role != Program::Text {
         // An option's value may be a file too, as in `grep -f`.
