@@ -46,7 +46,7 @@ fn a_word_that_would_change_its_meaning_is_refused() {
     for text in
         ["rm notes.md", "rm *.md", "echo > notes.md", "tool --in=notes.md", "env -C api rm a"]
     {
-        run_text(&sandbox, "", text).assert_fails(125, "no longer mean");
+        run_text(&sandbox, "", text).assert_fails(125, "if you mean that path");
     }
     for text in ["rm ../a", "touch out/a", "dd of=../a", "tool -o../a", "uv run tool ../a"] {
         run_text(&sandbox, "", text).assert_fails(125, "out of the repo");

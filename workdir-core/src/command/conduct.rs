@@ -2,7 +2,7 @@
 //! Lists are separated by spaces.
 
 use super::programs::{Program, Writes};
-use super::{Change, Invocation, Scanner, ShellInput, Split, VcsCall, Word};
+use super::{Change, Invocation, Role, Scanner, ShellInput, Split, VcsCall, Word};
 use super::{shell_input, wrappers};
 use crate::support::text::lists;
 
@@ -92,6 +92,7 @@ impl Invocation {
             Some(vcs) => {
                 vcs.discards
                     || lists("rm mv apply", subcommand(vcs)) && vcs.change != Change::Nothing
+                    || deletes_refs(vcs, &split)
                     || split.has("--output")
             }
             None => writes_files(name, program, &split),
@@ -142,7 +143,23 @@ impl Invocation {
                 return Conduct::Writes;
             }
         }
+        // A program that is not known may start a writer that is named among its words.
+        if Program::named(program).role == Role::Unknown {
+            for (at, word) in arguments.iter().enumerate().take(MAX_STARTED) {
+                let mut words: Vec<_> =
+                    word.as_str().unwrap_or_default().split(' ').map(Word::known).collect();
+                words.extend_from_slice(&arguments[at + 1..]);
+                let is_writer = !is_one_of(&words[0], OWN_SUBCOMMANDS) || words[0].bytes() == b"rm";
+                if is_writer && self.starting(&words).is_writer() {
+                    return Conduct::Writes;
+                }
+            }
+        }
         Conduct::Reads
+    }
+
+    fn is_writer(&self) -> bool {
+        self.program().is_some_and(|name| self.own_conduct(name) == Conduct::Writes)
     }
 
     /// The call that these words of its own make.
@@ -167,6 +184,9 @@ fn writes_files(name: &str, program: &Program, split: &Split<'_>) -> bool {
     let by_words = match name {
         "tar" | "gtar" | "bsdtar" => !split.has("-t --list") && !lists("tf tvf tzf", first),
         "dd" => split.operands.iter().any(|word| word.bytes().starts_with(b"of=")),
+        "sed" | "gsed" => {
+            split.operands.iter().copied().chain(split.values("-e --expression")).any(has_sed_write)
+        }
         "uniq" => split.operands.len() > 1,
         "ruff" | "terraform" | "dprint" => lists("format fmt", first) && !split.has(ONLY_CHECKS),
         _ => lists(FORMATTERS, name) && !split.has(ONLY_CHECKS),
@@ -176,6 +196,21 @@ fn writes_files(name: &str, program: &Program, split: &Split<'_>) -> bool {
         || lists(WRITERS, name)
         || split.values(program.output).any(|file| !is_one_of(file, "- /dev/null"))
         || WRITE_WITH.iter().any(|(names, options)| lists(names, name) && split.has(options))
+}
+
+/// Whether a sed script may have the `w` command or flag, which names a file after a space.
+fn has_sed_write(script: &Word) -> bool {
+    script.as_str().is_some_and(|text| text.contains("w ") || text.contains("W "))
+}
+
+/// Whether it drops a branch or a stash, which may hold the only copy of some work.
+fn deletes_refs(vcs: &VcsCall, split: &Split<'_>) -> bool {
+    let has_word = |list| split.operands.iter().any(|word| is_one_of(word, list));
+    match subcommand(vcs) {
+        "branch" => split.has("-D -M -f --force"),
+        "stash" => has_word("drop clear"),
+        _ => false,
+    }
 }
 
 fn subcommand(vcs: &VcsCall) -> &str {
@@ -263,7 +298,7 @@ mod tests {
                  uv run --with b rm a, pnpm exec rm a, yarn rimraf a, python -m black ., \
                  git reset --hard, git clean -fd, git checkout ., git checkout main a, \
                  git rm -f a, git stash, git stash -u, git switch -f a, git restore a, \
-                 jj restore, jj abandon",
+                 jj restore, jj abandon, git branch -D a, git stash drop, flock l rm -rf a",
             ),
             (Conduct::Unreadable, "fish -c ls, uv run sh -c ls, npx -c ls, find -exec sh -c ls ;"),
         ];

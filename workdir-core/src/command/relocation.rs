@@ -111,15 +111,15 @@ fn paths_in(word: &Word) -> Vec<PathBuf> {
     let mut parts = vec![bytes];
     if let Some(equals) = bytes.iter().position(|&byte| byte == b'=') {
         parts.push(&bytes[equals + 1..]);
-    } else if let [b'-', letter, value @ ..] = bytes {
-        if letter.is_ascii_alphabetic() {
-            // A shorter rest is more options, as in `-rf`.
-            if value.len() > 2 {
-                parts.push(value);
-            }
-            let letters = value.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
-            parts.push(&value[letters..]);
+    } else if let [b'-', letter, value @ ..] = bytes
+        && letter.is_ascii_alphabetic()
+    {
+        // A shorter rest is more options, as in `-rf`.
+        if value.len() > 2 {
+            parts.push(value);
         }
+        let letters = value.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+        parts.push(&value[letters..]);
     }
     parts.into_iter().filter(|part| !part.is_empty()).map(paths::from_bytes).collect()
 }

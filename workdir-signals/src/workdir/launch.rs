@@ -32,7 +32,7 @@ pub enum Refusal {
     #[error("{0}")]
     Gate(String),
     /// The caller stands outside the repo, and the command cannot safely be moved there.
-    #[error("not moving this command to {}, because {obstacle}. To run it there, first: {}",
+    #[error("not moving this command to {}, because {obstacle}. To run it there, with its paths starting there, first: {}",
         display::name(.repo), cd_line(.repo))]
     CannotMove {
         /// The repo that it would have moved to.
@@ -53,7 +53,7 @@ pub enum Obstacle {
     #[error("it writes or deletes files, and that repo is not pinned for certain")]
     NotPinned,
     /// A relative word names this, which exists where the caller stands.
-    #[error("it names {}, which it would no longer mean", shown(.0))]
+    #[error("it names {}; if you mean that path, run the command here without moving it", shown(.0))]
     NamesHere(PathBuf),
     /// After the move, a relative word would lead here, out of the repo.
     #[error("a relative path would then lead out of the repo, to {}", shown(.0))]
