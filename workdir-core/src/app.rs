@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use crate::Request;
-use crate::support::display::show_word;
+use crate::display::show_word;
 
 /// The name that the folder of settings and the override variable go by.
 ///

@@ -3,8 +3,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
-use crate::Warning;
-use crate::support::paths;
+use crate::{Warning, paths};
 
 /// One working tree of a project, or a bare repository.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,14 +99,12 @@ impl Checkout {
     }
 
     /// Says when the settings that hold its remote last changed.
-    #[doc(hidden)]
     #[must_use]
     pub fn with_settings_changed(self, settings_changed: Option<SystemTime>) -> Self {
         Self { settings_changed, ..self }
     }
 
     /// When the settings that hold its remote last changed, if that is known.
-    #[doc(hidden)]
     pub fn settings_changed(&self) -> Option<SystemTime> {
         self.settings_changed
     }
@@ -141,7 +138,6 @@ impl Checkout {
 
     /// Whether it is a project of its own inside `top`, and neither a worktree of `top` nor a
     /// submodule.
-    #[doc(hidden)]
     pub fn is_separate_from(&self, top: &Self) -> bool {
         self.main() != top.main() && self.superproject().is_none()
     }

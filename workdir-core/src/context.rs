@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::request::Command;
-use crate::{App, Checkout, History, Invocation, Locator, Request, Scan, UsedCheckout, Warning};
+use crate::{App, Checkout, History, Locator, Request, Scan, UsedCheckout, Warning};
 
 /// One run's view of one folder. What it looks up, it looks up once and only when asked.
 pub struct Context<'a> {
@@ -16,7 +15,6 @@ pub struct Context<'a> {
     history: Option<&'a dyn History>,
     cwd: PathBuf,
     place: Rc<Place>,
-    invocations: OnceCell<Vec<Invocation>>,
     warnings: RefCell<Vec<Warning>>,
     memos: Rc<RefCell<Vec<Memo>>>,
 }
@@ -57,7 +55,6 @@ impl<'a> Context<'a> {
             history,
             cwd: request.cwd().to_owned(),
             place: Rc::default(),
-            invocations: OnceCell::new(),
             warnings: RefCell::default(),
             memos: Rc::default(),
         }
@@ -135,41 +132,6 @@ impl<'a> Context<'a> {
         let checkout = self.locator.touched_by(path, self.request);
         known.push((path.to_owned(), checkout.clone()));
         checkout
-    }
-
-    /// The program calls in the request's command, in order.
-    pub fn invocations(&self) -> &[Invocation] {
-        self.invocations.get_or_init(|| {
-            let mut calls = match &self.request.command {
-                None => Vec::new(),
-                #[cfg(not(feature = "shell"))]
-                Some(Command::Words(words)) => {
-                    vec![Invocation::new(self.request.command_folder(), words)]
-                }
-                #[cfg(feature = "shell")]
-                Some(command) => self.read(command),
-            };
-            for call in &mut calls {
-                call.inherit_repository(self.request);
-            }
-            calls
-        })
-    }
-
-    #[cfg(feature = "shell")]
-    fn read(&self, command: &Command) -> Vec<Invocation> {
-        use crate::shell::{self, Script};
-        let script = match command {
-            Command::Words(words) => {
-                shell::read_words(words, self.request.command_folder(), self.request)
-            }
-            Command::Text(text) => shell::read(text, self.request.command_folder(), self.request),
-        };
-        script.map(Script::into_invocations).unwrap_or_else(|error| {
-            let message = format!("the command was not checked, because {error}");
-            self.warn(Warning::new(Warning::COMMAND_UNREADABLE, message));
-            Vec::new()
-        })
     }
 
     /// The checkouts that the session has used, latest first.

@@ -2,10 +2,9 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::support::display;
 use crate::{
-    Answer, App, Checkout, Claim, Confidence, Context, Gate, History, Invocation, Locator, Outcome,
-    Reading, Request, Review, Signal, Source, Status, Step, Subject, Verdict, Warning,
+    Answer, App, Checkout, Claim, Confidence, Context, Gate, History, Locator, Outcome, Reading,
+    Request, Review, Signal, Source, Status, Step, Subject, Verdict, Warning, display,
 };
 
 /// The precedence engine.
@@ -51,10 +50,10 @@ impl Engine {
         Self { is_package, ..self }
     }
 
-    /// Adds signals to the end of the chain.
+    /// Sets the chain of signals.
     #[must_use]
     pub fn with_signals(mut self, signals: impl IntoIterator<Item = Arc<dyn Signal>>) -> Self {
-        self.signals.extend(signals);
+        self.signals = signals.into_iter().collect();
         self
     }
 
@@ -93,7 +92,6 @@ impl Engine {
             subject.warnings.extend(working_elsewhere(&subject, context));
             return Answer::new(subject, context, self.is_package);
         }
-        let is_moved = context.invocations().iter().any(Invocation::is_moved);
         let review = Review::new(context, self, ask);
         let verdicts: Vec<_> =
             self.gates.iter().map(|gate| (gate.name(), gate.review(&review))).collect();
@@ -101,8 +99,8 @@ impl Engine {
 
         let folder = verdict.folder.as_deref().unwrap_or(context.cwd());
         let mut subject = Subject::clone(&review.subject(folder));
-        let names_folder = verdict.names_folder || (is_moved && verdict.folder.is_none());
-        let elsewhere = if names_folder { None } else { working_elsewhere(&subject, context) };
+        let elsewhere =
+            if verdict.names_folder { None } else { working_elsewhere(&subject, context) };
         let warnings: Vec<_> = context.take_warnings().into_iter().chain(elsewhere).collect();
         let is_confirmed = folder.starts_with(&subject.claim.path)
             && warnings.is_empty()

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use crate::support::hash::fingerprint;
+use crate::hash::fingerprint;
 
 /// What a guard should do about a [`Finding`], mildest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -6,8 +6,7 @@ use std::rc::Rc;
 
 use crate::engine::{Ask, Engine};
 use crate::request::Command;
-use crate::support::{paths, quoting};
-use crate::{Checkout, Claim, Context, Invocation, Source, Step, Verdict, Warning};
+use crate::{Checkout, Claim, Context, Source, Step, Verdict, Warning, paths, quoting};
 
 /// Reviews the signals' answer in the light of the call that is about to be made.
 pub trait Gate: Send + Sync {
@@ -39,11 +38,6 @@ impl<'a> Review<'a> {
         self.context
     }
 
-    /// The program calls in the command, in order.
-    pub fn invocations(&self) -> &[Invocation] {
-        self.context.invocations()
-    }
-
     /// The whole command as one shell line, if there is one and it is UTF-8.
     pub fn command_line(&self) -> Option<String> {
         match self.context.request().command.as_ref()? {
@@ -51,7 +45,6 @@ impl<'a> Review<'a> {
                 let words = words.iter().map(|word| word.to_str().map(quoting::quote_posix));
                 Some(words.collect::<Option<Vec<_>>>()?.join(" "))
             }
-            #[cfg(feature = "shell")]
             Command::Text(text) => text.to_str().map(str::to_owned),
         }
     }

@@ -20,11 +20,20 @@
 //! [`Context`], and the first answer wins. When the request has a call, each [`Gate`] then
 //! reviews that answer. A [`Locator`] knows what a checkout is, so that nothing here needs git.
 
+pub mod display;
+pub mod files;
+#[cfg(feature = "glob")]
+pub mod glob;
+pub mod hash;
+pub mod paths;
+pub mod platform;
+pub mod quoting;
+pub mod text;
+pub mod time;
+
 mod answer;
 mod app;
 mod checkout;
-#[doc(hidden)]
-pub mod command;
 mod confidence;
 mod context;
 mod engine;
@@ -32,21 +41,14 @@ mod finding;
 mod gate;
 mod history;
 mod locator;
-#[doc(hidden)]
-pub mod platform;
 mod request;
-#[cfg(feature = "shell")]
-pub mod shell;
 mod signal;
-#[doc(hidden)]
-pub mod support;
 mod verdict;
 mod warning;
 
 pub use answer::{Answer, Status, Step, Unsure};
 pub use app::App;
 pub use checkout::{Checkout, project_name};
-pub use command::{Invocation, Word};
 pub use confidence::{Confidence, ParseConfidenceError};
 pub use context::{Context, MemoKey};
 pub use engine::Engine;
@@ -54,15 +56,7 @@ pub use finding::{Finding, Severity};
 pub use gate::{Gate, Review, Subject};
 pub use history::{History, UsedCheckout};
 pub use locator::{Locator, Scan};
-pub use request::Request;
+pub use request::{Command, Request};
 pub use signal::{Claim, Reading, Signal, Source};
 pub use verdict::{Outcome, Verdict};
 pub use warning::Warning;
-
-/// Showing paths, times and users' text safely, for a program that prints answers.
-pub mod display {
-    pub use crate::support::display::{count, name, printable};
-    pub use crate::support::paths::last_part;
-    pub use crate::support::quoting::{quote, quote_posix, quote_powershell};
-    pub use crate::support::time::ago;
-}

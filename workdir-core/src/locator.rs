@@ -26,7 +26,7 @@ pub trait Locator: Send + Sync {
     /// The checkout, healthy or weak, that a session touches by using `path`, whose symlinks need
     /// not be resolved. A dependency or a cache may lie in a checkout without being work in it.
     fn touched_by(&self, path: &Path, request: &Request) -> Option<Checkout> {
-        self.holding(&crate::support::paths::real(path), request)
+        self.holding(&crate::paths::real(path), request)
     }
 
     /// Why the request's variables would send a command in `checkout` to another repo, if they

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::platform;
-use crate::support::{display, paths};
+use crate::{display, paths, platform};
 
 /// Everything that an answer may depend on besides the file system.
 ///
@@ -37,10 +36,12 @@ enum Session {
     Agent(OsString),
 }
 
+/// A command for the gates to review.
 #[derive(Clone, Debug)]
-pub(crate) enum Command {
+pub enum Command {
+    /// A program and its arguments.
     Words(Vec<OsString>),
-    #[cfg(feature = "shell")]
+    /// Shell text.
     Text(OsString),
 }
 
@@ -175,7 +176,6 @@ impl Request {
     }
 
     /// Gives the gates a command to review, as shell text. It is read and never run.
-    #[cfg(feature = "shell")]
     #[must_use]
     pub fn command(mut self, text: impl Into<OsString>) -> Self {
         self.command = Some(Command::Text(text.into()));
@@ -280,7 +280,13 @@ impl Request {
         display::show(path, self.home())
     }
 
-    pub(crate) fn command_folder(&self) -> &Path {
+    /// The command given by [`argv`](Self::argv) or [`command`](Self::command).
+    pub fn given_command(&self) -> Option<&Command> {
+        self.command.as_ref()
+    }
+
+    /// The folder that the command starts in.
+    pub fn command_folder(&self) -> &Path {
         self.command_folder.as_deref().unwrap_or(&self.cwd)
     }
 

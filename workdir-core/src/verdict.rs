@@ -156,7 +156,12 @@ impl Verdict {
             .or(first(|verdict| verdict.outcome == Outcome::Match))
             .or(first(|verdict| verdict.manager.is_some()))
             .or(verdicts.first());
+        let names_folder = match leader {
+            Some(leader) if leader.folder.is_some() => leader.names_folder,
+            _ => verdicts.iter().any(|verdict| verdict.names_folder),
+        };
         Self {
+            names_folder,
             problem: objector.and_then(|verdict| verdict.problem.clone()),
             fix: objector.and_then(|verdict| verdict.fix.clone()),
             findings: verdicts.iter().flat_map(|verdict| verdict.findings.clone()).collect(),

@@ -69,7 +69,7 @@ fn first_claim(readings: &[Reading]) -> (PathBuf, Confidence) {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(workdir_core::support::testing::seed(1)),
+        rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Default::default()
     })]

@@ -1,7 +1,6 @@
 //! The finding that both gates give for a change outside the pinned checkout.
 
-use workdir_core::support::display;
-use workdir_core::{Checkout, Context, Finding, Severity, Subject};
+use workdir_core::{Checkout, Context, Finding, Severity, Subject, display};
 
 /// `action` leads up to the checkout's name, as "npm would run in" does.
 pub(crate) fn finding(

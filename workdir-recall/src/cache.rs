@@ -7,11 +7,10 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
-use workdir_core::support::display::show_url;
-use workdir_core::support::files;
-use workdir_core::support::hash::fingerprint;
-use workdir_core::support::time::{self, ago, from_millis, to_millis};
-use workdir_core::{Context, platform};
+use workdir_core::display::show_url;
+use workdir_core::hash::fingerprint;
+use workdir_core::time::{self, ago, from_millis, to_millis};
+use workdir_core::{Context, files, platform};
 
 use crate::client::{self, Fetched};
 use crate::source::{Loaded, MAX_REGISTRY, unavailable};

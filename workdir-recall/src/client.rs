@@ -8,7 +8,7 @@ use reqwest::blocking::{Client, Response};
 use reqwest::header::{ACCEPT, ETAG, IF_NONE_MATCH};
 use reqwest::redirect::Policy;
 use reqwest::{StatusCode, Url};
-use workdir_core::support::files;
+use workdir_core::files;
 
 use crate::source::MAX_REGISTRY;
 use crate::{Registry, parse};

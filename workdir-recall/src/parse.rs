@@ -10,10 +10,9 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
-use workdir_core::Request;
-use workdir_core::support::paths;
-use workdir_core::support::text::without_bom;
-use workdir_core::support::time::age;
+use workdir_core::text::without_bom;
+use workdir_core::time::age;
+use workdir_core::{Request, paths};
 
 use crate::{Entry, Registry};
 

@@ -3,8 +3,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use workdir_core::platform;
-use workdir_core::support::paths;
+use workdir_core::{paths, platform};
 
 /// A folder that the registry lists. It need not be a git repo, or exist.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -126,7 +125,7 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(workdir_core::support::testing::seed(4)),
+            rng_seed: RngSeed::Fixed(4),
             failure_persistence: None,
             ..Default::default()
         })]

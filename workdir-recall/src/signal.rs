@@ -1,9 +1,7 @@
 use std::time::Duration;
 
-use workdir_core::support::display;
-use workdir_core::support::time::age;
-use workdir_core::support::time::ago;
-use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source};
+use workdir_core::time::{age, ago};
+use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source, display};
 
 use crate::source::Loaded;
 use crate::{Recall, Registry};

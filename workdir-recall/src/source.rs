@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
-use workdir_core::support::display::show_url;
-use workdir_core::support::files::{self, MIB};
-use workdir_core::support::time::ago;
+use workdir_core::display::show_url;
+use workdir_core::files::{self, MIB};
+use workdir_core::time::ago;
 use workdir_core::{Context, MemoKey, Request, Warning};
 
 use crate::Registry;

@@ -1,6 +1,8 @@
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
+use workdir_core::Warning;
+
 /// A session's state could not be written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -65,6 +67,16 @@ pub enum StateError {
 }
 
 impl StateError {
+    /// The warning for a caller that carries on. There is none if every write in this session
+    /// would fail in the same way, since it would come at every call.
+    pub fn to_warning(&self) -> Option<Warning> {
+        (!self.is_lasting()).then(|| Warning::new(Warning::STATE_NOT_SAVED, self.to_string()))
+    }
+
+    /// Whether every write in this session would fail in the same way.
+    pub fn is_lasting(&self) -> bool {
+        self.is_stateless() || matches!(self, Self::Newer { .. } | Self::Unreadable { .. })
+    }
     /// Whether this session can keep no state at all, as in a sandbox. That is no fault: it
     /// fails a binding, and everything else carries on without a memory.
     pub fn is_stateless(&self) -> bool {

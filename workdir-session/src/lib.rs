@@ -4,8 +4,9 @@
 //! [`Sessions`] provides the `binding` and `sticky` signals and the writes that feed them.
 //! [`Memory::fold`] is the one rule by which [`Evidence`] moves a session.
 
-pub mod agents;
+mod agent;
 mod error;
+mod hooks;
 mod identity;
 mod lineage;
 mod live;
@@ -15,6 +16,7 @@ mod sessions;
 mod signals;
 mod store;
 
+pub use agent::{Agent, Folder, ParseAgentError};
 pub use error::StateError;
 pub use identity::Identity;
 pub use identity::process::{Host, Process, Processes};
@@ -22,3 +24,4 @@ pub use live::LiveSession;
 pub use memory::{Evidence, Memory};
 pub use sessions::{Options, Sessions};
 pub use store::known::KnownCheckout;
+pub use store::{AgentState, Denial, ExactPath};

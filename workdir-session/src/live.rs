@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use workdir_core::support::time::is_within;
+use workdir_core::time::is_within;
 use workdir_core::{Confidence, Context};
 
 use crate::Sessions;

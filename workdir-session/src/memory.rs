@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
-use workdir_core::support::time::{from_millis, is_within, to_millis};
+use workdir_core::time::{from_millis, is_within, to_millis};
 use workdir_core::{Confidence, UsedCheckout};
 
 use crate::Options;
@@ -63,11 +63,6 @@ impl Evidence {
     pub fn by_subagent(mut self) -> Self {
         self.by_subagent = true;
         self
-    }
-
-    #[cfg(feature = "agents")]
-    pub(crate) fn repo(&self) -> &Path {
-        &self.repo
     }
 }
 
@@ -164,6 +159,11 @@ impl Memory {
             let oldest = self.repos.iter().rposition(|repo| Some(&repo.path) != kept.as_ref());
             self.repos.remove(oldest.unwrap_or(MAX_REPOS));
         }
+    }
+
+    /// Whether the evidence's repo has already earned medium, so that a read there adds nothing.
+    pub fn is_settled(&self, evidence: &Evidence) -> bool {
+        self.repos.iter().any(|repo| repo.path == evidence.repo && repo.by >= EvidenceLevel::Visit)
     }
 
     fn doubt_all_but(&mut self, path: &Path) {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use workdir_core::support::time::to_millis;
+use workdir_core::time::to_millis;
 use workdir_core::{Checkout, Context, Warning};
 
 use crate::identity::Identity;

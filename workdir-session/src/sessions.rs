@@ -2,16 +2,14 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use workdir_core::support::display::show_word;
-use workdir_core::support::paths;
-use workdir_core::{Context, History, MemoKey, Signal, UsedCheckout, Warning};
+use workdir_core::display::show_word;
+use workdir_core::{Context, History, MemoKey, Signal, UsedCheckout, Warning, paths};
 
-use crate::agents::Agent;
 use crate::identity::process::System;
 use crate::identity::{Kind, name_of};
 use crate::signals::{Binding, Focus, Sticky, WriteTarget};
 use crate::store::{Durability, Stored};
-use crate::{Evidence, Identity, Memory, Processes, StateError};
+use crate::{Agent, Evidence, Identity, Memory, Processes, StateError};
 
 /// The `[session]` table of the config.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -129,7 +127,8 @@ impl Sessions {
         })
     }
 
-    pub(crate) fn fold(&self, memory: &mut Memory, evidence: &[Evidence]) {
+    /// Folds evidence into `memory`, leaving out a change of time too small to be worth a write.
+    pub fn fold(&self, memory: &mut Memory, evidence: &[Evidence]) {
         let before = memory.clone();
         evidence.iter().for_each(|evidence| memory.fold(evidence));
         let Options { sticky_for, expire_after } = self.options;

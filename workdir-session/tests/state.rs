@@ -79,7 +79,7 @@ fn time(second: u64) -> SystemTime {
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 64,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(workdir_core::support::testing::seed(3)),
+        rng_seed: proptest::test_runner::RngSeed::Fixed(3),
         failure_persistence: None,
         ..Default::default()
     })]

@@ -1,19 +1,9 @@
 //! The folders that coding agents keep for themselves. Their profiles come with the `session`
 //! feature, so without it only Claude's folders are known.
 
-use std::path::PathBuf;
-
-use workdir_core::Request;
+use workdir_locator::Options;
 #[cfg(feature = "session")]
-use workdir_session::agents::Agent;
-
-/// Their folders of settings, skills and plugins.
-pub(crate) fn in_home(request: &Request) -> Vec<PathBuf> {
-    #[cfg(feature = "session")]
-    return Agent::ALL.iter().filter_map(|agent| agent.folder(request)).collect();
-    #[cfg(not(feature = "session"))]
-    return request.home().map(|home| home.join(".claude")).into_iter().collect();
-}
+use workdir_session::Agent;
 
 /// Their own folders inside a checkout.
 #[cfg(feature = "gate")]
@@ -24,10 +14,16 @@ pub(crate) fn in_checkout() -> Vec<&'static str> {
     return vec![".claude"];
 }
 
-/// Where they put their worktrees inside a checkout.
-pub(crate) fn for_worktrees() -> Vec<&'static str> {
+/// The locator's options, with the agents' folders of settings and of worktrees.
+pub(crate) fn for_locator() -> Options {
+    #[cfg_attr(not(feature = "session"), expect(unused_mut))]
+    let mut options = Options::default();
     #[cfg(feature = "session")]
-    return Agent::ALL.iter().filter_map(|agent| agent.worktrees_folder()).collect();
-    #[cfg(not(feature = "session"))]
-    return vec![".claude/worktrees"];
+    {
+        options.worktree_folders =
+            Agent::ALL.iter().filter_map(|agent| agent.worktrees_folder()).collect();
+        options.agent_folders =
+            |request| Agent::ALL.iter().filter_map(|agent| agent.folder(request)).collect();
+    }
+    options
 }

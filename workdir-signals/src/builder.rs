@@ -2,9 +2,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use workdir_core::{App, Engine, Gate, Locator, Request, Signal, Source};
+use workdir_locator::FileSystem;
 
 use crate::chain::{Added, Chain};
-use crate::locator::FileSystem;
 use crate::{Config, ConfigError, Workdir};
 
 /// Sets up a [`Workdir`].
@@ -113,7 +113,10 @@ impl Builder {
             None if self.tolerates_bad_config => Config::load_tolerantly(&self.app, request),
             None => Config::load(&self.app, request)?,
         };
-        let file_system = Arc::new(FileSystem::new(&config));
+        let mut options = crate::agent_folders::for_locator();
+        options.workspace_roots = config.workspace_roots();
+        options.ignore = config.ignore();
+        let file_system = Arc::new(FileSystem::new(options));
         let locator = self.locator.take().unwrap_or_else(|| file_system.clone());
         let mut chain = Chain::standard(&config, &file_system);
         std::mem::take(&mut self.added).into_iter().try_for_each(|added| chain.insert(added))?;

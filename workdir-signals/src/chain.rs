@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use workdir_core::{Signal, Source};
+use workdir_locator::FileSystem;
 
-use crate::locator::FileSystem;
 use crate::signals::{Nearest, Override, Recent, Workspace};
 use crate::{BuildError, Config};
 

@@ -33,44 +33,64 @@ mod chain;
 mod config;
 #[cfg(feature = "setup")]
 pub mod doctor;
-mod locator;
-#[cfg(feature = "setup")]
-pub mod setup;
 mod signals;
-mod time;
-#[cfg(feature = "agents")]
-pub mod view;
 mod workdir;
 
 pub use builder::{BuildError, Builder};
 pub use config::{Config, ConfigError};
 pub use workdir::Workdir;
-pub use workdir::find::FindError;
-#[cfg(feature = "agents")]
-pub use workdir::hook::{Guard, Handled};
 pub use workdir::launch::{Launch, Obstacle, Refusal, exec};
 pub use workdir::repos::{KnownRepo, KnownRepos};
-#[cfg(feature = "shell")]
-pub use workdir_core::shell;
-#[doc(hidden)]
-pub use workdir_core::support;
+pub use workdir_command::{Invocation, Word, invocations};
 pub use workdir_core::{
-    Answer, App, Checkout, Claim, Confidence, Context, Finding, Gate, Invocation, Locator, MemoKey,
-    Outcome, ParseConfidenceError, Reading, Request, Review, Scan, Severity, Signal, Source,
-    Status, Step, Subject, Unsure, UsedCheckout, Verdict, Warning, Word,
+    Answer, App, Checkout, Claim, Confidence, Context, Finding, Gate, Locator, MemoKey, Outcome,
+    ParseConfidenceError, Reading, Request, Review, Scan, Severity, Signal, Source, Status, Step,
+    Subject, Unsure, UsedCheckout, Verdict, Warning,
 };
+#[cfg(feature = "agents")]
+pub use workdir_hook::{Guard, Handled};
+pub use workdir_locator::FindError;
 
 /// Showing paths, times and users' text safely, for a program that prints answers.
 pub mod display {
-    pub use workdir_core::display::*;
-
-    pub use crate::time::rfc3339;
+    pub use workdir_core::display::{count, name, printable};
+    pub use workdir_core::paths::last_part;
+    pub use workdir_core::quoting::{quote, quote_posix, quote_powershell};
+    pub use workdir_core::time::{ago, rfc3339};
 }
+
+/// The table in which a package manager is written.
 #[cfg(feature = "gate")]
-pub use workdir_gate as gate;
-#[cfg(feature = "recall")]
-pub use workdir_recall as recall;
+pub mod gate {
+    pub use workdir_gate::{Manager, ManifestGate, Redirect, Rule, Search};
+}
+
+/// Who is asking, and what can go wrong with their state.
 #[cfg(feature = "session")]
-pub use workdir_session as session;
+pub mod session {
+    pub use workdir_session::{Host, Identity, LiveSession, Process, Processes, StateError};
+}
+
+/// Coding agents, their payloads, and what comes of one.
 #[cfg(feature = "agents")]
-pub use workdir_session::agents;
+pub mod agents {
+    pub use workdir_agents::{
+        Event, Payload, PayloadError, Protocol, Reply, ToolCall, plugin_hooks,
+    };
+    pub use workdir_hook::{Observation, PREAMBLE};
+    pub use workdir_session::Agent;
+}
+
+/// The `cwd_sessions` view.
+#[cfg(feature = "agents")]
+pub mod view {
+    pub use workdir_view::{
+        CwdSessions, Filing, Query, QueryError, RepoSessions, Row, Skipped, Unattributed,
+    };
+}
+
+/// Installing the hooks.
+#[cfg(feature = "setup")]
+pub mod setup {
+    pub use workdir_setup::{Action, BlockLines, Edit, Installer, SetupError, on_path};
+}

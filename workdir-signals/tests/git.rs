@@ -104,7 +104,7 @@ const KINDS: [Kind; 8] = [
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 32,
-        rng_seed: RngSeed::Fixed(workdir_core::support::testing::seed(5)),
+        rng_seed: RngSeed::Fixed(5),
         failure_persistence: None,
         ..Default::default()
     })]

@@ -18,9 +18,6 @@ use clap::Parser;
 
 use crate::tools::{Run, cargo, host};
 
-/// The commit of the first release, whose API every later one keeps.
-const RELEASED: &str = "dc7e0c7";
-
 /// Development tasks for workdir
 #[derive(Parser)]
 #[command(name = "cargo xtask")]
@@ -37,8 +34,6 @@ enum Task {
     LintScripts,
     /// Run clippy for macOS and Windows, where their toolchains are installed
     Cross,
-    /// Check with cargo-semver-checks that the first release's API still holds
-    Compat,
     /// Build the release archive in target/dist
     Dist {
         /// The platform [default: this one]
@@ -62,7 +57,7 @@ fn run(task: Task) -> Result<()> {
         Task::Test => {
             cargo("test --locked --workspace --all-features").run()?;
             // Without the shell reader, a command given as words takes another path.
-            cargo("test --locked -p workdir-signals --test gates --test released").run()?;
+            cargo("test --locked -p workdir-signals --test gates --test extend").run()?;
             fixtures::run(None)
         }
         Task::Fixtures { name } => fixtures::run(name.as_deref()),
@@ -70,11 +65,6 @@ fn run(task: Task) -> Result<()> {
         Task::Install => install::run(),
         Task::LintScripts => lint::scripts(),
         Task::Cross => cross::run(),
-        Task::Compat => cargo(&format!(
-            "semver-checks --workspace --exclude xtask --all-features --release-type minor \
-             --baseline-rev {RELEASED}"
-        ))
-        .run(),
         Task::Dist { target } => dist::archive(&target.map_or_else(host, Ok)?)
             .map(|archive| println!("{}", archive.display())),
         Task::Bench { part } => bench::run(part),

@@ -1,7 +1,7 @@
 //! `setup`.
 
 use clap::ValueEnum;
-use workdir_signals::agents::Agent;
+use workdir_signals::agents::{Agent, Protocol};
 use workdir_signals::setup::{Action, Edit, Installer, SetupError};
 use workdir_signals::{App, Request};
 
@@ -31,7 +31,8 @@ pub(super) fn run(app: &App, request: &Request, args: &Setup) -> Outcome {
     let shells = shells
         .into_iter()
         .map(|shell| (job.edit_shell(shell), Some("open a new terminal to use it")));
-    let agents = agents.into_iter().map(|agent| (job.edit_agent(agent), agent.advice()));
+    let agents =
+        agents.into_iter().map(|agent| (job.edit_agent(agent), Protocol::of(agent).advice()));
     // One file that cannot be used does not hold up the others.
     let outcomes: Vec<_> =
         shells.chain(agents).map(|(edit, advice)| job.finish(&edit?, advice)).collect();

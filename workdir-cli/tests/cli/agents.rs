@@ -242,7 +242,7 @@ const PREFIXES: &[&str] =
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 48,
-        rng_seed: RngSeed::Fixed(workdir_signals::support::testing::seed(12)),
+        rng_seed: RngSeed::Fixed(12),
         failure_persistence: None,
         ..Default::default()
     })]

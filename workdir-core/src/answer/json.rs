@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Serialize, Serializer};
 
-use crate::support::paths;
-use crate::{Answer, Confidence, Outcome, Source, Warning};
+use crate::{Answer, Confidence, Outcome, Source, Warning, paths};
 
 type Text<'a> = Cow<'a, str>;
 

@@ -59,7 +59,6 @@ impl Answer {
     }
 
     /// Replaces the working set, for a caller that has just recorded more of it.
-    #[doc(hidden)]
     pub fn with_working_set(self, working_set: Vec<UsedCheckout>) -> Self {
         Self { working_set, ..self }
     }

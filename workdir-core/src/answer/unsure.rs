@@ -1,7 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use crate::Confidence;
-use crate::support::display;
+use crate::{Confidence, display};
 
 /// The answer is weaker than its consumer accepts.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -3,9 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use workdir_core::command::{Change, VcsCall};
-use workdir_core::support::{display, paths};
-use workdir_core::{Checkout, Finding, Review, Severity, Verdict};
+use workdir_command::{Change, VcsCall};
+use workdir_core::{Checkout, Finding, Review, Severity, Verdict, display, paths};
 
 use super::{Calls, is_in_new_checkout};
 

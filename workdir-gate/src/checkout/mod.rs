@@ -6,8 +6,8 @@ mod writes;
 
 use std::path::{Path, PathBuf};
 
-use workdir_core::command::Effects;
-use workdir_core::{Gate, Invocation, Review, Verdict};
+use workdir_command::{Effects, Invocation};
+use workdir_core::{Gate, Review, Verdict};
 
 /// Bounds the file-system work for one command.
 const MAX_CALLS: usize = 128;
@@ -31,16 +31,14 @@ impl CheckoutGate {
 
 impl Gate for CheckoutGate {
     fn review(&self, review: &Review<'_>) -> Verdict {
-        let calls: Vec<_> = review
-            .invocations()
-            .iter()
-            .take(MAX_CALLS)
-            .map(|call| (call, call.effects()))
-            .collect();
+        let invocations = workdir_command::invocations(review.context());
+        let calls: Vec<_> =
+            invocations.iter().take(MAX_CALLS).map(|call| (call, call.effects())).collect();
         let subfolder = subfolder::finding(review, &calls)
             .map(|finding| Verdict::exempt().with_finding(finding));
         let verdicts = git::verdicts(review, &calls).chain(writes::verdicts(self, review, &calls));
-        Verdict::combine(verdicts.chain(subfolder))
+        let is_moved = invocations.iter().any(Invocation::is_moved);
+        Verdict::combine(verdicts.chain(subfolder)).with_named_folder(is_moved)
     }
 
     fn name(&self) -> &'static str {

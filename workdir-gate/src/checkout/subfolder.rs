@@ -3,10 +3,9 @@
 
 use std::path::{Path, PathBuf};
 
-use workdir_core::command::{Effects, Role};
-use workdir_core::support::text::lists;
-use workdir_core::support::{display, paths};
-use workdir_core::{Finding, Invocation, Review, Severity, Word};
+use workdir_command::{Effects, Invocation, Role, Word};
+use workdir_core::text::lists;
+use workdir_core::{Finding, Review, Severity, display, paths};
 
 use super::Calls;
 

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use workdir_core::support::{display, paths};
-use workdir_core::{Checkout, Finding, Review, Severity, Verdict};
+use workdir_core::{Checkout, Finding, Review, Severity, Verdict, display, paths};
 
 use super::{Calls, CheckoutGate, is_in_new_checkout};
 

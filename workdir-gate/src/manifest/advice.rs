@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use workdir_core::support::display::{self, printable};
-use workdir_core::support::paths;
-use workdir_core::{Checkout, Finding, Review, Severity, Subject};
+use workdir_core::display::{self, printable};
+use workdir_core::{Checkout, Finding, Review, Severity, Subject, paths};
 
 use super::created::CreatedFiles;
 use super::judge::Case;

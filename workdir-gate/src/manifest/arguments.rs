@@ -3,9 +3,8 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use workdir_core::Word;
-use workdir_core::command::{Argument, Scanner};
-use workdir_core::support::text::lists;
+use workdir_command::{Argument, Scanner, Word};
+use workdir_core::text::lists;
 
 use super::pattern;
 use crate::{Manager, Rule};

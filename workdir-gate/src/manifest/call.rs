@@ -3,10 +3,9 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use workdir_core::command::{Argument, Scanner};
-use workdir_core::support::paths;
-use workdir_core::support::text::lists;
-use workdir_core::{Invocation, Request, Word};
+use workdir_command::{Argument, Invocation, Scanner, Word};
+use workdir_core::text::lists;
+use workdir_core::{Request, paths};
 
 use super::arguments::{Arguments, Operand};
 use super::pattern;

@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use workdir_core::support::paths;
-use workdir_core::support::text::lists;
-use workdir_core::{Invocation, Word};
+use workdir_command::{Invocation, Word};
+use workdir_core::paths;
+use workdir_core::text::lists;
 
 use super::call::Call;
 use super::table::Need;

@@ -3,8 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
-use workdir_core::support::{display, paths};
-use workdir_core::{Context, Finding, Severity, Warning, Word};
+use workdir_command::Word;
+use workdir_core::{Context, Finding, Severity, Warning, display, paths};
 
 use super::advice::Advice;
 use super::call::Call;

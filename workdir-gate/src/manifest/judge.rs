@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use workdir_core::support::paths;
-use workdir_core::{Context, Finding, Review, Severity, Verdict, Warning};
+use workdir_core::{Context, Finding, Review, Severity, Verdict, Warning, paths};
 
 use super::advice::Advice;
 use super::call::Call;
@@ -22,14 +21,12 @@ const QUERIES: &str = "ls, list, ll, la, why, explain, outdated, tree, metadata,
 pub(crate) fn judge(gate: &ManifestGate, review: &Review<'_>) -> Verdict {
     let mut judge = Judge { gate, review, created: CreatedFiles::default() };
     let request = review.context().request();
-    let calls: Vec<_> =
-        review.invocations().iter().map(|call| Call::read(gate, call, request)).collect();
+    let invocations = workdir_command::invocations(review.context());
+    let calls: Vec<_> = invocations.iter().map(|call| Call::read(gate, call, request)).collect();
     // What follows the last manager's call cannot matter to it.
     let count = calls.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
     let (mut verdicts, mut judged) = (Vec::new(), 0);
-    for (position, (invocation, call)) in
-        review.invocations().iter().zip(&calls).take(count).enumerate()
-    {
+    for (position, (invocation, call)) in invocations.iter().zip(&calls).take(count).enumerate() {
         if let Some(call) = call {
             judged += 1;
             if judged > MAX_CALLS {

@@ -17,7 +17,8 @@ mod workspace;
 
 use std::path::Path;
 
-use workdir_core::{Gate, Invocation, Request, Review, Verdict};
+use workdir_command::Invocation;
+use workdir_core::{Gate, Request, Review, Verdict};
 
 pub use self::table::{Manager, Redirect, Rule, Search};
 

@@ -1,7 +1,7 @@
 //! Glob matching. Compiling a glob costs more than the rest of a gated call, so patterns whose
 //! only wildcard is `*`, as all the built-in ones are, are matched directly.
 
-use workdir_core::support::glob::Matcher;
+use workdir_core::glob::Matcher;
 
 /// Whether `text` matches one of the globs in `list`, and none of those after a `!`.
 pub(crate) fn any(list: &str, text: &str) -> bool {

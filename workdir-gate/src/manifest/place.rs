@@ -42,9 +42,7 @@ pub(crate) fn is_scratch(folder: &Path, context: &Context<'_>) -> bool {
     // The system's temporary folder often has some clone in it, and is no parent for that.
     let is_temporary = || {
         let named = ["TMPDIR", "TEMP"].into_iter().filter_map(|name| request.path_var(name));
-        named
-            .chain(["/tmp".into()])
-            .any(|path| workdir_core::support::paths::is_same_file(&path, folder))
+        named.chain(["/tmp".into()]).any(|path| workdir_core::paths::is_same_file(&path, folder))
     };
     locator.holding(folder, request).is_none()
         && !locator.is_parent(folder, request)

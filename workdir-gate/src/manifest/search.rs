@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use workdir_core::support::paths;
-use workdir_core::support::text::lists;
+use workdir_core::paths;
+use workdir_core::text::lists;
 
 use super::created::CreatedFiles;
 use super::pattern;

@@ -1,8 +1,7 @@
 //! How sure it is that a call which finds no manifest of the repo's is a mistake.
 
-use workdir_core::command::Role;
-use workdir_core::support::paths;
-use workdir_core::{Invocation, Severity};
+use workdir_command::{Invocation, Role};
+use workdir_core::{Severity, paths};
 
 use super::judge::{Case, Judge, MAX_CALLS};
 use super::place::{ResolvedRepo, is_scratch};
@@ -63,7 +62,8 @@ impl Judge<'_> {
                 || (case.call.rule.if_redirected && other.words() != own.words());
             differs && other.effects().role == Role::Project
         };
-        let (before, rest) = self.review.invocations().split_at(case.position);
+        let invocations = workdir_command::invocations(self.context());
+        let (before, rest) = invocations.split_at(case.position);
         let mut after = rest.iter().skip(1).take(MAX_CALLS);
         (own.is_fallback()
             && before

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use workdir_core::command::Role;
-use workdir_core::support::{display, paths};
-use workdir_core::{Invocation, Review};
+use workdir_command::{Invocation, Role};
+use workdir_core::{Review, display, paths};
 
 use super::created::OUTPUT_FLAGS;
 use super::judge::Case;
@@ -23,7 +22,7 @@ pub(crate) fn in_folder(folder: &Path, case: &Case<'_>, review: &Review<'_>) -> 
         && is_shown_as_is(line)
         && is_shown_as_is(folder.to_str()?)
         && is_one_chain(line)
-        && review.invocations().iter().all(|other| can_move(other, case))
+        && workdir_command::invocations(review.context()).iter().all(|other| can_move(other, case))
         && !has_relative_word(line, case, review);
     is_safe.then_some(suggestion)
 }
@@ -58,11 +57,8 @@ fn has_relative_word(line: &str, case: &Case<'_>, review: &Review<'_>) -> bool {
     // The file that the call could not find is the reason for moving.
     let wanted = case.lookup.file.as_deref().and_then(|file| file.strip_prefix(case.start).ok());
     let pieces = line.split(|c: char| c.is_whitespace() || "'\"=<>|&(),".contains(c));
-    let words = review
-        .invocations()
-        .iter()
-        .flat_map(Invocation::arguments)
-        .filter_map(|word| word.as_str());
+    let invocations = workdir_command::invocations(review.context());
+    let words = invocations.iter().flat_map(Invocation::arguments).filter_map(|word| word.as_str());
     let words = words.filter(|word| !word.starts_with('-'));
     pieces.chain(words).filter(|word| !word.is_empty() && Some(Path::new(word)) != wanted).any(
         |word| {

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use workdir_core::support::files::{self, MIB};
-use workdir_core::support::glob::Matcher;
-use workdir_core::support::text::without_bom;
+use workdir_core::files::{self, MIB};
+use workdir_core::glob::Matcher;
+use workdir_core::text::without_bom;
 
 use super::table::Workspace;
 

@@ -3,12 +3,11 @@
 //! The parent pid will not do: it changes under `$(…)`, pipes and `timeout`, and on every tool
 //! call of an agent. The walk goes up to the process that a person would call the session.
 
-use workdir_core::command::{ShellInput, program_name, shell_input};
-use workdir_core::support::text::lists;
-use workdir_core::{Request, Word};
+use workdir_command::{ShellInput, Word, program_name, shell_input};
+use workdir_core::Request;
+use workdir_core::text::lists;
 
-use crate::agents::Agent;
-use crate::{Process, Processes};
+use crate::{Agent, Process, Processes};
 
 /// An agent that is a script shows as one of these, with the script among its words.
 const INTERPRETERS: &str = "node nodejs bun deno sh bash";

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
-use workdir_core::support::hash::fingerprint;
+use workdir_core::hash::fingerprint;
 
 use crate::{Host, Process, Processes};
 

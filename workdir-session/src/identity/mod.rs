@@ -8,13 +8,13 @@ use std::ffi::OsStr;
 
 use serde::Serialize;
 use workdir_core::Request;
-use workdir_core::support::display::printable;
+use workdir_core::display::printable;
+
+use self::ancestry::{Anchor, walk};
+use crate::{Agent, Processes};
 
 pub(crate) use self::ancestry::name_of;
-use self::ancestry::{Anchor, walk};
 pub(crate) use self::key::Key;
-use crate::Processes;
-use crate::agents::Agent;
 
 /// A session's key and where it came from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

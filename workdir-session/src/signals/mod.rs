@@ -8,16 +8,16 @@ mod write_target;
 use std::path::Path;
 use std::time::SystemTime;
 
-use workdir_core::support::display;
-use workdir_core::support::time::{age, ago, is_within};
-use workdir_core::{Checkout, Claim, Confidence, Context};
+use workdir_core::time::{age, ago, is_within};
+use workdir_core::{Checkout, Claim, Confidence, Context, display};
+
+use crate::Sessions;
+use crate::memory::{EvidenceLevel, RepoActivity};
 
 pub(crate) use self::binding::Binding;
 pub(crate) use self::focus::Focus;
 pub(crate) use self::sticky::Sticky;
 pub(crate) use self::write_target::WriteTarget;
-use crate::Sessions;
-use crate::memory::{EvidenceLevel, RepoActivity};
 
 impl Sessions {
     /// The claim for the session's latest repo. `others` are the candidates, latest first.

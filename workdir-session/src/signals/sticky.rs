@@ -1,8 +1,8 @@
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
-use workdir_core::support::paths::{self, is_under};
-use workdir_core::support::time::is_within;
+use workdir_core::paths::{self, is_under};
+use workdir_core::time::is_within;
 use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source};
 
 use super::{checkout_at, describe, when};

@@ -7,7 +7,7 @@ pub(crate) mod exact_path {
 
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serializer};
-    use workdir_core::support::paths;
+    use workdir_core::paths;
 
     pub(crate) fn encode(path: &Path) -> String {
         let mut text = String::new();
@@ -47,7 +47,7 @@ pub(crate) mod milliseconds {
     use std::time::SystemTime;
 
     use serde::{Deserialize, Deserializer, Serializer};
-    use workdir_core::support::time::{from_millis, to_millis};
+    use workdir_core::time::{from_millis, to_millis};
 
     pub(crate) fn serialize<S: Serializer>(
         time: &SystemTime,

@@ -9,9 +9,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use workdir_core::support::files::{self, MIB};
-use workdir_core::support::text::without_bom;
-use workdir_core::support::time::{age, from_millis, is_within, to_millis};
+use workdir_core::files::{self, MIB};
+use workdir_core::text::without_bom;
+use workdir_core::time::{age, from_millis, is_within, to_millis};
 use workdir_core::{Checkout, Context, Warning};
 
 use super::encoding::exact_path;
@@ -164,9 +164,15 @@ impl Sessions {
         path(context).map(|path| File::read(&path).entries()).unwrap_or_default()
     }
 
-    /// Adds checkouts to the known ones. Call it before recording their use: it reads the file only
-    /// for one that this session has not just been using, and writes only what is new or changed.
-    pub fn remember_checkouts(
+    /// Adds the healthy checkouts to the known ones, which is never worth more than a warning.
+    /// Call it before recording their use.
+    pub fn remember(&self, context: &Context<'_>, checkouts: &[Checkout]) -> Option<Warning> {
+        self.remember_checkouts(context, checkouts).unwrap_or_else(|error| error.to_warning())
+    }
+
+    /// It reads the file only for a checkout that this session has not just been using, and writes
+    /// only what is new or changed.
+    fn remember_checkouts(
         &self,
         context: &Context<'_>,
         checkouts: &[Checkout],
@@ -180,7 +186,7 @@ impl Sessions {
         };
         let mut new: Vec<_> = checkouts
             .iter()
-            .filter(|checkout| !was_just_used(checkout))
+            .filter(|checkout| checkout.is_healthy() && !was_just_used(checkout))
             .map(|checkout| KnownCheckout::of(checkout, now))
             .collect();
         if new.is_empty() {

@@ -6,8 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use workdir_core::support::{files, paths};
-use workdir_core::{Context, platform};
+use workdir_core::{Context, files, paths, platform};
 
 use crate::StateError;
 

@@ -7,23 +7,22 @@ mod lock;
 mod state;
 
 use std::cell::OnceCell;
-use std::fs;
-use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
+use std::{fs, io};
 
-use workdir_core::support::files::{self, KIB};
-use workdir_core::support::time::age;
+use workdir_core::files::{self, KIB};
+use workdir_core::time::age;
 use workdir_core::{Context, Warning, platform};
 
-pub(crate) use self::lock::Durability;
 use self::lock::{LOCK_TIMEOUT, Lock};
 use self::state::Unreadable;
-#[cfg(feature = "agents")]
-pub(crate) use self::state::{AgentState, Denial};
-pub(crate) use self::state::{ExactPath, PinnedCheckout, State};
 use crate::identity::Key;
 use crate::{Processes, StateError};
+
+pub(crate) use self::lock::Durability;
+pub use self::state::{AgentState, Denial, ExactPath};
+pub(crate) use self::state::{PinnedCheckout, State};
 
 const MAX_FILE: u64 = 256 * KIB;
 const MAX_LISTED: usize = 4096;

@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use workdir_core::support::text::without_bom;
+use workdir_core::text::without_bom;
 
 use super::encoding::exact_path;
 use crate::Memory;
@@ -41,33 +41,34 @@ pub(crate) struct PinnedCheckout {
 /// What only an agent's hook writes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct AgentState {
+pub struct AgentState {
     /// The shells above the agent, for commands that run where the process tree is hidden.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) shells: Vec<Key>,
     /// Fingerprints of the ids of the last calls that were counted.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) calls: Vec<u64>,
+    pub calls: Vec<u64>,
     /// Whether the hook runs before calls, so that an after-call payload is a repeat.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) hooked_before: bool,
+    pub hooked_before: bool,
+    /// How many prompts the hook has seen.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) prompts: u32,
+    pub prompts: u32,
     /// A fingerprint of the current turn's ids, if its prompt was seen and was not private.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) public_turn: Option<u64>,
+    pub public_turn: Option<u64>,
     /// The main checkout of the folder that the first prompt came from.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) first_project: Option<ExactPath>,
+    pub first_project: Option<ExactPath>,
     /// A fingerprint of the focus that the agent was last told about.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) told: Option<u64>,
+    pub told: Option<u64>,
     /// Whether its context has lost the note, at a moment when no new one could be given.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) owes_note: bool,
+    pub owes_note: bool,
     /// A fingerprint of the message that the user was last shown.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) told_user: Option<u64>,
+    pub told_user: Option<u64>,
     /// Which agent it is.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) name: Option<String>,
@@ -82,31 +83,34 @@ pub(crate) struct AgentState {
     pub(crate) subagent: bool,
     /// Where the subagent works that made the session's latest shell call, if one made it.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) subagent_shell: Option<ExactPath>,
+    pub subagent_shell: Option<ExactPath>,
     /// The topics that have been mentioned.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) said: Vec<u64>,
+    pub said: Vec<u64>,
     /// The calls that have just been denied once.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) denied: Vec<Denial>,
+    pub denied: Vec<Denial>,
     /// The topics on which the agent has insisted.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) insisted: Vec<u64>,
+    pub insisted: Vec<u64>,
     /// Notes that wait for an event which can carry them. They name paths, and never a command.
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) held: Vec<String>,
+    pub held: Vec<String>,
 }
 
 /// Fingerprints of what a call did, and of its id.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Denial {
-    pub(crate) call: u64,
-    pub(crate) id: Option<u64>,
+pub struct Denial {
+    /// What the call did.
+    pub call: u64,
+    /// Its id, if the agent gave one.
+    pub id: Option<u64>,
 }
 
+/// An absolute path that is stored with all its bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct ExactPath(#[serde(with = "exact_path")] pub(crate) PathBuf);
+pub struct ExactPath(#[serde(with = "exact_path")] pub PathBuf);
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Unreadable {

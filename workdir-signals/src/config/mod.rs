@@ -3,16 +3,15 @@
 mod salvage;
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fmt, io};
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
-use workdir_core::support::display::show_url;
-use workdir_core::support::files::{self, MIB};
-use workdir_core::support::text::without_bom;
+use workdir_core::display::show_url;
+use workdir_core::files::{self, MIB};
+use workdir_core::text::without_bom;
 use workdir_core::{App, Request, Warning};
 
 /// The settings in `workdir.toml`. The keys of a family that is compiled out stay known.
@@ -261,7 +260,7 @@ impl<'de> Deserialize<'de> for Period {
 impl<'de> Deserialize<'de> for Pattern {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = String::deserialize(deserializer)?;
-        workdir_core::support::glob::check(&text).map_err(D::Error::custom)?;
+        workdir_core::glob::check(&text).map_err(D::Error::custom)?;
         Ok(Self(text))
     }
 }

@@ -1,6 +1,6 @@
 //! What can still be used of a config file that has a mistake.
 
-use workdir_core::support::glob;
+use workdir_core::glob;
 
 /// How many bytes may be parsed in all, since a prompt waits for this.
 const MAX_WORK: usize = 4 << 20;

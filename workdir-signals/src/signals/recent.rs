@@ -1,9 +1,8 @@
 use std::time::Duration;
 
-use workdir_core::support::display::{count, show_word};
-use workdir_core::support::paths;
-use workdir_core::support::time::{age, ago, is_within};
-use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source};
+use workdir_core::display::{count, show_word};
+use workdir_core::time::{age, ago, is_within};
+use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source, paths};
 
 /// At a parent, the only repo under it, or the one that clearly changed last.
 pub(crate) struct Recent {

@@ -1,5 +1,4 @@
-use workdir_core::support::paths;
-use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source};
+use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source, paths};
 
 /// The override variable.
 pub(crate) struct Override;

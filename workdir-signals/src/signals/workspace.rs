@@ -1,9 +1,7 @@
 use std::sync::Arc;
 
-use workdir_core::support::paths;
-use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source};
-
-use crate::locator::FileSystem;
+use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source, paths};
+use workdir_locator::FileSystem;
 
 /// The first folder under a workspace root.
 pub(crate) struct Workspace(pub(crate) Arc<FileSystem>);

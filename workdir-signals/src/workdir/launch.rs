@@ -5,11 +5,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
-use workdir_core::command::{self, Conduct, Shift};
-use workdir_core::support::paths;
+use workdir_command::{Conduct, Invocation, Shift, invocations};
 use workdir_core::{
-    Answer, Confidence, Context, Invocation, Outcome, Request, Severity, Unsure, Verdict, Warning,
-    display, platform,
+    Answer, Confidence, Context, Outcome, Request, Severity, Unsure, Verdict, Warning, display,
+    paths, platform,
 };
 
 use crate::Workdir;
@@ -64,11 +63,11 @@ pub enum Obstacle {
 }
 
 fn shown(path: &Path) -> String {
-    workdir_core::support::display::show(path, None)
+    workdir_core::display::show(path, None)
 }
 
 fn cd_line(repo: &Path) -> String {
-    format!("cd {}", display::quote_posix(&repo.to_string_lossy()))
+    format!("cd {}", workdir_core::quoting::quote_posix(&repo.to_string_lossy()))
 }
 
 impl Launch {
@@ -159,7 +158,8 @@ fn stays(answer: &Answer, here: &Context<'_>, repo: &Path) -> bool {
     let finds_its_project = answer
         .gate()
         .is_some_and(|verdict| verdict.outcome() == Outcome::Match && verdict.problem().is_none());
-    let mut folders = here.invocations().iter().filter_map(|call| call.effects().folder);
+    let calls = invocations(here);
+    let mut folders = calls.iter().filter_map(|call| call.effects().folder);
     is_in_repo(here.cwd())
         || finds_its_project
         || folders.any(|folder| is_in_repo(&paths::real(&folder)))
@@ -171,7 +171,8 @@ fn obstacle(answer: &Answer, here: &Context<'_>, there: &Context<'_>) -> Option<
         return Some(Obstacle::Unreadable);
     }
     // What a call does may depend on its folder: `git checkout a` discards where `a` is a file.
-    let calls = here.invocations().iter().chain(there.invocations());
+    let (calls_here, calls_there) = (invocations(here), invocations(there));
+    let calls = calls_here.iter().chain(calls_there.iter());
     let conducts: Vec<_> = calls.map(|call| (call, call.conduct())).collect();
     let gravest = conducts.iter().map(|(_, conduct)| *conduct).max()?;
     if gravest == Conduct::Reads {
@@ -195,7 +196,7 @@ fn obstacle(answer: &Answer, here: &Context<'_>, there: &Context<'_>) -> Option<
     if gravest == Conduct::Writes && !is_pinned {
         return Some(Obstacle::NotPinned);
     }
-    let shift = command::shift(here.invocations(), there.invocations(), here.cwd(), there.cwd())?;
+    let shift = workdir_command::shift(&calls_here, &calls_there, here.cwd(), there.cwd())?;
     Some(match shift {
         Shift::NamesHere(path) => Obstacle::NamesHere(path),
         Shift::LeavesRepo(path) => Obstacle::LeavesRepo(path),

@@ -1,11 +1,9 @@
 //! The facade, with a file for each thing that it does.
 
-pub(crate) mod find;
 #[cfg(feature = "agents")]
-pub(crate) mod hook;
+mod agents;
+mod find;
 pub(crate) mod launch;
-#[cfg(feature = "agents")]
-mod observe;
 #[cfg(feature = "session")]
 mod pin;
 mod prompt;
@@ -17,9 +15,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use workdir_core::{Answer, App, Checkout, Context, Engine, Locator, Request};
+use workdir_locator::FileSystem;
 
 use crate::chain::Chain;
-use crate::locator::FileSystem;
 use crate::{Builder, Config};
 
 /// The standard chain. The first signal that answers wins:

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use workdir_core::support::paths;
-use workdir_core::{Context, Request, Warning};
+use workdir_core::{Context, Request, Warning, paths};
 use workdir_session::StateError;
 
 use crate::Workdir;
@@ -19,9 +18,10 @@ impl Workdir {
         self.sessions.bind(&context, &repo)?;
         let mut warnings = self.config.warnings().to_vec();
         warnings.extend(match self.locator.holding(&repo, request) {
-            Some(checkout) => {
-                checkout.is_healthy().then(|| self.remember(&context, &[checkout])).flatten()
-            }
+            Some(checkout) => checkout
+                .is_healthy()
+                .then(|| self.sessions.remember(&context, &[checkout]))
+                .flatten(),
             None => {
                 let (repo, command) = (request.show(&repo), self.app.command());
                 let message = format!(

@@ -2,8 +2,7 @@
 
 use std::ffi::OsStr;
 
-use workdir_core::support::paths;
-use workdir_core::{Answer, Confidence, Context, Request};
+use workdir_core::{Answer, Confidence, Context, Request, paths};
 
 use crate::Workdir;
 

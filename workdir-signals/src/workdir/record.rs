@@ -6,7 +6,6 @@ use workdir_core::{Answer, Checkout, Context, Request, Source, Warning};
 use workdir_session::{Evidence, Identity, LiveSession, StateError};
 
 use crate::Workdir;
-use crate::locator::belongs_to_tool;
 
 impl Workdir {
     /// [`resolve`](Self::resolve), and also note that the session stands where the request does.
@@ -16,11 +15,12 @@ impl Workdir {
         let answer = self.resolve_in(&context);
         let answer = answer.with_warnings(self.hold_pin(&context));
         // At the top of a meta-repo the session is still working in the child that answered.
-        let here = visited(&context).filter(|_| {
+        let here = self.visited(&context).filter(|_| {
             answer.source() != Source::STICKY && self.sessions.is_at_own_folder(&context)
         });
         let Some(here) = here else { return answer };
-        let warnings = self.record_visits(&context, &[here]).unwrap_or_else(write_warning);
+        let warnings =
+            self.record_visits(&context, &[here]).unwrap_or_else(|error| error.to_warning());
         answer.with_warnings(warnings).with_working_set(context.working_set())
     }
 
@@ -56,9 +56,9 @@ impl Workdir {
             return Ok(());
         }
         let earlier = left.iter().filter(|folder| folder.has_root());
-        let earlier =
-            earlier.filter_map(|folder| visited(&self.engine.context(&request.clone().at(folder))));
-        let checkouts: Vec<_> = earlier.chain(visited(&context)).collect();
+        let earlier = earlier
+            .filter_map(|folder| self.visited(&self.engine.context(&request.clone().at(folder))));
+        let checkouts: Vec<_> = earlier.chain(self.visited(&context)).collect();
         if checkouts.is_empty() {
             Ok(())
         } else {
@@ -83,14 +83,16 @@ impl Workdir {
                 "nothing was recorded, because no path is in a healthy checkout and not ignored";
             return Ok(vec![Warning::new(Warning::NOTHING_TOUCHED, message)]);
         };
-        let known = self.remember(&context, std::slice::from_ref(&checkout));
+        let known = self.sessions.remember(&context, std::slice::from_ref(&checkout));
         let evidence = if checkout.is_healthy() {
             Evidence::touch(checkout.root(), request.now(), wrote)
         } else {
             Evidence::weak(checkout.root(), request.now())
         };
         match self.sessions.record(&context, &[evidence]) {
-            Err(error) if is_lasting(&error) => Ok(vec![not_saved(&error)]),
+            Err(error) if error.is_lasting() => {
+                Ok(vec![Warning::new(Warning::STATE_NOT_SAVED, error.to_string())])
+            }
             outcome => {
                 outcome.map(|()| self.sessions.warning(&context).into_iter().chain(known).collect())
             }
@@ -102,7 +104,7 @@ impl Workdir {
         context: &Context<'_>,
         checkouts: &[Checkout],
     ) -> Result<Option<Warning>, StateError> {
-        let known = self.remember(context, checkouts);
+        let known = self.sessions.remember(context, checkouts);
         let now = context.request().now();
         let mut visits = Vec::new();
         for checkout in checkouts {
@@ -117,41 +119,14 @@ impl Workdir {
 
     /// Keeps the pin alive for the asker, which is never worth more than a warning.
     pub(crate) fn hold_pin(&self, context: &Context<'_>) -> Option<Warning> {
-        self.sessions.hold_pin(context).err().and_then(write_warning)
+        self.sessions.hold_pin(context).err().and_then(|error| error.to_warning())
     }
 
-    /// Adds the healthy ones to the known checkouts, which is never worth more than a warning.
-    pub(crate) fn remember(
-        &self,
-        context: &Context<'_>,
-        checkouts: &[Checkout],
-    ) -> Option<Warning> {
-        let healthy: Vec<_> =
-            checkouts.iter().filter(|checkout| checkout.is_healthy()).cloned().collect();
-        self.sessions.remember_checkouts(context, &healthy).unwrap_or_else(write_warning)
+    fn visited(&self, context: &Context<'_>) -> Option<Checkout> {
+        let here = context.checkout()?;
+        let is_work = !context.at_parent()
+            && !here.has_weakness(Warning::DOTFILES_REPO)
+            && !self.file_system.belongs_to_tool(here, context.request());
+        is_work.then(|| here.clone())
     }
-}
-
-fn visited(context: &Context<'_>) -> Option<Checkout> {
-    let here = context.checkout()?;
-    let is_work = !context.at_parent()
-        && !here.has_weakness(Warning::DOTFILES_REPO)
-        && !belongs_to_tool(here, context.request());
-    is_work.then(|| here.clone())
-}
-
-/// A session that can keep no state would otherwise be warned on every call, and a newer file has
-/// its own warning.
-pub(crate) fn write_warning(error: StateError) -> Option<Warning> {
-    (!is_lasting(&error)).then(|| not_saved(&error))
-}
-
-/// Whether every write in this session would fail in the same way.
-fn is_lasting(error: &StateError) -> bool {
-    error.is_stateless()
-        || matches!(error, StateError::Newer { .. } | StateError::Unreadable { .. })
-}
-
-fn not_saved(error: &StateError) -> Warning {
-    Warning::new(Warning::STATE_NOT_SAVED, error.to_string())
 }

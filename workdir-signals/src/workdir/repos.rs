@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
-use workdir_core::support::paths;
-use workdir_core::{Context, Request, Warning};
+use workdir_core::{Context, Request, Warning, paths};
+use workdir_locator::worktrees_of;
 
 use super::stood_in;
 use crate::Workdir;
-use crate::locator::worktrees_of;
 
 /// A repo that can be bound by name. It serialises as `path`, `name` and `last_active`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,7 +41,10 @@ impl Serialize for KnownRepo {
         let mut json = serializer.serialize_struct("KnownRepo", 3)?;
         json.serialize_field("path", &self.path.to_string_lossy())?;
         json.serialize_field("name", &self.name().to_string_lossy())?;
-        json.serialize_field("last_active", &self.last_active.and_then(crate::time::rfc3339))?;
+        json.serialize_field(
+            "last_active",
+            &self.last_active.and_then(workdir_core::time::rfc3339),
+        )?;
         json.end()
     }
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::PathBuf;
 
-use workdir_core::support::hash::fingerprint;
+use workdir_core::hash::fingerprint;
 
 use super::Process;
 

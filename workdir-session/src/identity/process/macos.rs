@@ -6,9 +6,8 @@ use std::path::PathBuf;
 use std::ptr;
 
 use rustix::process::{Pid, getsid};
-
-use workdir_core::support::hash::fingerprint;
-use workdir_core::support::paths;
+use workdir_core::hash::fingerprint;
+use workdir_core::paths;
 
 use super::Process;
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
-use workdir_core::support::hash::fingerprint;
+use workdir_core::hash::fingerprint;
 
 use super::Process;
 

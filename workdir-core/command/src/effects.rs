@@ -1,0 +1,153 @@
+//! The files that one call reads and writes, by the table of programs.
+
+use std::path::{Path, PathBuf};
+
+use workdir_core::paths;
+
+use crate::programs::{Program, Writes};
+use crate::{Change, Invocation, Role, Scanner, Split, VcsCall, Word};
+
+/// Bounds the file-system work that one call can cause.
+const MAX_OPERANDS: usize = 128;
+
+/// What one call does to files. Paths are absolute, with symlinks unresolved.
+#[derive(Debug)]
+pub struct Effects {
+    /// What kind of program it is.
+    pub role: Role,
+    /// The folder that it works in, after any `-C`.
+    pub folder: Option<PathBuf>,
+    /// The words that may be paths that it reads, as they were written.
+    pub named: Vec<Word>,
+    /// What it writes or deletes, redirections included.
+    pub written: Vec<PathBuf>,
+    /// What exists after it, and perhaps did not before.
+    pub created: Vec<PathBuf>,
+    /// What it deletes.
+    pub removed: Vec<PathBuf>,
+    /// Whether it may also make files that cannot be listed, as an archive or a script does.
+    pub creates_unknown: bool,
+    /// What it does to a repository, if it is git or the like.
+    pub vcs: Option<VcsCall>,
+}
+
+impl Invocation {
+    /// Works out what the call does to files.
+    pub fn effects(&self) -> Effects {
+        let program = Program::named(self.program().unwrap_or_default());
+        let scanner = Scanner::new(self.arguments(), |option| program.takes_value(option));
+        let split = scanner.with_clusters(program.clusters).split();
+        let vcs = VcsCall::read(self);
+        let role = match program.role {
+            _ if self.words.is_empty() || self.is_followed => Role::Text,
+            _ if split.has(program.recursive) => Role::Search,
+            role => role,
+        };
+        let only_informs = split.operands.is_empty() && split.has("--version --help -v -V");
+        let runs_anything = match &vcs {
+            Some(vcs) => matches!(vcs.change, Change::Files | Change::Unknown),
+            None => matches!(role, Role::Project | Role::Remote | Role::Unknown) && !only_informs,
+        };
+        let mut effects = Effects {
+            role,
+            folder: match &vcs {
+                Some(vcs) => vcs.folder.clone(),
+                None => moved_by(self.folder(), split.values(program.chdir)),
+            },
+            named: Vec::new(),
+            written: self.writes.clone(),
+            created: self.writes.clone(),
+            removed: Vec::new(),
+            creates_unknown: self.has_unknown_write || runs_anything || split.has(program.runs),
+            vcs,
+        };
+        if !matches!(role, Role::Text | Role::Remote) {
+            effects.add_words(program, &split);
+        }
+        effects.written.retain(|path| !path.starts_with("/dev"));
+        effects.written.truncate(MAX_OPERANDS);
+        effects
+    }
+}
+
+/// The folder after each of these words has been taken as a `cd`.
+pub(super) fn moved_by<'a>(
+    start: Option<&Path>,
+    words: impl Iterator<Item = &'a Word>,
+) -> Option<PathBuf> {
+    words.fold(start.map(Path::to_owned), |folder, word| {
+        paths::from_folder(folder.as_deref(), Path::new(word.as_os_str()?))
+    })
+}
+
+impl Effects {
+    /// The path that one of the call's words names, if that can be worked out.
+    pub fn path(&self, word: &Word) -> Option<PathBuf> {
+        paths::from_folder(self.folder.as_deref(), Path::new(word.as_os_str()?))
+    }
+
+    fn add_words(&mut self, program: &Program, split: &Split<'_>) {
+        // BSD sed's `-i ''` leaves an empty operand.
+        let is_given = |word: &&Word| !matches!(word.as_str(), Some("" | "-"));
+        let has_pattern = program.pattern.is_some_and(|options| !split.has(options));
+        let operands = split.operands.iter().copied().filter(is_given);
+        let mut operands: Vec<_> = operands.skip(usize::from(has_pattern)).collect();
+        let mut target = None;
+        if let Writes::Copies(options) | Writes::Moves(options) = program.writes {
+            // `ln -s SOURCE` makes its link in the folder.
+            let last = || if operands.len() > 1 { operands.pop().cloned() } else { None };
+            let named = split.values(options).last().cloned().or_else(last);
+            target = Some(named.unwrap_or_else(|| Word::known(".")));
+        }
+        self.creates_unknown |= operands.len() > MAX_OPERANDS && program.writes != Writes::None;
+        operands.truncate(MAX_OPERANDS);
+
+        for output in split.values(program.output).filter(is_given) {
+            self.write(output);
+        }
+        if let Some(target) = &target {
+            self.copy(&operands, target);
+        }
+        for word in operands {
+            match program.writes {
+                Writes::All => drop(self.write(word)),
+                Writes::Removes | Writes::Moves(_) => {
+                    self.written.extend(self.path(word));
+                    self.removed.extend(self.path(word));
+                }
+                Writes::InPlace(options) if split.has(options) => {
+                    self.written.extend(self.path(word));
+                    self.named.push(word.clone());
+                }
+                _ => self.named.push(word.clone()),
+            }
+        }
+        // An option that the table does not know may carry a path, as in `--config=a/b.toml`.
+        let unlisted = split.options.iter().filter(|(name, _)| !program.takes_value(name));
+        let values = unlisted.filter_map(|(_, value)| value.clone());
+        self.named.extend(values.filter(|value| value.bytes().contains(&b'/')).take(MAX_OPERANDS));
+    }
+
+    fn write(&mut self, word: &Word) -> Option<PathBuf> {
+        // rsync's `host:folder` is on another machine.
+        let is_remote = word.as_str().is_some_and(|text| {
+            text.split_once(':').is_some_and(|(host, _)| host.len() > 1 && !host.contains('/'))
+        });
+        let path = self.path(word).filter(|_| !is_remote);
+        self.creates_unknown |= path.is_none();
+        self.written.extend(path.clone());
+        self.created.extend(path.clone());
+        path
+    }
+
+    fn copy(&mut self, sources: &[&Word], target: &Word) {
+        let Some(target) = self.write(target) else { return };
+        for source in sources {
+            match self.path(source).filter(|source| source.is_file()) {
+                Some(source) => self.created.push(target.join(paths::last_part(&source))),
+                // A folder or a pattern may hold anything.
+                None => self.creates_unknown = true,
+            }
+        }
+    }
+}

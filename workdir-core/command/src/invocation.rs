@@ -1,0 +1,135 @@
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use workdir_core::{Request, paths};
+
+use crate::{Word, program_name};
+
+/// A variable that a command sets, or unsets by making it blank.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Variable {
+    pub(crate) name: Arc<str>,
+    pub(crate) value: Word,
+    pub(crate) exported: bool,
+}
+
+/// One program call: its folder, variables and words, with wrappers such as `sudo` taken off.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Invocation {
+    pub(crate) folder: Option<Arc<Path>>,
+    /// Later entries win.
+    pub(crate) variables: Arc<Vec<Variable>>,
+    pub(crate) inherits_environment: bool,
+    pub(crate) words: Vec<Word>,
+    pub(crate) writes: Vec<PathBuf>,
+    pub(crate) reads: Vec<PathBuf>,
+    pub(crate) piped: bool,
+    pub(crate) is_moved: bool,
+    pub(crate) is_tested: bool,
+    pub(crate) is_fallback: bool,
+    /// Its output goes to a file, or it runs text, that cannot be worked out.
+    pub(crate) has_unknown_write: bool,
+    /// It runs shell text, whose calls are listed on their own.
+    pub(crate) is_followed: bool,
+}
+
+impl Invocation {
+    /// The call that `words` make when started in the absolute `folder`.
+    pub fn new(folder: &Path, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        let words = words.into_iter().map(Word::known).collect();
+        let mut invocation = Self::wrapped(folder.is_absolute().then(|| folder.into()), words);
+        super::wrappers::unwrap(&mut invocation);
+        invocation
+    }
+
+    pub(crate) fn wrapped(folder: Option<Arc<Path>>, words: Vec<Word>) -> Self {
+        Self {
+            folder,
+            variables: Arc::default(),
+            inherits_environment: true,
+            words,
+            writes: Vec::new(),
+            reads: Vec::new(),
+            piped: false,
+            is_moved: false,
+            is_tested: false,
+            is_fallback: false,
+            has_unknown_write: false,
+            is_followed: false,
+        }
+    }
+
+    /// The folder that it starts in, if that is known. It need not exist.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// The program and its arguments.
+    pub fn words(&self) -> &[Word] {
+        &self.words
+    }
+
+    /// The words after the program.
+    pub fn arguments(&self) -> &[Word] {
+        self.words.get(1..).unwrap_or_default()
+    }
+
+    /// The program's file name: `npm` for `./bin/npm`.
+    pub fn program(&self) -> Option<&str> {
+        self.words.first()?.as_str().map(program_name)
+    }
+
+    /// A variable as the program would see it. A blank variable is unset.
+    pub fn var(&self, name: &str, request: &Request) -> Option<Word> {
+        match self.own_var(name) {
+            Some(value) => Some(value.clone()).filter(|value| value.as_str() != Some("")),
+            None => request.var(name).filter(|_| self.inherits_environment).map(Word::known),
+        }
+    }
+
+    /// The files that its output is redirected to.
+    pub fn writes(&self) -> &[PathBuf] {
+        &self.writes
+    }
+
+    /// The files that its input is redirected from.
+    pub fn reads(&self) -> &[PathBuf] {
+        &self.reads
+    }
+
+    /// Whether its input comes from a pipe, a file or a here-document.
+    pub fn is_piped(&self) -> bool {
+        self.piped
+    }
+
+    /// Whether the command chose its folder, as `cd web && npm test` does.
+    pub fn is_moved(&self) -> bool {
+        self.is_moved
+    }
+
+    /// Whether its status decides what runs next, as it does before `&&` and after `if`.
+    pub fn is_tested(&self) -> bool {
+        self.is_tested
+    }
+
+    /// Whether it runs only when an earlier call fails, as it does after `||`.
+    pub fn is_fallback(&self) -> bool {
+        self.is_fallback
+    }
+
+    /// `path` as seen from its folder, with `.` and `..` folded away.
+    pub fn absolute(&self, path: impl AsRef<Path>) -> Option<PathBuf> {
+        paths::from_folder(self.folder(), path.as_ref())
+    }
+
+    /// The value that the command itself gives to a variable, whatever the environment has.
+    pub(crate) fn own_var(&self, name: &str) -> Option<&Word> {
+        self.variables.iter().rfind(|set| set.exported && &*set.name == name).map(|set| &set.value)
+    }
+
+    pub(crate) fn export(&mut self, name: &str, value: Word) {
+        let variable = Variable { name: name.into(), value, exported: true };
+        Arc::make_mut(&mut self.variables).push(variable);
+    }
+}

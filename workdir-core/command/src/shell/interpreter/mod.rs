@@ -1,0 +1,224 @@
+//! Steps through the tokens as bash would, noting each call in place of making it.
+
+mod calls;
+mod groups;
+
+use std::mem;
+use std::path::Path;
+
+use tree_sitter::Node;
+use workdir_core::{Request, text};
+
+use super::disk::Disk;
+use super::list::List;
+use super::literal::{self, Piece};
+use super::parser::{self, Budget};
+use super::pending::Pending;
+use super::state::{Branches, Shell};
+use super::tokens::{self, Operator, Token};
+use super::words::{self, Expander};
+use super::{ReadError, Script};
+use crate::{Invocation, Word};
+
+const MAX_NESTING: usize = 64;
+/// Bytes that expansions, folders and variables may add up to.
+const MEMORY_BUDGET: usize = 8 << 20;
+
+pub(super) struct Interpreter<'a> {
+    request: &'a Request,
+    shell: Shell,
+    disk: Disk,
+    functions: Vec<Function>,
+    invocations: Vec<Invocation>,
+    /// What is known at every `break` and `continue` of the loops that are open.
+    loop_exit: Option<Shell>,
+    /// The shell after the last list, if that succeeded.
+    after_success: Option<Shell>,
+    depth: usize,
+    spent: usize,
+    parser_budget: Budget,
+}
+
+struct Function {
+    name: String,
+    changes_folder: bool,
+    sets_variables: bool,
+}
+
+impl<'a> Interpreter<'a> {
+    pub(super) fn new(folder: &Path, disk: Disk, request: &'a Request) -> Self {
+        Self {
+            request,
+            shell: Shell {
+                folder: folder.is_absolute().then(|| folder.into()),
+                ..Shell::default()
+            },
+            disk,
+            functions: Vec::new(),
+            invocations: Vec::new(),
+            loop_exit: None,
+            after_success: None,
+            depth: 0,
+            spent: 0,
+            parser_budget: Budget::default(),
+        }
+    }
+
+    pub(super) fn finish(self) -> Script {
+        let folder_after_success = self.after_success.and_then(|shell| shell.folder);
+        Script {
+            invocations: self.invocations,
+            final_folder: self.shell.folder,
+            folder_after_success,
+        }
+    }
+
+    pub(super) fn run_text(&mut self, text: &[u8]) -> Result<(), ReadError> {
+        let text = text::without_bom(text);
+        self.descend()?;
+        let (mut pending, mut list) = (Pending::default(), self.new_list());
+        match literal::split(text) {
+            Some(pieces) => {
+                for piece in pieces {
+                    match piece {
+                        Piece::Word(word) => pending.push(word),
+                        Piece::Redirect(redirect) => pending.awaiting = Some(redirect),
+                        Piece::End(operator) => self.end(&mut pending, &mut list, operator)?,
+                    }
+                }
+                self.end(&mut pending, &mut list, Operator::Sequence)?;
+            }
+            None => {
+                let tree = parser::parse(text, &self.parser_budget)?;
+                list = self.run_node(tree.root_node(), text)?;
+            }
+        }
+        self.after_success = list.last.map(|last| last.success);
+        self.depth -= 1;
+        Ok(())
+    }
+
+    pub(super) fn run_words(&mut self, words: Vec<Word>) -> Result<(), ReadError> {
+        let (mut pending, mut list) = (Pending::default(), self.new_list());
+        words.into_iter().for_each(|word| pending.push(word));
+        self.end(&mut pending, &mut list, Operator::Sequence)
+    }
+
+    fn run_node(&mut self, root: Node<'_>, text: &[u8]) -> Result<List, ReadError> {
+        let (mut pending, mut list, mut frames) = (Pending::default(), self.new_list(), Vec::new());
+        for token in tokens::flatten(root, text) {
+            match token {
+                Token::Word(node) => pending.push(self.expand(node, text)?),
+                Token::Joined(node) => {
+                    let more = self.expand(node, text)?;
+                    self.spend(pending.join(&more))?;
+                }
+                Token::Assignment(node) => pending.assignments.push(self.assignment(node, text)?),
+                Token::Test(node) => {
+                    pending.push(Word::known("test"));
+                    for operand in words::test_operands(node) {
+                        pending.push(self.expand(operand, text)?);
+                    }
+                }
+                Token::Arithmetic(node) => {
+                    self.run_substitutions(node, text)?;
+                    pending.push(Word::known("test"));
+                }
+                Token::Expression(node) => self.run_substitutions(node, text)?,
+                Token::LoopVariable(node) => {
+                    self.assign(&words::source(node, text), Word::unknown(), false)?
+                }
+                Token::Redirect(redirect) => pending.awaiting = Some(redirect),
+                Token::HereDocument(node) => pending.input = Some(words::here_document(node, text)),
+                Token::Not => list.is_negated ^= true,
+                Token::End(operator) => self.end(&mut pending, &mut list, operator)?,
+                Token::Open(group) => {
+                    self.call(mem::take(&mut pending), false)?;
+                    frames.push(self.open(group, &mut list)?);
+                }
+                Token::Then | Token::Alternative | Token::Close => {
+                    self.end(&mut pending, &mut list, Operator::Sequence)?;
+                    let Some(frame) = frames.last_mut() else { continue };
+                    match token {
+                        Token::Then => self.then(frame, &mut list),
+                        Token::Alternative => self.alternative(frame, &mut list),
+                        _ => {
+                            let Some(frame) = frames.pop() else { continue };
+                            list = self.close(frame, list, text);
+                        }
+                    }
+                }
+            }
+        }
+        self.end(&mut pending, &mut list, Operator::Sequence)?;
+        Ok(list)
+    }
+
+    fn new_list(&self) -> List {
+        List::new(&self.shell, self.invocations.len())
+    }
+
+    /// Runs the pending command, which `operator` ends.
+    fn end(
+        &mut self,
+        pending: &mut Pending,
+        list: &mut List,
+        operator: Operator,
+    ) -> Result<(), ReadError> {
+        if pending.is_empty() && list.group.is_none() && operator == Operator::Sequence {
+            return Ok(());
+        }
+        // After a group, what is pending is the group's redirections.
+        let simple: Branches = self.call(mem::take(pending), list.is_piped)?;
+        let command = list.group.take().unwrap_or(simple);
+        self.shell = list.advance(command, operator, &mut self.invocations);
+        self.spend(size_of_val(&self.shell.variables[..]))
+    }
+
+    fn expand(&mut self, node: Node<'_>, text: &[u8]) -> Result<Word, ReadError> {
+        if words::is_powershell_variable(node, text) {
+            return Err(ReadError::PowerShell);
+        }
+        self.run_substitutions(node, text)?;
+        let lookup = |name: &str| self.shell.lookup(name, self.request);
+        let word = Expander { text, lookup: &lookup }.word(node);
+        self.spend(word.known_start().len() + self.shell.variables.len())?;
+        Ok(word)
+    }
+
+    fn run_substitutions(&mut self, node: Node<'_>, text: &[u8]) -> Result<(), ReadError> {
+        for substitution in words::substitutions(node) {
+            let outer = self.shell.clone();
+            self.descend()?;
+            self.run_node(substitution, text)?;
+            self.depth -= 1;
+            self.shell = outer;
+        }
+        Ok(())
+    }
+
+    fn assignment(&mut self, node: Node<'_>, text: &[u8]) -> Result<(String, Word), ReadError> {
+        let value = match node.child_by_field_name("value") {
+            Some(value) => self.expand(value, text)?,
+            None => Word::known(""),
+        };
+        let appends = node.child(1).is_some_and(|operator| operator.kind() == "+=");
+        let name = words::source(node.child_by_field_name("name").unwrap_or(node), text);
+        Ok((name, if appends { Word::unknown() } else { value }))
+    }
+
+    fn assign(&mut self, name: &str, value: Word, export: bool) -> Result<(), ReadError> {
+        self.shell.assign(name, value, export, self.request);
+        self.spend(size_of_val(&self.shell.variables[..]))
+    }
+
+    fn descend(&mut self) -> Result<(), ReadError> {
+        self.depth += 1;
+        if self.depth > MAX_NESTING { Err(ReadError::TooIntricate) } else { Ok(()) }
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), ReadError> {
+        self.spent += bytes;
+        if self.spent > MEMORY_BUDGET { Err(ReadError::TooIntricate) } else { Ok(()) }
+    }
+}

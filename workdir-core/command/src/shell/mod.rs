@@ -1,0 +1,131 @@
+//! Reads shell text into the program calls that it would make. It never runs anything.
+//!
+//! It follows `cd`, `pushd`, subshells, lists, pipes, assignments, substitutions, `bash -c`,
+//! `eval` and wrappers such as `sudo`. Quoted text and here-documents are data. What depends on
+//! the moment of running, such as `$X` or a `cd` that may not run, is reported as unknown. A `cd`
+//! that must fail leaves the folder as it was.
+//!
+//! ```
+//! # use workdir_core::{Request, shell};
+//! let (request, org) = (Request::new("/"), std::path::absolute("/org").unwrap());
+//! let script = shell::read("cd web && sudo npm >log ci", &org, &request)?;
+//! let npm = &script.invocations()[1];
+//! assert_eq!(npm.folder(), Some(&*org.join("web")));
+//! assert_eq!(npm.arguments()[0].as_str(), Some("ci"));
+//! # Ok::<(), shell::ReadError>(())
+//! ```
+
+mod builtins;
+mod disk;
+mod here_documents;
+mod interpreter;
+mod list;
+mod literal;
+mod parser;
+mod pending;
+mod state;
+mod tokens;
+mod words;
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::Arc;
+
+use workdir_core::Request;
+
+use self::disk::Disk;
+use self::interpreter::Interpreter;
+use crate::{Invocation, Word};
+
+/// What a command would do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Script {
+    invocations: Vec<Invocation>,
+    final_folder: Option<Arc<Path>>,
+    folder_after_success: Option<Arc<Path>>,
+}
+
+impl Script {
+    /// The calls, in order, builtins such as `cd` among them.
+    pub fn invocations(&self) -> &[Invocation] {
+        &self.invocations
+    }
+
+    /// The folder that the shell would be left in, if that is known.
+    pub fn final_folder(&self) -> Option<&Path> {
+        self.final_folder.as_deref()
+    }
+
+    /// The folder that the shell would be left in if the text succeeds, if that is known.
+    pub fn folder_after_success(&self) -> Option<&Path> {
+        self.folder_after_success.as_deref()
+    }
+
+    pub(crate) fn into_invocations(self) -> Vec<Invocation> {
+        self.invocations
+    }
+}
+
+/// Why text could not be read. Each message is a clause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The text is longer than 256 KiB.
+    #[error("it is over the limit of 256 KiB; put it in a script file")]
+    TooLong,
+    /// The text is not bash, or is bash that the grammar does not know.
+    #[error("it does not parse as bash; check its quotes and brackets")]
+    Syntax,
+    /// Following the text would take too much time or memory.
+    #[error("it is too deeply nested or too intricate to follow; split it up")]
+    TooIntricate,
+    /// The text is in PowerShell's syntax.
+    #[error("it is PowerShell, and only bash is read")]
+    PowerShell,
+}
+
+/// Reads `text` as if a shell in `folder` were given it. `request` supplies the home folder.
+///
+/// The disk says whether a `cd` would work. If `folder` itself is not on it, each is taken to.
+pub fn read(
+    text: impl AsRef<OsStr>,
+    folder: &Path,
+    request: &Request,
+) -> Result<Script, ReadError> {
+    read_on(disk_for(folder), text.as_ref(), folder, request)
+}
+
+/// Reads text that has already run. The disk may have changed since, so each `cd` is taken to work.
+pub fn read_past(
+    text: impl AsRef<OsStr>,
+    folder: &Path,
+    request: &Request,
+) -> Result<Script, ReadError> {
+    read_on(Disk::ignored(), text.as_ref(), folder, request)
+}
+
+/// Reads a command that is already split into words, looking inside `bash -c`.
+pub fn read_words(
+    words: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    folder: &Path,
+    request: &Request,
+) -> Result<Script, ReadError> {
+    let mut interpreter = Interpreter::new(folder, disk_for(folder), request);
+    interpreter.run_words(words.into_iter().map(Word::known).collect())?;
+    Ok(interpreter.finish())
+}
+
+fn read_on(
+    disk: Disk,
+    text: &OsStr,
+    folder: &Path,
+    request: &Request,
+) -> Result<Script, ReadError> {
+    let mut interpreter = Interpreter::new(folder, disk, request);
+    interpreter.run_text(text.as_encoded_bytes())?;
+    Ok(interpreter.finish())
+}
+
+fn disk_for(folder: &Path) -> Disk {
+    if folder.is_dir() { Disk::default() } else { Disk::ignored() }
+}

@@ -1,0 +1,86 @@
+//! The command being read, gathered word by word.
+
+use std::sync::Arc;
+
+use workdir_core::paths;
+
+use super::state::Shell;
+use super::tokens::Redirect;
+use crate::{Invocation, Word};
+
+#[derive(Default)]
+pub(super) struct Pending {
+    pub(super) assignments: Vec<(String, Word)>,
+    pub(super) words: Vec<Word>,
+    redirects: Vec<(Redirect, Word)>,
+    pub(super) awaiting: Option<Redirect>,
+    last_was_target: bool,
+    /// The text of a here-document or a here-string.
+    pub(super) input: Option<Word>,
+}
+
+impl Pending {
+    pub(super) fn is_empty(&self) -> bool {
+        self.words.is_empty() && self.redirects.is_empty() && self.assignments.is_empty()
+    }
+
+    pub(super) fn push(&mut self, word: Word) {
+        self.last_was_target = self.awaiting.is_some();
+        match self.awaiting.take() {
+            Some(redirect) => {
+                if redirect == Redirect::Text {
+                    self.input = Some(word.clone());
+                }
+                self.redirects.push((redirect, word));
+            }
+            None => self.words.push(word),
+        }
+    }
+
+    /// Extends the last word, and returns its new length.
+    pub(super) fn join(&mut self, more: &Word) -> usize {
+        let last = match self.last_was_target {
+            true => self.redirects.last_mut().map(|(_, target)| target),
+            false => self.words.last_mut(),
+        };
+        let Some(last) = last else { return 0 };
+        if let Some(start) = last.as_os_str() {
+            let joined = [start, more.known_start()].join("".as_ref());
+            *last = if more.as_os_str().is_some() {
+                Word::known(joined)
+            } else {
+                Word::starting_with(joined)
+            };
+        }
+        last.known_start().len()
+    }
+
+    pub(super) fn into_invocation(self, shell: &Shell, piped: bool) -> Invocation {
+        let mut call = Invocation {
+            variables: Arc::clone(&shell.variables),
+            is_moved: shell.is_moved,
+            piped,
+            ..Invocation::wrapped(shell.folder.clone(), self.words)
+        };
+        for (name, value) in self.assignments {
+            call.export(&name, value);
+        }
+        for (redirect, target) in self.redirects {
+            let is_descriptor = target.as_str().is_some_and(|text| text.parse::<u32>().is_ok());
+            let path = target
+                .as_os_str()
+                .and_then(|path| paths::from_folder(call.folder(), path.as_ref()));
+            match redirect {
+                Redirect::Duplicate if is_descriptor => {}
+                Redirect::Write | Redirect::Duplicate => {
+                    call.has_unknown_write |= path.is_none();
+                    call.writes.extend(path);
+                }
+                Redirect::Read => call.reads.extend(path),
+                Redirect::Descriptor | Redirect::Text => {}
+            }
+            call.piped |= matches!(redirect, Redirect::Read | Redirect::Descriptor);
+        }
+        call
+    }
+}

@@ -1,0 +1,159 @@
+//! Programs that run another program: `sudo -u me env A=1 npm ci` is a call of npm.
+
+use std::sync::Arc;
+
+use workdir_core::text::lists;
+
+use crate::{Argument, Invocation, Scanner, Word};
+
+/// Lists are separated by spaces.
+struct Wrapper {
+    names: &'static str,
+    /// It wraps only under one of these subcommands, if there are any.
+    subcommands: &'static str,
+    /// Options that take a value.
+    valued: &'static str,
+    /// Options whose value is the folder to run in.
+    chdir: &'static str,
+    /// Options under which the rest is not run as it reads.
+    opaque: &'static str,
+    /// How many operands come before the command, unless `--` comes first.
+    operands: usize,
+    /// Whether the command stays in the shell, where it may be a builtin such as `cd`.
+    is_builtin: bool,
+}
+
+const PLAIN: Wrapper = Wrapper {
+    names: "nohup setsid corepack cross-env",
+    subcommands: "",
+    valued: "",
+    chdir: "",
+    opaque: "",
+    operands: 0,
+    is_builtin: false,
+};
+const BUILTIN: Wrapper = Wrapper { is_builtin: true, ..PLAIN };
+
+const WRAPPERS: &[Wrapper] = &[
+    PLAIN,
+    // The shell grammar reads the brace of `time { …; }` as a word.
+    Wrapper { names: "builtin {", ..BUILTIN },
+    Wrapper { names: "command", opaque: "-v -V", ..BUILTIN },
+    Wrapper { names: "time", valued: "-f --format -o --output", ..BUILTIN },
+    Wrapper {
+        names: "sudo doas",
+        valued: "-u --user -g --group -h --host -p --prompt -C -T -U -r -t",
+        chdir: "-D --chdir",
+        opaque: "-i --login -e --edit -l --list -R --chroot",
+        ..PLAIN
+    },
+    Wrapper {
+        names: "env",
+        valued: "-u --unset -P -a --argv0",
+        chdir: "-C --chdir",
+        opaque: "-S --split-string",
+        ..PLAIN
+    },
+    Wrapper {
+        names: "timeout gtimeout",
+        valued: "-s --signal -k --kill-after",
+        operands: 1,
+        ..PLAIN
+    },
+    Wrapper { names: "nice ionice", valued: "-n --adjustment -c --class --classdata", ..PLAIN },
+    Wrapper { names: "stdbuf", valued: "-i -o -e", ..PLAIN },
+    Wrapper { names: "caffeinate", valued: "-t -w", ..PLAIN },
+    Wrapper { names: "exec", valued: "-a", ..PLAIN },
+    Wrapper {
+        names: "xargs",
+        valued: "-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-procs",
+        opaque: "-i --replace -J",
+        ..PLAIN
+    },
+    Wrapper { names: "rustup", subcommands: "run", operands: 1, ..PLAIN },
+    Wrapper { names: "direnv", subcommands: "exec", operands: 1, ..PLAIN },
+    Wrapper { names: "asdf fnm volta", subcommands: "exec run", valued: "--using --node", ..PLAIN },
+    Wrapper {
+        names: "mise",
+        subcommands: "exec x",
+        chdir: "-C --cd",
+        opaque: "-c --command",
+        operands: usize::MAX,
+        ..PLAIN
+    },
+];
+
+/// Far more than any real command has; it bounds the work on hostile text.
+const MAX_WRAPPERS: usize = 16;
+
+/// Takes the wrappers off the front of a call, keeping what they do to its folder and variables.
+/// Returns whether the call still runs in the shell itself, where it may be a builtin.
+pub(crate) fn unwrap(call: &mut Invocation) -> bool {
+    let is_bare = |call: &Invocation| call.words.first().and_then(Word::as_str) == call.program();
+    let mut is_in_shell = is_bare(call);
+    for _ in 0..MAX_WRAPPERS {
+        let Some((inner, wrapper)) = peel(call) else { break };
+        *call = inner;
+        is_in_shell &= wrapper.is_builtin && is_bare(call);
+    }
+    is_in_shell
+}
+
+fn peel(outer: &Invocation) -> Option<(Invocation, &'static Wrapper)> {
+    let (name, mut words) = (outer.program()?, outer.arguments());
+    let wrapper = WRAPPERS.iter().find(|wrapper| lists(wrapper.names, name))?;
+    if !wrapper.subcommands.is_empty() {
+        words.split_off_first()?.as_str().filter(|word| lists(wrapper.subcommands, word))?;
+    }
+    let takes_value = |option: &str| lists(wrapper.valued, option) || lists(wrapper.chdir, option);
+    let (mut scanner, mut inner) = (Scanner::new(words, takes_value), outer.clone());
+    let (mut operands, mut placeholder) = (wrapper.operands, None);
+    let clear = |inner: &mut Invocation| {
+        (inner.variables, inner.inherits_environment) = (Arc::default(), false);
+    };
+    inner.words = loop {
+        let rest = scanner.rest();
+        match scanner.next()? {
+            Argument::Option(option, value) => {
+                let value = value.as_ref().and_then(Word::as_os_str);
+                match (name, &*option) {
+                    (_, "--help" | "--version") => return None,
+                    _ if lists(wrapper.opaque, &option) => return None,
+                    _ if lists(wrapper.chdir, &option) => {
+                        inner.folder = value.and_then(|to| inner.absolute(to)).map(Arc::from);
+                        inner.is_moved = true;
+                    }
+                    ("env", "-u" | "--unset") => inner.export(value?.to_str()?, Word::known("")),
+                    ("env", "-i" | "--ignore-environment") => clear(&mut inner),
+                    ("xargs", "-I") => placeholder = Some(value?.to_str()?.to_owned()),
+                    _ => {}
+                }
+            }
+            Argument::Separator if operands == usize::MAX => operands = 0,
+            Argument::Separator => {}
+            Argument::Operand(word) if name == "env" && word.as_str() == Some("-") => {
+                clear(&mut inner)
+            }
+            Argument::Operand(word) => match word.as_assignment() {
+                Some((name, value)) => inner.export(name, value),
+                None if operands == 0 => break rest.to_vec(),
+                None if operands == usize::MAX => {}
+                None => operands -= 1,
+            },
+        }
+    };
+    if name == "xargs" {
+        add_unknown_input(&mut inner.words, placeholder.as_deref());
+    }
+    Some((inner, wrapper))
+}
+
+/// xargs puts its input in place of the placeholder, or else at the end.
+fn add_unknown_input(words: &mut Vec<Word>, placeholder: Option<&str>) {
+    let Some(placeholder) = placeholder else { return words.push(Word::unknown()) };
+    for word in words {
+        if let Some((start, _)) = word.as_str().and_then(|text| text.split_once(placeholder)) {
+            *word = Word::starting_with(start);
+        }
+    }
+}

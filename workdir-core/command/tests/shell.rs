@@ -1,0 +1,196 @@
+//! The shell reader.
+#![cfg(test)]
+#![cfg(unix)]
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use workdir_command::shell::{self, ReadError, Script};
+use workdir_core::Request;
+use workdir_core::text::quote;
+
+fn request() -> Request {
+    Request::new("/").with_vars([("HOME", "/no/u"), ("OUTER", "outer")])
+}
+
+fn read(text: impl AsRef<OsStr>) -> Result<Script, ReadError> {
+    shell::read(text, Path::new("/r"), &request())
+}
+
+/// Each npm call as its folder and arguments, with `?` for what is unknown.
+fn npm_calls(text: &str) -> String {
+    let script = read(text).unwrap_or_else(|error| panic!("{text}: {error}"));
+    let calls = script.invocations().iter().filter(|call| call.program() == Some("npm"));
+    let calls = calls.map(|call| {
+        let folder = call.folder().and_then(Path::to_str);
+        let words = [folder].into_iter().chain(call.arguments().iter().map(|word| word.as_str()));
+        words.map(|word| word.unwrap_or("?")).collect::<Vec<_>>().join(" ")
+    });
+    calls.collect::<Vec<_>>().join("; ")
+}
+
+#[track_caller]
+fn check(cases: &[(&str, &str)]) {
+    for (text, expected) in cases {
+        assert_eq!(npm_calls(text), *expected, "{text}");
+    }
+}
+
+#[test]
+fn follows_the_folder() {
+    check(&[
+        ("cd a && npm i; cd ../b; npm t", "/r/a i; /r/b t"),
+        ("(cd a && npm i); npm t", "/r/a i; /r t"),
+        ("{ cd a; }; npm i", "/r/a i"),
+        ("cd a || exit 1; npm i", "/r/a i"),
+        ("cd a && cd - && npm i", "/r i"),
+        (
+            "cd; npm i; cd ~/x; npm t; cd -P -- \"$HOME/y\"; npm ls",
+            "/no/u i; /no/u/x t; /no/u/y ls",
+        ),
+        ("pushd a >/dev/null && npm i && popd && npm t", "/r/a i; /r t"),
+        ("cd a | cat; cd b && x & npm i", "/r i"),
+        ("cd a &&\n  npm i", "/r/a i"),
+        ("D=a; cd \"$D/b\" && npm i", "/r/a/b i"),
+        ("bash -euo pipefail -lc 'cd a; npm i'; npm t", "/r/a i; /r t"),
+        ("eval 'cd a'; npm i", "/r/a i"),
+        ("X=$(cd a; npm ls); npm i", "/r/a ls; /r i"),
+        ("if cd a; then npm i; fi", "/r/a i"),
+        ("cd a\r\nnpm i\r\n", "/r/a i"),
+    ]);
+}
+
+#[test]
+fn says_what_it_cannot_work_out() {
+    check(&[
+        ("cd \"$X\" && npm i", "? i"),
+        ("cd $(mktemp -d); cd a; npm i; cd /b; npm t", "? i; /b t"),
+        ("if x; then cd a; else npm t; fi; npm i", "? t; ? i"),
+        ("x || cd a; npm i", "? i"),
+        ("d=a; for d in b c; do (cd $d; npm i); done; npm t", "? i; /r t"),
+        ("f() { cd a; npm t; }; npm ls; f; npm i", "/r ls; ? i"),
+        ("npm $VERB {a,b} ~who", "/r ? ? ?"),
+        ("F='-g x'; npm i $F", "/r i ?"),
+    ]);
+}
+
+#[test]
+fn takes_wrappers_off() {
+    check(&[
+        ("sudo -Eu me env -u X A=1 timeout -s KILL 5 nice -n 3 npm i", "/r i"),
+        ("time -p env --chdir=a ./bin/npm i", "/r/a i"),
+        ("time (cd a; npm i); time { npm t; }", "/r/a i; /r t"),
+        ("command -v npm; sudo -i npm i", ""),
+    ]);
+}
+
+#[test]
+fn mends_the_grammars_grouping() {
+    check(&[
+        ("cd a && npm >log install -g 2>&1", "/r/a install -g"),
+        (">log npm <<<x i", "/r i"),
+        ("cat <<E >f && npm t\nnpm no\nE\nnpm i", "/r t; /r i"),
+        ("a | b\nc | d | e\nnpm i && g > x", "/r i"),
+        ("npm \\\n ins\\\ntall", "/r install"),
+        ("npm i \"a b\"'c'\\ d é \"\\$x $HOME\"", "/r i a bc d é $x /no/u"),
+    ]);
+}
+
+#[test]
+fn quoted_text_is_data() {
+    check(&[("echo \"npm i\" 'npm i' npm i # npm i", ""), ("cat <<'E'\nnpm i\nE", "")]);
+}
+
+#[test]
+fn a_call_sees_exported_variables_only() {
+    let value = |text: &str, name| {
+        let call = read(text).unwrap().invocations().last().unwrap().clone();
+        call.var(name, &request()).map(|word| word.as_str().unwrap_or("?").to_owned())
+    };
+    assert_eq!(value("A=1 x", "A").as_deref(), Some("1"));
+    assert_eq!(value("export A=1; x", "A").as_deref(), Some("1"));
+    assert_eq!(value("A=1; export A; bash -c x", "A").as_deref(), Some("1"));
+    assert_eq!(value("A=$B x", "A").as_deref(), Some("?"));
+    assert_eq!(value("x", "OUTER").as_deref(), Some("outer"));
+    for (text, name) in
+        [("A=1; x", "A"), ("A=1 y; x", "A"), ("unset OUTER; x", "OUTER"), ("env -i x", "OUTER")]
+    {
+        assert_eq!(value(text, name), None, "{text}");
+    }
+}
+
+#[test]
+fn redirections_belong_to_their_command() {
+    let script = read("cd a && sort <in >>out 2>&1 | uniq").unwrap();
+    let [cd, sort, uniq] = script.invocations() else { panic!("{script:?}") };
+    assert!(cd.writes().is_empty() && !cd.is_piped() && uniq.is_piped());
+    assert_eq!(sort.reads(), [Path::new("/r/a/in")]);
+    assert_eq!(sort.writes(), [Path::new("/r/a/out")]);
+}
+
+#[test]
+fn refuses_what_would_be_slow() {
+    let nested =
+        |open: &str, close: &str| format!("{}npm i{}", open.repeat(20_000), close.repeat(20_000));
+    for text in [
+        nested("( ", " )"),
+        nested("{ ", "; }"),
+        nested("$(", ")"),
+        "A=1;".repeat(60_000),
+        "eval ".repeat(700) + "x",
+    ] {
+        assert_eq!(read(text), Err(ReadError::TooIntricate));
+    }
+    assert_eq!(read("x".repeat(256 * 1024 + 1)), Err(ReadError::TooLong));
+    assert_eq!(read("npm i 'open"), Err(ReadError::Syntax));
+    assert_eq!(npm_calls(&format!("A=x; {}npm $A", "A=$A$A; ".repeat(100))), "/r ?");
+    assert_eq!(npm_calls(&format!("{}npm i", "true && ".repeat(1000))), "/r i");
+}
+
+#[test]
+fn a_high_code_point_after_a_brace_is_a_word() {
+    assert_eq!(npm_calls("npm {\u{10ffff}"), "/r {\u{10ffff}");
+}
+
+fn shell_like() -> impl Strategy<Value = String> {
+    let pieces = "npm i cd a .. - ( ) { } $( ` ' \" \\ $ ${ ; && || | & > < << E >& = A if then \
+                  fi for do done case esac [[ ]] bash -c eval sudo env ~ # é";
+    let pieces: Vec<_> = pieces.split(' ').chain([" "; 20]).chain(["\n"]).collect();
+    prop::collection::vec(prop::sample::select(pieces), 0..16).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(2),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn any_text_gives_an_error_or_absolute_folders(
+        text in prop_oneof![shell_like().prop_map(String::into_bytes), any::<Vec<u8>>()],
+    ) {
+        if let Ok(script) = read(OsStr::from_bytes(&text)) {
+            prop_assert!(
+                script.invocations().iter().all(|call| call.folder().is_none_or(Path::is_absolute))
+            );
+        }
+    }
+
+    #[test]
+    fn quoting_makes_any_text_one_argument(text in shell_like()) {
+        let line = [b"echo ", &quote(text.as_bytes())[..]].concat();
+        let script = read(OsStr::from_bytes(&line)).unwrap();
+        let words: Vec<_> = script
+            .invocations()
+            .iter()
+            .flat_map(|call| call.words())
+            .map(|word| word.as_str())
+            .collect();
+        prop_assert_eq!(words, [Some("echo"), Some(&*text)]);
+    }
+}

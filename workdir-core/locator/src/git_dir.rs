@@ -1,0 +1,235 @@
+//! A git folder, and what its config says about its working tree. gix-discover reads no config.
+
+use std::ffi::OsStr;
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use gix_discover::upwards::{Options, TrustPolicy};
+use workdir_core::files::{self, KIB, MIB};
+use workdir_core::{Checkout, paths, platform};
+
+use crate::remote;
+
+/// Bounds the work for a project with a great many worktrees.
+const MAX_WORKTREES: usize = 1000;
+
+/// A valid git folder, with symlinks resolved.
+#[derive(Clone)]
+pub(super) struct GitDir {
+    path: PathBuf,
+    /// The main git folder, when this one belongs to a linked worktree.
+    common: Option<PathBuf>,
+    branch: Option<String>,
+    /// The project's config, if it is one of the few that could move the working tree.
+    config: Option<Vec<u8>>,
+    config_changed: Option<SystemTime>,
+}
+
+/// Where config puts the working tree.
+pub(super) enum Tree {
+    Bare,
+    At(PathBuf),
+    Unsaid,
+}
+
+impl GitDir {
+    /// Opens a git folder, a `.git` file or a symlink to either. `metadata` is the path's own.
+    pub(super) fn open(path: &Path, metadata: &Metadata) -> Option<Self> {
+        let folder = match metadata.is_dir() {
+            true => path.to_owned(),
+            false if path.is_file() => {
+                let target =
+                    gix_discover::parse::gitdir(&files::read(path, 64 * KIB).ok()?).ok()?;
+                platform::canonicalize(&path.parent()?.join(platform::native(&target))).ok()?
+            }
+            false => platform::canonicalize(path).ok()?,
+        };
+        Self::open_folder(folder)
+    }
+
+    pub(super) fn open_folder(path: PathBuf) -> Option<Self> {
+        // gix-discover accepts a HEAD of junk, and git does not.
+        let head_file = path.join("HEAD");
+        let head = String::from_utf8(files::read(&head_file, 4 * KIB).ok()?).unwrap_or_default();
+        let reference = head.strip_prefix("ref:").map(str::trim);
+        let names_commit = match reference {
+            Some(name) => name.starts_with("refs/"),
+            None => {
+                head.get(..40).is_some_and(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()))
+            }
+        };
+        if !names_commit && !head_file.read_link().is_ok_and(|target| target.starts_with("refs")) {
+            return None;
+        }
+        // This is read first, because gix-discover would wait for ever on a pipe.
+        let common = match files::read(&path.join("commondir"), 64 * KIB) {
+            Err(error) if files::is_absent(&error) => None,
+            read => Some(resolve(&path, &read.ok()?)?),
+        };
+        // A plain git folder needs only these two look-ups, where gix-discover makes a dozen.
+        let is_valid = match common {
+            None => ["objects", "refs"].iter().all(|name| path.join(name).is_dir()),
+            Some(_) => path.join("gitdir").is_file() && is_linked_worktree(&path),
+        };
+        if !is_valid {
+            return None;
+        }
+        let config =
+            files::read_with_metadata(&common.as_ref().unwrap_or(&path).join("config"), 16 * MIB)
+                .ok();
+        let (config, metadata) = config.unzip();
+        // With reftable, the file names no real branch.
+        let branch = reference
+            .and_then(|name| name.strip_prefix("refs/heads/"))
+            .filter(|name| *name != ".invalid");
+        Some(Self {
+            branch: branch.map(str::to_owned),
+            config: config.filter(|config| could_move_tree(&String::from_utf8_lossy(config))),
+            config_changed: metadata.and_then(|metadata| metadata.modified().ok()),
+            path,
+            common,
+        })
+    }
+
+    /// The main git folder, for a linked worktree's.
+    fn common(&self) -> Option<Self> {
+        Some(Self { path: self.common.clone()?, common: None, branch: None, ..self.clone() })
+    }
+
+    /// The top folders of the project's linked worktrees.
+    pub(super) fn worktrees(git_dir: &Path) -> Vec<PathBuf> {
+        let entries = git_dir.join("worktrees").read_dir().into_iter().flatten().flatten();
+        entries.take(MAX_WORKTREES).filter_map(|entry| worktree_of(&entry.path())).collect()
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The checkout, when this was reached through `folder/.git`. If the repository is bare there
+    /// is none: the folder is a container for it and its worktrees.
+    pub(super) fn checkout_from(&self, folder: &Path) -> Option<Checkout> {
+        match self.tree() {
+            Tree::Bare => None,
+            Tree::At(root) => Some(self.checkout_at(&root)),
+            Tree::Unsaid => Some(self.checkout_at(folder)),
+        }
+    }
+
+    /// The checkout, when this was reached from the inside.
+    pub(super) fn own_checkout(&self) -> Checkout {
+        let Some(common) = self.common() else { return self.checkout_at(&self.main_root()) };
+        worktree_of(&self.path)
+            .and_then(|root| self.checkout_from(&root))
+            .unwrap_or_else(|| common.own_checkout())
+    }
+
+    pub(super) fn checkout_at(&self, root: &Path) -> Checkout {
+        let checkout = Checkout::new(root, "git")
+            .with_branch(self.branch.clone())
+            .with_superproject_from(superproject)
+            .with_remote_from(
+                self.common.as_ref().unwrap_or(&self.path).join("config"),
+                remote::in_config,
+            )
+            .with_settings_changed(self.config_changed);
+        self.common()
+            .iter()
+            .fold(checkout, |checkout, common| checkout.with_main(common.main_root()))
+    }
+
+    fn main_root(&self) -> PathBuf {
+        match (self.tree(), self.path.parent()) {
+            (Tree::At(root), _) => root,
+            (Tree::Unsaid, Some(parent)) if self.path.ends_with(".git") => parent.to_owned(),
+            _ => self.path.clone(),
+        }
+    }
+
+    /// As git has it: includes do not count, and a linked worktree heeds only its own config.
+    pub(super) fn tree(&self) -> Tree {
+        let Some(shared) = self.config.as_deref().and_then(parse_config) else {
+            return Tree::Unsaid;
+        };
+        let per_worktree = matches!(shared.boolean("extensions.worktreeConfig"), Ok(Some(true)));
+        let own = per_worktree.then(|| read_config(&self.path.join("config.worktree"))).flatten();
+        let configs = [own, Some(shared).filter(|_| self.common.is_none())];
+        let configs = || configs.iter().flatten();
+        if configs().find_map(|config| config.boolean("core.bare").ok()?) == Some(true) {
+            return Tree::Bare;
+        }
+        let root = configs().find_map(|config| config.string("core.worktree"));
+        let root = root.and_then(|root| {
+            platform::canonicalize(&self.path.join(paths::from_bytes(&root))).ok()
+        });
+        root.map_or(Tree::Unsaid, Tree::At)
+    }
+}
+
+/// Whether gix-discover takes this for a worktree's git folder. Its `is_git` would be simpler, but
+/// fails once the process's own folder has been deleted.
+fn is_linked_worktree(path: &Path) -> bool {
+    // Ownership is judged apart, because `safe.directory` may excuse it.
+    let options = Options {
+        current_dir: Some(path),
+        trust: TrustPolicy::Assume(gix_sec::Trust::Full),
+        ..Options::default()
+    };
+    gix_discover::upwards_opts(path, options)
+        .is_ok_and(|(found, _)| found.into_repository_and_work_tree_directories().0 == path)
+}
+
+/// Most configs say only `bare = false`, and are not worth parsing.
+fn could_move_tree(config: &str) -> bool {
+    let config = config.to_ascii_lowercase();
+    config.contains("worktree")
+        || config.matches("bare").count() != config.matches("bare = false").count()
+}
+
+pub(super) fn read_config(path: &Path) -> Option<gix_config::File> {
+    parse_config(&files::read(path, 16 * MIB).ok()?)
+}
+
+fn parse_config(bytes: &[u8]) -> Option<gix_config::File> {
+    gix_config::File::from_bytes_no_includes(
+        bytes,
+        gix_config::file::Metadata::api(),
+        Default::default(),
+    )
+    .ok()
+}
+
+/// The existing path that a one-line file in `folder` holds.
+fn resolve(folder: &Path, line: &[u8]) -> Option<PathBuf> {
+    platform::canonicalize(
+        &folder.join(platform::native(&paths::from_bytes(line.trim_ascii_end()))),
+    )
+    .ok()
+}
+
+/// The same, for the file `name` in `folder`.
+pub(super) fn pointer(folder: &Path, name: &str) -> Option<PathBuf> {
+    resolve(folder, &files::read(&folder.join(name), 64 * KIB).ok()?)
+}
+
+/// The top folder of the worktree whose own git folder this is.
+fn worktree_of(git_dir: &Path) -> Option<PathBuf> {
+    Some(pointer(git_dir, "gitdir")?.parent()?.to_owned())
+}
+
+/// The checkout above `root` whose `.gitmodules` lists it.
+fn superproject(root: &Path) -> Option<PathBuf> {
+    let above = root.ancestors().skip(1).find(|folder| folder.join(".git").exists())?;
+    let modules = read_config(&above.join(".gitmodules"))?;
+    let mut paths =
+        modules.sections_by_name("submodule")?.filter_map(|section| section.value("path"));
+    paths
+        .any(|path| paths::normalize(&above.join(paths::from_bytes(&path))) == root)
+        .then(|| above.to_owned())
+}
+
+/// Whether git would take a variable's value as true.
+pub(super) fn is_true(value: &OsStr) -> bool {
+    !["0", "false", "no", "off"].iter().any(|no| value.eq_ignore_ascii_case(no))
+}

@@ -1,0 +1,33 @@
+//! Checkouts of jj, Mercurial and Sapling.
+
+use std::path::Path;
+
+use workdir_core::Checkout;
+
+use crate::git_dir::pointer;
+use crate::remote;
+
+const MARKERS: [(&str, &str); 3] = [(".jj", "jj"), (".hg", "hg"), (".sl", "sapling")];
+
+/// Whether `path` is the folder in which any version control system keeps its own files.
+pub(super) fn is_marker(path: &Path) -> bool {
+    path.ends_with(".git") || MARKERS.iter().any(|(marker, _)| path.ends_with(marker))
+}
+
+/// The checkout whose top is `folder`.
+pub(super) fn at(folder: &Path) -> Option<Checkout> {
+    let (_, vcs) = MARKERS.iter().find(|(marker, _)| folder.join(marker).is_dir())?;
+    let checkout = Checkout::new(folder, vcs);
+    if *vcs != "jj" {
+        return Some(checkout);
+    }
+    // In a secondary workspace, `.jj/repo` is a file that names the main one's.
+    let own = folder.join(".jj");
+    let store = pointer(&own, "repo").unwrap_or_else(|| own.join("repo"));
+    let main = store.ancestors().nth(2).unwrap_or(folder).to_owned();
+    Some(checkout.with_main(main).with_remote_from(store.join("store"), remote_of_store))
+}
+
+fn remote_of_store(store: &Path) -> Option<String> {
+    remote::in_config(&pointer(store, "git_target")?.join("config"))
+}

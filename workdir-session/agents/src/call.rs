@@ -1,0 +1,68 @@
+use std::path::{Path, PathBuf};
+
+use workdir_core::paths;
+
+/// One use of a tool, from any agent's payload or transcript.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ToolCall {
+    pub(crate) session: Option<String>,
+    pub(crate) id: Option<String>,
+    pub(crate) cwd: Option<PathBuf>,
+    pub(crate) tool: String,
+    pub(crate) reads: Vec<PathBuf>,
+    pub(crate) writes: Vec<PathBuf>,
+    pub(crate) command: Option<String>,
+    /// A search that names no path, and so looks through its folder.
+    pub(crate) searches_cwd: bool,
+}
+
+impl ToolCall {
+    /// The agent's id for the session.
+    pub fn session(&self) -> Option<&str> {
+        self.session.as_deref()
+    }
+
+    /// The agent's id for the call. Gemini gives none.
+    pub fn id(&self) -> Option<&str> {
+        self.id.as_deref()
+    }
+
+    /// The folder that the call starts in, if the agent said.
+    pub fn cwd(&self) -> Option<&Path> {
+        self.cwd.as_deref()
+    }
+
+    /// The tool's name.
+    pub fn tool(&self) -> &str {
+        &self.tool
+    }
+
+    /// The paths that a file tool reads, as the agent spelled them.
+    pub fn reads(&self) -> &[PathBuf] {
+        &self.reads
+    }
+
+    /// The paths that a file tool writes, as the agent spelled them.
+    pub fn writes(&self) -> &[PathBuf] {
+        &self.writes
+    }
+
+    /// A shell tool's text, if it is in bash's syntax.
+    pub fn command(&self) -> Option<&str> {
+        self.command.as_deref()
+    }
+
+    /// Applies a tool's own option for the folder to run in.
+    pub(crate) fn start_in(&mut self, folder: Option<PathBuf>) {
+        if let Some(folder) = folder {
+            self.cwd = paths::from_folder(self.cwd(), &folder);
+        }
+    }
+
+    /// Notes where a search looks: `folder`, and below it the fixed start of `glob`.
+    pub(crate) fn search(&mut self, folder: Option<PathBuf>, glob: Option<PathBuf>) {
+        let mut path = folder.unwrap_or_default();
+        path.extend(&paths::before_wildcard(&glob.unwrap_or_default()));
+        if path.as_os_str().is_empty() { self.searches_cwd = true } else { self.reads.push(path) }
+    }
+}

@@ -1,0 +1,99 @@
+//! Copilot CLI's hooks and tools. The case of an event's name picks the case of its payload's
+//! fields.
+
+mod transcript;
+
+use serde_json::{Value, json};
+use workdir_core::Request;
+use workdir_session::Agent;
+
+use crate::{
+    Event, EventRow, Fields, Layout, Object, Output, Payload, Protocol, Settings, Tool,
+    Transcripts, Use,
+};
+
+pub(super) const PROTOCOL: Protocol = Protocol {
+    agent: Agent::Copilot,
+    recognises,
+    fields: Fields {
+        session: "session_id sessionId",
+        subagent: "agent_id agentId",
+        tool: "tool_name toolName",
+        input: "tool_input toolArgs",
+        output: "tool_result toolResult error",
+    },
+    events: &[
+        EventRow::hooked("SessionStart", Event::SessionStart),
+        EventRow::hooked("UserPromptSubmit", Event::Prompt),
+        EventRow::hooked("subagentStart", Event::SubagentStart),
+        EventRow::hooked("PreToolUse", Event::BeforeCall),
+        EventRow::known("PostToolUse", Event::AfterCall),
+        EventRow::known("PostToolUseFailure", Event::AfterCall),
+        EventRow::hooked("PreCompact", Event::ContextLost),
+    ],
+    tools: &[
+        // Hooks get Claude's names for the tools, and transcripts have its own.
+        Tool("Bash bash", Use::Shell { command: "command", folder: "" }),
+        Tool("Read view", Use::Read("path file_path")),
+        Tool("Write Edit create edit", Use::Write("path file_path")),
+        Tool("apply_patch", Use::Patch("input patch")),
+        Tool("Glob glob", Use::Search { folders: "paths path", glob: "pattern" }),
+        Tool("Grep grep rg", Use::Search { folders: "paths path", glob: "" }),
+    ],
+    adjust_call: |_| {},
+    adjust_payload,
+    reply,
+    takes_note_before_call: true,
+    uses_powershell: true,
+    settings: Settings {
+        has_version: true,
+        failure_denies: true,
+        ..Settings::new("hooks/workdir.json", Layout::Entries(entry))
+    },
+    transcripts: Transcripts {
+        open: transcript::open,
+        ..Transcripts::new("session-state", "copilot --resume=")
+    },
+};
+
+/// It alone sends a time and no transcript.
+fn recognises(fields: &Object<'_>, request: &Request) -> bool {
+    let is_its_event = match fields.text("hook_event_name").as_deref() {
+        Some("SessionStart") => fields.is("source", "new") || request.var("COPILOT_CLI").is_some(),
+        Some(name) => PROTOCOL.events.iter().any(|row| row.name == name),
+        None => fields.raw("sessionId").is_some(),
+    };
+    is_its_event && fields.raw("timestamp").is_some() && fields.raw("transcript_path").is_none()
+}
+
+/// A payload in camel case does not name its event, so its fields must show it.
+fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
+    let marks = [
+        ("toolResult error", Event::AfterCall),
+        ("toolName", Event::BeforeCall),
+        ("stopReason reason", Event::Other),
+        ("agentName", Event::SubagentStart),
+        ("source", Event::SessionStart),
+        ("prompt", Event::Prompt),
+    ];
+    if payload.event_name.is_empty() {
+        payload.event = marks
+            .iter()
+            .find(|(key, _)| fields.raw(key).is_some())
+            .map_or(Event::Other, |mark| mark.1);
+    }
+}
+
+fn entry(event: &str, command: &str) -> Value {
+    match event.starts_with(char::is_lowercase) {
+        true => json!({"type": "command", "command": command, "timeoutSec": 5}),
+        false => json!({"hooks": [{"type": "command", "command": command, "timeout": 5}]}),
+    }
+}
+
+fn reply(output: &Output<'_>) -> Option<Value> {
+    Some(match &output.denial {
+        Some(reason) => json!({"permissionDecision": "deny", "permissionDecisionReason": reason}),
+        None => json!({"additionalContext": output.context_with_message()?}),
+    })
+}

@@ -1,0 +1,38 @@
+//! Copilot CLI's event logs. A subagent's calls are in its parent's.
+
+use std::path::Path;
+
+use workdir_session::Agent;
+
+use crate::{Object, Position, Reader, Sink};
+
+struct Transcript(Position);
+
+pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
+    let data = Some(first).filter(|first| first.is("type", "session.start"))?.object("data");
+    let context = data.object("context");
+    let position = Position::new(Agent::Copilot, data.string("sessionId")?, context.folder("cwd"));
+    Some(Box::new(Transcript(Position { branch: context.string("branch"), ..position })))
+}
+
+impl Reader for Transcript {
+    fn call_mark(&self) -> Option<&'static str> {
+        Some("\"tool.execution_start\"")
+    }
+
+    fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
+        let (time, data) = (record.time("timestamp"), || record.object("data"));
+        match record.text("type").as_deref() {
+            Some("tool.execution_start") => {
+                self.0.emit_call(&data(), ["toolName", "toolCallId", "arguments"], time, sink)
+            }
+            Some("user.message") => self.0.emit_title(&data(), "content", sink),
+            Some("session.context_changed") => {
+                (self.0.cwd, self.0.branch) =
+                    (data().folder("cwd").or(self.0.cwd.take()), data().string("branch"));
+            }
+            _ => {}
+        }
+        sink(self.0.entry(time));
+    }
+}

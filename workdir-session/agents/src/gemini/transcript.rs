@@ -1,0 +1,52 @@
+//! Gemini CLI's transcripts. A message is written again whenever it changes, under the same ids.
+
+use std::path::Path;
+
+use workdir_core::files::{self, KIB};
+use workdir_core::paths;
+use workdir_core::text::without_bom;
+use workdir_session::Agent;
+
+use crate::{Object, Position, Reader, Sink};
+
+struct Transcript(Position);
+
+pub(super) fn open(first: &Object<'_>, path: Option<&Path>) -> Option<Box<dyn Reader>> {
+    let own = first.raw("projectHash").and(first.string("sessionId"))?;
+    let folders = || path.into_iter().flat_map(|path| path.ancestors().skip(1).take(3));
+    // A subagent's file is in a folder that is named for its parent.
+    let is_subagent = first.is("kind", "subagent");
+    let parent = folders().next().filter(|folder| is_subagent && !folder.ends_with("chats"));
+    let session =
+        parent.map_or(own, |folder| paths::last_part(folder).to_string_lossy().into_owned());
+    let root =
+        folders().find_map(|folder| files::read(&folder.join(".project_root"), 8 * KIB).ok());
+    let cwd = root.map(|bytes| paths::from_bytes(without_bom(&bytes).trim_ascii()));
+    Some(Box::new(Transcript(Position {
+        has_title: is_subagent,
+        ..Position::new(Agent::Gemini, session, cwd)
+    })))
+}
+
+impl Reader for Transcript {
+    fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
+        self.read_message(record, sink);
+        record
+            .object("$set")
+            .objects("messages")
+            .for_each(|message| self.read_message(&message, sink));
+    }
+}
+
+impl Transcript {
+    fn read_message(&mut self, message: &Object<'_>, sink: Sink<'_>) {
+        let time = message.time("timestamp startTime");
+        sink(self.0.entry(time));
+        if message.is("type", "user") {
+            self.0.emit_title(message, "content", sink);
+        }
+        message
+            .objects("toolCalls")
+            .for_each(|call| self.0.emit_call(&call, ["name", "id", "args"], time, sink));
+    }
+}

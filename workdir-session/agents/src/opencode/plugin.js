@@ -1,0 +1,62 @@
+// workdir's plugin for OpenCode. `workdir setup opencode` writes this file, and replaces it whole.
+import { ask } from "../bridge.js";
+
+/** @param {{ directory: string }} project */
+export const Workdir = async ({ directory }) => {
+  /** Notes that wait for the next thing that the model will read. @type {Map<string, string[]>} */
+  const waiting = new Map();
+
+  /** @type {(name: string, session: string, call?: () => object) => Promise<string | undefined>} */
+  const send = async (name, session, call) => {
+    const { note, denial } = await ask(() => ({
+      hook_event_name: name,
+      session_id: session,
+      cwd: directory,
+      ...call?.(),
+    }));
+    if (note) waiting.set(session, [...(waiting.get(session) ?? []), note]);
+    return denial;
+  };
+
+  /** @type {(session: string, deliver: (text: string) => unknown) => void} */
+  const flush = (session, deliver) => {
+    try {
+      const notes = waiting.get(session);
+      if (notes) deliver(notes.join("\n"));
+      waiting.delete(session);
+    } catch {
+      // OpenCode takes a throw for a denial.
+    }
+  };
+
+  /** @type {Record<string, (input: any, output: any) => Promise<void>>} */
+  const hooks = {
+    "chat.message": async ({ sessionID }, output) => {
+      await send("UserPromptSubmit", sessionID);
+      flush(sessionID, (text) => {
+        const id = `${output.parts.at(-1).id}w`;
+        const messageID = output.message.id;
+        output.parts.push({ id, sessionID, messageID, type: "text", text, synthetic: true });
+      });
+    },
+    "tool.execute.before": async ({ tool, sessionID, callID }, output) => {
+      const call = () => ({ tool_name: tool, tool_input: output.args, tool_use_id: callID });
+      const denial = await send("PreToolUse", sessionID, call);
+      if (denial) throw new Error(denial);
+    },
+    "tool.execute.after": async ({ sessionID }, output) => {
+      if (typeof output?.output === "string") flush(sessionID, (text) => (output.output += `\n\n${text}`));
+    },
+    // This is the only way to the model after a tool's error, and after a compaction.
+    "experimental.chat.system.transform": async ({ sessionID }, output) => {
+      flush(sessionID, (text) => output.system.push(text));
+    },
+    "shell.env": async ({ sessionID }, output) => {
+      if (sessionID && output?.env) output.env.OPENCODE_SESSION_ID = sessionID;
+    },
+    event: async ({ event }) => {
+      if (event?.type === "session.compacted") await send("SessionStart", event.properties?.sessionID);
+    },
+  };
+  return hooks;
+};

@@ -1,0 +1,277 @@
+//! What an agent writes to a hook's standard input.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use workdir_core::Request;
+use workdir_core::files::{self, MIB};
+use workdir_core::hash::fingerprint;
+use workdir_core::text::without_bom;
+use workdir_session::Agent;
+
+use crate::Protocol;
+use crate::json::{self, Object};
+use crate::{ToolCall, read_input};
+
+const MAX_PAYLOAD: u64 = 64 * MIB;
+
+/// Why a hook was run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A session has started or resumed.
+    SessionStart,
+    /// The user has sent a prompt.
+    Prompt,
+    /// A tool is about to run.
+    BeforeCall,
+    /// A tool has run, well or not.
+    AfterCall,
+    /// Anything else.
+    Other,
+    /// A subagent has started.
+    SubagentStart,
+    /// The model's context lacks the note, as after a compaction, and this event cannot carry one.
+    ContextLost,
+}
+
+/// The input is no payload.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PayloadError {
+    /// It could not be read, or is over 64 MiB.
+    #[error("cannot read the payload: {0}")]
+    Read(#[source] io::Error),
+    /// It is not one whole JSON object.
+    #[error(
+        "the payload is not a whole JSON object (line {line}, column {column}); send one hook \
+         payload"
+    )]
+    #[non_exhaustive]
+    Json {
+        /// Where reading stopped.
+        line: usize,
+        /// Where in that line.
+        column: usize,
+    },
+}
+
+/// One hook payload. Unknown events, tools and fields are ordinary.
+#[derive(Clone, Debug)]
+pub struct Payload {
+    text: String,
+    input: Option<Range<usize>>,
+    output: Option<Range<usize>>,
+    agent: Agent,
+    pub(crate) event: Event,
+    pub(crate) event_name: String,
+    time: Option<SystemTime>,
+    session: Option<String>,
+    pub(crate) cwd: Option<PathBuf>,
+    subagent: Option<String>,
+    /// The agent's id for the current prompt.
+    prompt_id: Option<String>,
+    /// Whether it carries a prompt, and no part of that is marked private.
+    pub(super) has_public_prompt: bool,
+    /// Whether a session's start follows a compaction, and so may fall within a turn.
+    pub(super) follows_compaction: bool,
+    pub(crate) call: Option<ToolCall>,
+}
+
+impl Payload {
+    /// Reads one payload, and tells the agent from its shape. `request` supplies the home folder.
+    pub fn read(reader: impl Read, request: &Request) -> Result<Self, PayloadError> {
+        Self::read_from(None, reader, request)
+    }
+
+    /// Reads one payload from a hook that was installed for `agent`. A payload that is plainly
+    /// Cursor's is taken for that, because Cursor runs the hooks in Claude's settings too.
+    pub fn read_from(
+        agent: Option<Agent>,
+        reader: impl Read,
+        request: &Request,
+    ) -> Result<Self, PayloadError> {
+        let mut bytes = Vec::with_capacity(8192);
+        files::read_into(reader, MAX_PAYLOAD, &mut bytes).map_err(PayloadError::Read)?;
+        bytes.drain(..bytes.len() - without_bom(&bytes).len());
+        let text = String::from_utf8(bytes)
+            .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
+        let fields = Object::parse(&text)
+            .map_err(|error| PayloadError::Json { line: error.line(), column: error.column() })?;
+
+        let mut senders = Agent::ALL
+            .iter()
+            .copied()
+            .filter(|sender| agent.is_none() || Protocol::of(*sender).settings.runs_others_hooks);
+        let sender = senders.find(|sender| (Protocol::of(*sender).recognises)(&fields, request));
+        let agent = sender.or(agent).unwrap_or(Agent::Claude);
+        let protocol = Protocol::of(agent);
+        let (input, output) =
+            (fields.raw(protocol.fields.input), fields.raw(protocol.fields.output));
+        let event_name = fields.string("hook_event_name").unwrap_or_default();
+        let row = protocol.events.iter().find(|row| row.name == event_name);
+        let unnamed =
+            if event_name.is_empty() && output.is_some() { Event::AfterCall } else { Event::Other };
+        let session = fields.string(protocol.fields.session);
+        let mut payload = Self {
+            text: String::new(),
+            input: input.map(|input| json::span(&text, input)),
+            output: output.map(|output| json::span(&text, output)),
+            agent,
+            event: row.map_or(unnamed, |row| row.event),
+            event_name,
+            time: fields.time("timestamp"),
+            // A subagent that has a session of its own is that session's main agent.
+            subagent: fields
+                .string(protocol.fields.subagent)
+                .filter(|id| Some(id) != session.as_ref()),
+            session,
+            cwd: fields.folder("cwd"),
+            prompt_id: fields.string("prompt_id turn_id"),
+            has_public_prompt: fields
+                .text("prompt")
+                .is_some_and(|prompt| !prompt.to_ascii_lowercase().contains("<private")),
+            follows_compaction: fields.is("source", "compact"),
+            call: None,
+        };
+        if let Some(tool) = fields.string(protocol.fields.tool) {
+            let (session, cwd) = (payload.session.clone(), payload.cwd.clone());
+            let mut call = ToolCall {
+                tool,
+                session,
+                cwd,
+                id: fields.string("tool_use_id"),
+                ..ToolCall::default()
+            };
+            // A trimmed payload may not show its agent, and then the tool's name does.
+            let _ =
+                [agent].iter().chain(Agent::ALL).any(|&agent| read_input(agent, &mut call, input));
+            payload.call = Some(call);
+        }
+        (protocol.adjust_payload)(&mut payload, &fields, request);
+        payload.text = text;
+        Ok(payload)
+    }
+
+    /// `base`, moved to the payload's folder and session.
+    ///
+    /// Without a `cwd` the folder is unknown, since the hook's own need not be the agent's.
+    /// Where an agent's shells never learn its id, its hook finds the session as they must.
+    pub fn request(&self, base: &Request) -> Request {
+        let request =
+            base.clone().at(self.cwd().unwrap_or(Path::new(""))).by_agent(self.subagent.as_deref());
+        match &self.session {
+            Some(id) if self.agent.gives_shells_its_id() => request.with_agent_session(id),
+            _ => request,
+        }
+    }
+
+    /// The agent that sent it.
+    pub fn agent(&self) -> Agent {
+        self.agent
+    }
+
+    /// Why it was sent.
+    pub fn event(&self) -> Event {
+        self.event
+    }
+
+    /// The agent's id for the session.
+    pub fn session(&self) -> Option<&str> {
+        self.session.as_deref()
+    }
+
+    /// The agent's working folder, as it gave it.
+    pub fn cwd(&self) -> Option<&Path> {
+        self.cwd.as_deref()
+    }
+
+    /// Whether a subagent caused it.
+    pub fn by_subagent(&self) -> bool {
+        self.subagent.is_some()
+    }
+
+    /// The tool call that it is about.
+    pub fn call(&self) -> Option<&ToolCall> {
+        self.call.as_ref()
+    }
+
+    /// Whether this is the hook's first sight of the call, at which the gates should review it.
+    /// That is before the call, except for an agent whose hooks can only watch.
+    pub fn is_first_sight(&self) -> bool {
+        let has_before =
+            Protocol::of(self.agent).events.iter().any(|row| row.event == Event::BeforeCall);
+        self.event == if has_before { Event::BeforeCall } else { Event::AfterCall }
+    }
+
+    /// Whether a note in the reply would reach the model.
+    pub fn takes_note(&self) -> bool {
+        match self.event {
+            Event::BeforeCall => Protocol::of(self.agent).takes_note_before_call,
+            Event::SessionStart | Event::SubagentStart | Event::Prompt | Event::AfterCall => true,
+            Event::ContextLost | Event::Other => false,
+        }
+    }
+
+    /// Whether the tool's output says that a file was not found.
+    pub fn reports_missing_file(&self) -> bool {
+        let output = self.output().unwrap_or_default().as_bytes();
+        ["No such file", "no such file", "does not exist", "not found", "not_found"]
+            .iter()
+            .any(|phrase| memchr::memmem::find(output, phrase.as_bytes()).is_some())
+    }
+
+    /// The time that the agent gave it.
+    pub fn time(&self) -> Option<SystemTime> {
+        self.time
+    }
+
+    /// Whether it carries a prompt, and no part of that is marked private.
+    pub fn has_public_prompt(&self) -> bool {
+        self.has_public_prompt
+    }
+
+    /// Whether a session's start follows a compaction, and so may fall within a turn.
+    pub fn follows_compaction(&self) -> bool {
+        self.follows_compaction
+    }
+
+    /// The tool's input: a JSON string as its text, and any other value as JSON.
+    pub fn input_text(&self) -> Cow<'_, str> {
+        plain(self.input())
+    }
+
+    /// The tool's response or error, in the same way.
+    pub fn output_text(&self) -> Cow<'_, str> {
+        plain(self.output())
+    }
+
+    /// A number that is equal for the payloads of one turn.
+    pub fn turn(&self) -> u64 {
+        let ids = [&self.session, &self.prompt_id].map(|id| id.as_deref().unwrap_or_default());
+        fingerprint(ids.join("\0").as_bytes())
+    }
+
+    /// The tool's input, as JSON text.
+    pub fn input(&self) -> Option<&str> {
+        self.text.get(self.input.clone()?)
+    }
+
+    /// The tool's response or error, as JSON text.
+    pub fn output(&self) -> Option<&str> {
+        self.text.get(self.output.clone()?)
+    }
+}
+
+fn plain(value: Option<&str>) -> Cow<'_, str> {
+    let value = value.unwrap_or_default();
+    if value.starts_with('"')
+        && let Some(text) = serde_json::from_str(value).ok().and_then(json::text)
+    {
+        return text;
+    }
+    value.into()
+}

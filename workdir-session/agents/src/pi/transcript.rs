@@ -1,0 +1,38 @@
+//! pi's transcripts. The first record names the session and its folder.
+
+use std::path::Path;
+
+use workdir_session::Agent;
+
+use crate::{Object, Position, Reader, Sink};
+
+struct Transcript(Position);
+
+pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
+    let session = first.string("id").filter(|_| first.is("type", "session"))?;
+    let position = Position::new(Agent::Pi, session, first.folder("cwd"));
+    Some(Box::new(Transcript(Position {
+        may_be_fork: first.raw("parentSession").is_some(),
+        ..position
+    })))
+}
+
+impl Reader for Transcript {
+    fn call_mark(&self) -> Option<&'static str> {
+        Some("\"toolCall\"")
+    }
+
+    fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
+        let time = record.time("timestamp");
+        sink(self.0.entry(time));
+        if self.0.has_title && !record.mentions("message", "\"toolCall\"") {
+            return;
+        }
+        let message = record.object("message");
+        if message.is("role", "user") {
+            self.0.emit_title(&message, "content", sink);
+        }
+        let calls = message.objects("content").filter(|block| block.is("type", "toolCall"));
+        calls.for_each(|block| self.0.emit_call(&block, ["name", "id", "arguments"], time, sink));
+    }
+}

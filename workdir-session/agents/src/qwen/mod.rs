@@ -1,0 +1,64 @@
+//! Qwen Code's hooks and tools. Its events and replies are Claude's, and its tools much like
+//! Gemini's.
+
+mod transcript;
+
+use workdir_core::Request;
+use workdir_session::Agent;
+
+use crate::{
+    Event, EventRow, Fields, Layout, Object, Payload, Protocol, Settings, Tool, Transcripts, Use,
+    claude_style_reply,
+};
+
+pub(super) const PROTOCOL: Protocol = Protocol {
+    agent: Agent::Qwen,
+    recognises,
+    fields: Fields::USUAL,
+    events: &[
+        EventRow::hooked("SessionStart", Event::SessionStart),
+        EventRow::hooked("UserPromptSubmit", Event::Prompt),
+        EventRow::hooked("SubagentStart", Event::ContextLost),
+        EventRow::hooked("PreToolUse", Event::BeforeCall),
+        EventRow::hooked("PostToolUse", Event::AfterCall),
+        EventRow::hooked("PostToolUseFailure", Event::AfterCall),
+    ],
+    tools: &[
+        Tool("run_shell_command monitor", Use::Shell { command: "command", folder: "directory" }),
+        Tool("read_file", Use::Read("file_path")),
+        Tool("write_file edit notebook_edit", Use::Write("file_path notebook_path")),
+        Tool("glob", Use::Search { folders: "path", glob: "pattern" }),
+        Tool("grep_search list_directory", Use::Search { folders: "path", glob: "" }),
+    ],
+    adjust_call: |_| {},
+    adjust_payload,
+    reply: claude_style_reply,
+    takes_note_before_call: false,
+    uses_powershell: true,
+    settings: Settings {
+        allows_comments: true,
+        ..Settings::new("settings.json", Layout::Nested { timeout: 5 })
+    },
+    transcripts: Transcripts {
+        open: transcript::open,
+        ..Transcripts::new("projects", "qwen --resume ")
+    },
+};
+
+fn recognises(fields: &Object<'_>, _: &Request) -> bool {
+    let is_its_path = |path: &str| {
+        path.contains(".qwen") || (path.contains("/chats/") && !path.contains("/chats/session-"))
+    };
+    fields.raw("timestamp").is_some()
+        && fields.text("transcript_path").is_some_and(|path| is_its_path(&path))
+}
+
+/// The prompt's event also fires after every round of calls, with no prompt.
+fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
+    if payload.event == Event::Prompt
+        && fields.is("prompt", "")
+        && fields.raw("submitted_prompt").is_none()
+    {
+        payload.event = Event::Other;
+    }
+}

@@ -1,0 +1,42 @@
+//! Qwen Code's transcripts. The records are like Claude's, with Gemini's parts for messages.
+
+use std::path::Path;
+
+use workdir_session::Agent;
+
+use crate::{Object, Position, Reader, Sink};
+
+struct Transcript(Position);
+
+pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
+    let is_its = first.raw("provenance systemPayload").is_some()
+        || first.object("message").raw("parts").is_some();
+    let session = first.string("sessionId").filter(|_| is_its)?;
+    Some(Box::new(Transcript(Position {
+        may_be_fork: true,
+        ..Position::new(Agent::Qwen, session, None)
+    })))
+}
+
+impl Reader for Transcript {
+    fn call_mark(&self) -> Option<&'static str> {
+        Some("\"functionCall\"")
+    }
+
+    fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
+        self.0.follow(record);
+        let time = record.time("timestamp");
+        sink(self.0.entry(time));
+        if record.is("type", "assistant") {
+            let parts = record
+                .object("message")
+                .objects("parts")
+                .filter(|part| part.raw("functionCall").is_some());
+            parts.for_each(|part| {
+                self.0.emit_call(&part.object("functionCall"), ["name", "id", "args"], time, sink)
+            });
+        } else if record.is("type", "user") && record.raw("agentId").is_none() {
+            self.0.emit_title(&record.object("message"), "parts", sink);
+        }
+    }
+}

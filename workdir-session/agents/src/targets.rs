@@ -1,0 +1,303 @@
+//! Which paths a tool call is about, in the order in which they decide its repo.
+
+use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
+
+use workdir_command::{Change, Effects, Invocation, Role as Program, Word, shell};
+use workdir_core::text::lists;
+use workdir_core::{Request, paths};
+use workdir_session::Evidence;
+
+use crate::call::ToolCall;
+
+/// Bounds the file-system look-ups for one call.
+const MAX_WORDS: usize = 128;
+
+/// An absolute path that a call is about. It need not exist.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    path: PathBuf,
+    role: Role,
+    is_in_new_repo: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Written,
+    /// A folder from which it commits or pushes.
+    Committed,
+    Named,
+    /// A word that is shaped like a file, though not even its first folder exists.
+    Likely,
+    Folder,
+}
+
+impl Target {
+    /// The path, with symlinks as they were.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether the call writes to it.
+    pub fn is_written(&self) -> bool {
+        self.role == Role::Written
+    }
+
+    /// Whether the call names it, rather than only running in it.
+    pub fn is_named(&self) -> bool {
+        !matches!(self.role, Role::Folder | Role::Committed)
+    }
+
+    /// Whether it lies in a repo that the call itself has yet to make.
+    pub fn is_in_new_repo(&self) -> bool {
+        self.is_in_new_repo
+    }
+}
+
+/// How a call touches a repo.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Touch {
+    /// It names a path there, or runs there.
+    Read,
+    /// It commits or pushes there.
+    Commit,
+    /// It writes there.
+    Write,
+}
+
+impl Touch {
+    /// The evidence that such a touch of `repo` gives.
+    pub fn evidence(self, repo: impl Into<PathBuf>, at: SystemTime) -> Evidence {
+        match self {
+            Self::Commit => Evidence::commit(repo, at),
+            touch => Evidence::touch(repo, at, touch == Self::Write),
+        }
+    }
+}
+
+/// The repos that a call touches, the one that counts most first: each that it writes to or commits
+/// in, or else the first that it names. `repo_of` gives the repo that a path is in.
+pub fn touches<R: PartialEq>(
+    targets: &[Target],
+    mut repo_of: impl FnMut(&Path) -> Option<R>,
+) -> Vec<(R, Touch)> {
+    let mut touches: Vec<(R, Touch)> = Vec::new();
+    for target in targets.iter().filter(|target| !target.is_in_new_repo) {
+        let touch = match target.role {
+            Role::Written => Touch::Write,
+            Role::Committed => Touch::Commit,
+            _ if touches.is_empty() => Touch::Read,
+            _ => break,
+        };
+        let repo =
+            repo_of(&target.path).filter(|repo| touches.iter().all(|(known, _)| known != repo));
+        touches.extend(repo.map(|repo| (repo, touch)));
+    }
+    touches
+}
+
+impl ToolCall {
+    /// The paths that it writes, then those that it names, then the folders that it acts on.
+    /// [`touches`] gives the repos that they stand for.
+    pub fn targets(&self, request: &Request) -> Vec<Target> {
+        let folder = self.cwd().unwrap_or(Path::new(""));
+        let script = self.command().and_then(|text| shell::read_past(text, folder, request).ok());
+        self.find_targets(script.as_ref().map_or(&[], shell::Script::invocations), false, request)
+    }
+
+    /// The same for a call that has not run yet, whose command has been read into `invocations`.
+    pub fn targets_ahead(&self, invocations: &[Invocation], request: &Request) -> Vec<Target> {
+        self.find_targets(invocations, true, request)
+    }
+
+    /// Every path that a finished call may have used, or nothing if some cannot be worked out.
+    pub fn all_paths(&self, request: &Request) -> Option<Vec<PathBuf>> {
+        if self.reads.len() + self.writes.len() > MAX_WORDS {
+            return None;
+        }
+        let mut all = Vec::new();
+        for path in self.reads.iter().chain(&self.writes) {
+            all.push(paths::from_folder(self.cwd(), &paths::expand_home(path, request.home()))?);
+        }
+        if self.searches_cwd {
+            all.push(self.cwd.clone()?);
+        }
+        let Some(text) = self.command() else { return Some(all) };
+        // A call does not show that its input comes from a file with an unknown name.
+        if text.contains('<') && text.contains(['$', '`', '*']) {
+            return None;
+        }
+        let script = shell::read_past(text, self.cwd()?, request).ok()?;
+        if script.invocations().len() > MAX_WORDS {
+            return None;
+        }
+        for call in script.invocations() {
+            all.extend(all_paths_of(call)?);
+        }
+        Some(all)
+    }
+
+    fn find_targets(
+        &self,
+        invocations: &[Invocation],
+        is_ahead: bool,
+        request: &Request,
+    ) -> Vec<Target> {
+        let mut targets =
+            Targets { found: Vec::new(), new_repos: Vec::new(), words_left: MAX_WORDS };
+        let place =
+            |path: &Path| paths::from_folder(self.cwd(), &paths::expand_home(path, request.home()));
+        self.writes.iter().for_each(|path| targets.add(Role::Written, place(path)));
+        self.reads.iter().for_each(|path| targets.add(Role::Named, place(path)));
+        targets.add(Role::Folder, self.cwd.clone().filter(|_| self.searches_cwd));
+        for call in invocations.iter().take(MAX_WORDS) {
+            let effects = call.effects();
+            targets.add_invocation(call, &effects);
+            if is_ahead {
+                targets
+                    .new_repos
+                    .extend(new_repo(call, effects).filter(|folder| !folder.join(".git").exists()));
+            }
+        }
+        targets.found.sort_by_key(|target| target.role);
+        targets.found
+    }
+}
+
+fn all_paths_of(call: &Invocation) -> Option<Vec<PathBuf>> {
+    let effects = call.effects();
+    let words: Vec<_> = call.words().iter().map(Word::as_str).collect::<Option<_>>()?;
+    let is_opaque = match effects.role {
+        Program::Remote | Program::Unknown => true,
+        // Code that is given as a word, as in `python -c`, may open anything.
+        Program::Project => {
+            effects.vcs.is_none() && words.iter().any(|word| lists("-c -e --eval -", word))
+        }
+        // A program such as `env` or `ps` prints what lies in no file.
+        Program::Text => !matches!(call.program(), None | Some("cd" | "echo" | "printf" | "true")),
+        _ => effects.creates_unknown,
+    };
+    let looks_outside = words.iter().any(|word| lists("--global --system -R -L --follow", word));
+    if is_opaque || looks_outside || words.len() > MAX_WORDS {
+        return None;
+    }
+    let mut all: Vec<_> = effects.written.iter().chain(call.reads()).cloned().collect();
+    for word in &effects.named {
+        let path = effects.path(word)?;
+        // A pattern may match a link that leads out of the repo.
+        let fixed = paths::before_wildcard(&path);
+        if fixed != path {
+            let entries = fixed.read_dir().ok()?.flatten().map(|entry| entry.path());
+            all.extend(entries.filter(|entry| entry.is_symlink()));
+        }
+        all.push(path);
+    }
+    if effects.role != Program::Text {
+        // An option's value may be a file too, as in `grep -f`.
+        let values = words.iter().skip(1).filter_map(|word| word.rsplit('=').next());
+        let files = values.filter_map(|value| effects.path(&Word::known(value)));
+        all.extend(files.filter(|path| path.is_file()));
+    }
+    if effects.role == Program::Project
+        || (effects.role == Program::Search && effects.named.is_empty())
+    {
+        all.push(effects.folder.clone()?);
+    }
+    all.extend(effects.vcs.into_iter().flat_map(|vcs| vcs.repositories));
+    all.retain(|path| path != Path::new("/dev/null"));
+    Some(all)
+}
+
+/// The repo that a call makes: a clone or a worktree, or a project such as `cargo new NAME`.
+fn new_repo(call: &Invocation, effects: Effects) -> Option<PathBuf> {
+    let scaffolded = || {
+        let (verb, rest) =
+            effects.named.split_first().filter(|_| effects.role == Program::Project)?;
+        let name = rest.last().filter(|_| matches!(verb.as_str(), Some("new" | "init")))?;
+        // Inside a repo, such a project becomes a part of it.
+        let is_in_repo = call.folder()?.ancestors().any(|folder| folder.join(".git").exists());
+        effects.path(name).filter(|_| !is_in_repo)
+    };
+    effects.vcs.as_ref().map_or_else(scaffolded, |vcs| vcs.new_checkout.clone())
+}
+
+struct Targets {
+    found: Vec<Target>,
+    new_repos: Vec<PathBuf>,
+    words_left: usize,
+}
+
+impl Targets {
+    fn add(&mut self, role: Role, path: Option<PathBuf>) {
+        let Some(path) =
+            path.filter(|path| !path.starts_with("/dev") && self.found.len() < 8 * MAX_WORDS)
+        else {
+            return;
+        };
+        let is_in_new_repo = self.new_repos.iter().any(|repo| path.starts_with(repo));
+        match self.found.iter_mut().find(|known| known.path.as_os_str() == path.as_os_str()) {
+            Some(known) => {
+                (known.role, known.is_in_new_repo) = (known.role.min(role), is_in_new_repo)
+            }
+            None => self.found.push(Target { path, role, is_in_new_repo }),
+        }
+    }
+
+    fn add_invocation(&mut self, call: &Invocation, effects: &Effects) {
+        effects.written.iter().for_each(|path| self.add(Role::Written, Some(path.clone())));
+        call.reads()
+            .iter()
+            .take(MAX_WORDS)
+            .for_each(|path| self.add(Role::Named, Some(path.clone())));
+        if let Some(vcs) =
+            effects.vcs.as_ref().filter(|vcs| matches!(vcs.change, Change::Commit | Change::Push))
+        {
+            vcs.repositories
+                .iter()
+                .for_each(|folder| self.add(Role::Committed, Some(folder.clone())));
+        }
+        let takes_files = matches!(effects.role, Program::Files | Program::Search);
+        let mut names_a_path = call.arguments().iter().any(|word| word.as_os_str().is_none());
+        for word in effects.named.iter().take(self.words_left) {
+            self.words_left -= 1;
+            let text = word.as_str().filter(|text| !text.contains('\n') && !text.contains("://"));
+            let role = match text.filter(|text| {
+                takes_files || effects.role == Program::Project || text.contains('/')
+            }) {
+                Some(text) if starts_somewhere(text, effects.folder.as_deref()) => Role::Named,
+                Some(text) if takes_files && looks_like_file(text) => Role::Likely,
+                _ => continue,
+            };
+            names_a_path = true;
+            self.add(role, effects.path(word));
+        }
+        // Where a program lives says nothing, but one that is named from here belongs to this
+        // folder.
+        let is_local =
+            call.words().first().and_then(Word::as_str).is_some_and(|word| word.starts_with("./"));
+        let acts_on_folder = match effects.role {
+            Program::Text => false,
+            _ if takes_files && call.is_piped() => false,
+            Program::Project => true,
+            Program::Search if !names_a_path => true,
+            _ => call.is_moved() || is_local,
+        };
+        self.add(Role::Folder, effects.folder.clone().filter(|_| acts_on_folder));
+    }
+}
+
+/// Whether the word is absolute or begins with something that exists. That tells `api/new.rs`
+/// from `origin/main` and `s/a/b/`.
+fn starts_somewhere(word: &str, folder: Option<&Path>) -> bool {
+    match Path::new(word).components().next() {
+        Some(Component::Normal(first)) => {
+            folder.is_some_and(|folder| folder.join(first).symlink_metadata().is_ok())
+        }
+        first => first.is_some(),
+    }
+}
+
+fn looks_like_file(word: &str) -> bool {
+    word.contains(['/', '.']) && !word.contains(['*', '(', ' '])
+}

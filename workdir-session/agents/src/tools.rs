@@ -1,0 +1,106 @@
+//! Reads a tool's input by its agent's table. Lists are separated by spaces.
+
+use std::path::PathBuf;
+
+use serde_json::value::RawValue;
+use workdir_command::{ShellInput, Word, program_name, shell_input};
+use workdir_core::quoting::quote_posix;
+use workdir_core::text::lists;
+use workdir_session::Agent;
+
+use crate::Protocol;
+use crate::ToolCall;
+use crate::json::{self, Object};
+
+const PATCH_START: &str = "*** Begin Patch";
+const PATCH_HEADERS: [&str; 4] =
+    ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
+const MAX_PATCHED: usize = 1024;
+
+/// The tools with these names, and what they do.
+pub(crate) struct Tool(pub(crate) &'static str, pub(crate) Use);
+
+/// What a tool does, with the names of the fields that say where.
+pub(crate) enum Use {
+    /// It runs shell text, perhaps in a folder of its own.
+    Shell {
+        command: &'static str,
+        folder: &'static str,
+    },
+    Read(&'static str),
+    Write(&'static str),
+    /// It looks through some folders, or below them through the fixed start of a glob.
+    Search {
+        folders: &'static str,
+        glob: &'static str,
+    },
+    /// It applies a patch in Codex's format.
+    Patch(&'static str),
+}
+
+/// Fills in what the call's input says, and returns whether the tool is one of the agent's.
+pub(crate) fn read_input(agent: Agent, call: &mut ToolCall, input: Option<&RawValue>) -> bool {
+    let protocol = Protocol::of(agent);
+    let Some(Tool(_, usage)) = protocol.tools.iter().find(|tool| lists(tool.0, &call.tool)) else {
+        return false;
+    };
+    // An input that is a string holds a patch, or the JSON of the object.
+    let text = input.and_then(json::text);
+    let input = match &text {
+        Some(text) => Object::parse(text).unwrap_or_default(),
+        None => Object::of(input),
+    };
+    match *usage {
+        Use::Write(_) | Use::Patch(_)
+            if text.as_ref().is_some_and(|text| text.trim_start().starts_with(PATCH_START)) =>
+        {
+            call.writes = patched_files(text.as_deref().unwrap_or_default());
+        }
+        Use::Shell { command, folder } => {
+            call.start_in(input.path(folder));
+            read_command(call, &input, command);
+            // Without these characters, a command means the same in both shells.
+            let may_differ =
+                |text: &mut String| text.contains(['(', '{', '$', '`', '\\', '|', '@']);
+            call.command
+                .take_if(|text| cfg!(windows) && protocol.uses_powershell && may_differ(text));
+        }
+        Use::Read(key) => call.reads.extend(input.path(key)),
+        Use::Write(key) => call.writes.extend(input.path(key)),
+        Use::Search { folders, glob } => {
+            let mut named: Vec<_> =
+                input.texts(folders).map(|folder| Some(PathBuf::from(&*folder))).collect();
+            named.extend(named.is_empty().then(|| input.path(folders)));
+            named.into_iter().for_each(|folder| call.search(folder, input.path(glob)));
+        }
+        Use::Patch(key) => call.writes = patched_files(&input.text(key).unwrap_or_default()),
+    }
+    (protocol.adjust_call)(call);
+    true
+}
+
+/// The command is text or a list of words, and some agents send patches through it.
+fn read_command(call: &mut ToolCall, input: &Object<'_>, key: &str) {
+    let words: Vec<_> = input.texts(key).collect();
+    let arguments: Vec<_> = words.iter().skip(1).map(|word| Word::known(&**word)).collect();
+    call.command = match words.first().map(|program| shell_input(program_name(program), &arguments))
+    {
+        None => input.string(key),
+        Some(Some((ShellInput::Text(script), true))) => script.as_str().map(str::to_owned),
+        Some(_) => Some(words.iter().map(|word| quote_posix(word)).collect::<Vec<_>>().join(" ")),
+    };
+    if call.command().is_some_and(|command| command.starts_with("apply_patch")) {
+        let patch = words.last().map(|word| &**word).or(call.command());
+        call.writes = patch
+            .filter(|patch| patch.contains(PATCH_START))
+            .map(patched_files)
+            .unwrap_or_default();
+    }
+}
+
+fn patched_files(patch: &str) -> Vec<PathBuf> {
+    let file = |line: &str| {
+        PATCH_HEADERS.iter().find_map(|header| Some(line.strip_prefix(header)?.trim().into()))
+    };
+    patch.lines().filter_map(file).take(MAX_PATCHED).collect()
+}

@@ -1,0 +1,220 @@
+//! What the agents' transcript readers share.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde_json::value::RawValue;
+use workdir_core::Request;
+use workdir_core::display::{printable, show_quoted, show_word};
+use workdir_session::{Agent, Folder};
+
+use crate::Protocol;
+use crate::{Object, ToolCall, read_input};
+
+/// A moment in a session: where it stood, and the call that it made, if it made one.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Entry<'a> {
+    /// The agent that wrote it.
+    pub agent: Agent,
+    /// The session's id. A subagent has its parent's.
+    pub session: &'a str,
+    /// The session's folder.
+    pub cwd: Option<&'a Path>,
+    /// The transcript's own clock.
+    pub time: Option<SystemTime>,
+    /// The call. A resumed session may repeat one, under the same [`ToolCall::id`].
+    pub call: Option<&'a ToolCall>,
+    /// The branch that the agent saw in its folder.
+    pub branch: Option<&'a str>,
+    /// The URL of the remote that the agent saw there. It may hold a credential.
+    pub remote: Option<&'a str>,
+    /// The session's first prompt or its title, in the entry that has it.
+    pub title: Option<&'a str>,
+    /// Whether the session may be a fork, which repeats the calls of another.
+    pub may_be_fork: bool,
+}
+
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(Entry<'_>);
+type Open = fn(&Object<'_>, Option<&Path>) -> Option<Box<dyn Reader>>;
+
+/// Where an agent keeps its transcripts, and how they are read and resumed.
+pub(crate) struct Transcripts {
+    /// The folder, where that is not the one that holds its settings.
+    pub(crate) home: Option<Folder>,
+    /// The folders and files in it, separated by spaces.
+    pub(crate) places: &'static str,
+    /// The reader for a file that starts with this record, if it is the agent's.
+    pub(crate) open: Open,
+    /// Reads a database, and returns how many rows were damaged, or `None` if it is another's.
+    pub(crate) read_database: fn(&Path, Sink<'_>) -> io::Result<Option<u64>>,
+    /// The command that resumes a session, up to its id.
+    pub(crate) resume: &'static str,
+    /// Whether a session can be resumed from another folder once its own is gone.
+    pub(crate) resumes_elsewhere: bool,
+}
+
+impl Transcripts {
+    pub(crate) const fn new(places: &'static str, resume: &'static str) -> Self {
+        Self {
+            home: None,
+            places,
+            open: |_, _| None,
+            read_database: |_, _| Ok(None),
+            resume,
+            resumes_elsewhere: false,
+        }
+    }
+}
+
+pub(crate) trait Reader {
+    fn read(&mut self, record: &Object<'_>, sink: Sink<'_>);
+
+    /// A text that every record with a call holds. The long strings of other records are not read.
+    fn call_mark(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether a line leaves the session where it was, so that without a call it adds only a time.
+    fn stays(&self, _line: &[u8]) -> bool {
+        false
+    }
+
+    fn finish(&mut self, _sink: Sink<'_>) {}
+}
+
+/// What a reader knows of the session so far.
+pub(crate) struct Position {
+    pub(crate) agent: Agent,
+    pub(crate) session: String,
+    pub(crate) cwd: Option<PathBuf>,
+    pub(crate) branch: Option<String>,
+    pub(crate) remote: Option<String>,
+    pub(crate) may_be_fork: bool,
+    pub(crate) has_title: bool,
+}
+
+impl Position {
+    pub(crate) fn new(agent: Agent, session: String, cwd: Option<PathBuf>) -> Self {
+        Self {
+            agent,
+            session,
+            cwd,
+            branch: None,
+            remote: None,
+            may_be_fork: false,
+            has_title: false,
+        }
+    }
+
+    /// Takes the session, the folder and the branch from a record that repeats them.
+    pub(crate) fn follow(&mut self, record: &Object<'_>) {
+        if let Some(session) = record.text("sessionId").filter(|session| *session != self.session) {
+            (self.session, self.has_title) = (session.into_owned(), false);
+        }
+        if record
+            .text("cwd")
+            .is_some_and(|cwd| self.cwd.as_ref().is_none_or(|known| known.as_os_str() != &*cwd))
+        {
+            self.cwd = record.path("cwd");
+        }
+        let branch = record.text("gitBranch");
+        if branch.as_deref() != self.branch.as_deref() {
+            self.branch = branch.map(String::from);
+        }
+    }
+
+    pub(crate) fn entry(&self, time: Option<SystemTime>) -> Entry<'_> {
+        Entry {
+            agent: self.agent,
+            session: &self.session,
+            cwd: self.cwd.as_deref(),
+            time,
+            call: None,
+            branch: self.branch.as_deref(),
+            remote: self.remote.as_deref(),
+            title: None,
+            may_be_fork: self.may_be_fork,
+        }
+    }
+
+    pub(crate) fn call(
+        &self,
+        tool: Option<String>,
+        id: Option<String>,
+        input: Option<&RawValue>,
+    ) -> ToolCall {
+        let (session, cwd) =
+            (Some(self.session.clone()), self.cwd.clone().filter(|cwd| cwd.is_absolute()));
+        let mut call =
+            ToolCall { session, id, cwd, tool: tool.unwrap_or_default(), ..ToolCall::default() };
+        read_input(self.agent, &mut call, input);
+        call
+    }
+
+    /// Passes on the call whose name, id and input are the fields `keys` of `block`.
+    pub(crate) fn emit_call(
+        &self,
+        block: &Object<'_>,
+        keys: [&str; 3],
+        time: Option<SystemTime>,
+        sink: Sink<'_>,
+    ) {
+        let call = self.call(block.string(keys[0]), block.string(keys[1]), block.raw(keys[2]));
+        sink(Entry { call: Some(&call), ..self.entry(time) });
+    }
+
+    /// Passes on the message at `key` if it is the first prompt. What an agent adds by itself
+    /// starts with a tag or a heading.
+    pub(crate) fn emit_title(&mut self, message: &Object<'_>, key: &str, sink: Sink<'_>) {
+        let text = (!self.has_title).then(|| message.message(key)).flatten();
+        if let Some(text) = text
+            .filter(|text| !text.trim_start().starts_with('<') && !text.starts_with("# AGENTS.md"))
+        {
+            self.has_title = true;
+            sink(Entry { title: Some(&text), ..self.entry(None) });
+        }
+    }
+}
+
+impl Protocol {
+    /// The folders and files in which it keeps its transcripts.
+    pub fn transcript_places(&self, request: &Request) -> Vec<PathBuf> {
+        let transcripts = &self.transcripts;
+        let home = match &transcripts.home {
+            Some(home) => home.find(request),
+            None => self.agent.folder(request),
+        };
+        home.iter()
+            .flat_map(|home| transcripts.places.split(' ').map(|place| home.join(place)))
+            .collect()
+    }
+
+    /// The shell line that resumes a session which started in `cwd`, if the agent can resume it.
+    /// `fallback` is the folder to use if that one is gone.
+    pub fn resume_line(
+        &self,
+        session: &str,
+        cwd: Option<&Path>,
+        fallback: Option<&Path>,
+        request: &Request,
+    ) -> Option<String> {
+        let transcripts = &self.transcripts;
+        let fallback = fallback.filter(|_| transcripts.resumes_elsewhere);
+        let folder = cwd
+            .into_iter()
+            .chain(fallback)
+            .find(|folder| folder.is_absolute() && folder.is_dir())?;
+        // What must be escaped to be shown would not be pasted back as itself.
+        let is_safe = !session.starts_with('-')
+            && [session, folder.to_str()?].iter().all(|text| printable(text) == *text);
+        let line = format!(
+            "cd {} && {}{}",
+            show_quoted(folder, request.home()),
+            transcripts.resume,
+            show_word(session.as_bytes())
+        );
+        (is_safe && !transcripts.resume.is_empty()).then_some(line)
+    }
+}

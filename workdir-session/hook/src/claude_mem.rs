@@ -1,0 +1,151 @@
+//! Which calls claude-mem's worker may be told of, and the record that it takes.
+//!
+//! A record leaves the machine in a model request, so any doubt means that there is none.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use workdir_core::files::{self, MIB};
+use workdir_core::glob::Matcher;
+use workdir_core::text::without_bom;
+use workdir_core::{Confidence, Context, Request, paths, project_name};
+
+use crate::{Hook, Observation};
+
+const EXCLUDED: &str = "CLAUDE_MEM_EXCLUDED_PROJECTS";
+const DATA_DIR: &str = "CLAUDE_MEM_DATA_DIR";
+
+impl Observation<'_> {
+    /// Decides whether [`to_claude_mem`](Self::to_claude_mem) gives a record. `ignores` says
+    /// whether the user's config covers a path.
+    #[must_use]
+    pub(crate) fn screened_for_claude_mem(
+        mut self,
+        hook: &Hook,
+        context: &Context<'_>,
+        ignores: impl Fn(&Path) -> bool,
+    ) -> Self {
+        self.claude_mem_project = self.screen(hook, context, ignores);
+        self
+    }
+
+    fn screen(
+        &self,
+        hook: &Hook,
+        context: &Context<'_>,
+        ignores: impl Fn(&Path) -> bool,
+    ) -> Option<PathBuf> {
+        let checkout = self.answer().checkout_at_least(Confidence::Medium).ok()??;
+        let (root, main) = (checkout.root(), checkout.main());
+        // claude-mem's own hook files a session under the project of its first prompt.
+        if !hook.is_turn_public(context, self.payload)
+            || hook.first_project(context).as_deref() == Some(main)
+            || ignores(main)
+        {
+            return None;
+        }
+        let call = self.payload.call()?;
+        let mut used = call.all_paths(context.request())?;
+        let is_inside =
+            |path: &PathBuf| context.working_in(path).is_some_and(|own| own.root() == root);
+        if used.is_empty() || !used.iter().all(is_inside) {
+            return None;
+        }
+        // A search of a folder also reads the checkouts inside it.
+        for path in used.clone() {
+            let inner = context.locator().inside(&paths::before_wildcard(&path), context.request());
+            if inner.iter().any(|root| ignores(root)) {
+                return None;
+            }
+            used.extend(inner);
+        }
+        let folders = [root, main].into_iter().chain(call.cwd()).chain(self.payload.cwd());
+        used.extend(folders.map(Path::to_owned));
+        let globs = exclusions(context.request())?;
+        if used.iter().any(|path| covers(&globs, path) || covers(&globs, &paths::real(path))) {
+            return None;
+        }
+        Some(main.to_owned())
+    }
+
+    /// The body for claude-mem's `POST /api/sessions/observations`. There is one only for a call of
+    /// a public turn, whose paths all lie in a repo that is not excluded, and which claude-mem
+    /// would not file there by itself.
+    ///
+    /// Its worker files a whole session under one project, which it names after `cwd`. So each
+    /// project gets a session id of its own, and `cwd` is the main checkout.
+    pub fn to_claude_mem(&self) -> Option<String> {
+        let main = self.claude_mem_project.as_deref()?;
+        let project = project_name(main);
+        let folder =
+            main.ancestors().take(2).find(|folder| folder.ends_with(project)).unwrap_or(main);
+        self.answer().at_least(Confidence::Medium).ok()?.to_str()?;
+        let object = |text: Option<&str>, plain: &str, key: &str| match serde_json::from_str(
+            text.unwrap_or("{}"),
+        ) {
+            Ok(Value::Object(fields)) => Value::Object(fields),
+            Ok(value) => json!({key: value}),
+            Err(_) => json!({key: plain}),
+        };
+        let body = json!({
+            "contentSessionId": format!("{}:{}", self.payload.session()?, project.to_str()?),
+            "cwd": folder.to_str()?,
+            "tool_name": self.tool(),
+            "tool_input": object(self.payload.input(), &self.payload.input_text(), "input"),
+            "tool_response": object(self.payload.output(), &self.payload.output_text(), "output"),
+        });
+        Some(body.to_string())
+    }
+}
+
+fn covers(globs: &[Matcher], path: &Path) -> bool {
+    let mut names = path.ancestors().chain(path.iter().map(Path::new));
+    names.any(|name| globs.iter().any(|glob| glob.is_match(name)))
+}
+
+/// The globs from the variable and from the settings, or nothing if some cannot be read.
+fn exclusions(request: &Request) -> Option<Vec<Matcher>> {
+    let expand = |folder: &Path| request.absolute(&paths::expand_home(folder, request.home()));
+    let folder = match request.var(DATA_DIR) {
+        Some(folder) => expand(folder.as_ref()),
+        None => request.home()?.join(".claude-mem"),
+    };
+    let settings = read_settings(&folder)?;
+    let mut lists = setting(&settings, EXCLUDED)?;
+    // The settings may name another data folder, which has settings of its own.
+    for folder in setting(&settings, DATA_DIR)? {
+        lists.extend(setting(&read_settings(&expand(folder.as_ref()))?, EXCLUDED)?);
+    }
+    if let Some(list) = request.var(EXCLUDED) {
+        lists.push(list.to_str()?.to_owned());
+    }
+    let globs = lists.iter().flat_map(|list| list.split(',')).map(str::trim);
+    globs.filter(|glob| !glob.is_empty()).map(|glob| compile(glob, request)).collect()
+}
+
+fn read_settings(folder: &Path) -> Option<Value> {
+    match files::read(&folder.join("settings.json"), MIB) {
+        Ok(bytes) => serde_json::from_slice(without_bom(&bytes)).ok().filter(Value::is_object),
+        Err(error) if files::is_absent(&error) => Some(Value::Null),
+        Err(_) => None,
+    }
+}
+
+/// A key's values, at the top and under `env`, or nothing if one is not text.
+fn setting(settings: &Value, key: &str) -> Option<Vec<String>> {
+    let values = [&settings[key], &settings["env"][key]].into_iter();
+    let given = values.filter(|value| !value.is_null() && **value != "");
+    given.map(|value| value.as_str().map(str::to_owned)).collect()
+}
+
+/// claude-mem knows only `~`, `*`, `**` and `?`. Where its globs and ours differ, this one matches
+/// more: any star spans folders, and a bracket stands for any character.
+fn compile(glob: &str, request: &Request) -> Option<Matcher> {
+    let path = paths::expand_home(Path::new(glob), request.home());
+    let mut glob = path.to_str()?.replace('\\', "/").replace(['[', ']', '{', '}'], "?");
+    while glob.contains("**") {
+        glob = glob.replace("**", "*");
+    }
+    let folder = glob.trim_end_matches("/*").trim_end_matches('/');
+    Matcher::new(if folder.is_empty() { "*" } else { folder }, false)
+}

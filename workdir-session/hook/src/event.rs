@@ -1,0 +1,248 @@
+//! Handling an agent's hook payload.
+
+use std::path::Path;
+
+use workdir_agents::{Event, Payload, Reply, Target, ToolCall, touches};
+use workdir_core::{Context, Finding, Request, Warning};
+use workdir_session::{Evidence, StateError};
+
+use crate::{CallReview, Hook};
+
+/// Whether a hook may stop a call.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Guard {
+    /// What the gates find is only a note to the agent.
+    #[default]
+    Off,
+    /// It denies a call for the findings that are certain.
+    On,
+}
+
+/// What came of a hook payload.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Handled {
+    /// What to tell the agent, if anything.
+    pub reply: Option<Reply>,
+    /// What went wrong. None of it should stop the agent.
+    pub warnings: Vec<Warning>,
+    /// What to tell the user, if anything.
+    pub message: Option<String>,
+}
+
+impl Handled {
+    /// What the hook should print, if anything.
+    pub fn output(&self, payload: &Payload) -> Option<String> {
+        payload.output_for(self.reply.as_ref(), self.message.as_deref())
+    }
+}
+
+impl Hook {
+    /// Records what the payload shows, and works out the reply. `base` supplies the environment,
+    /// clock and process; the folder and the session come from the payload.
+    pub fn handle(&self, base: &Request, payload: &Payload, guard: Guard) -> Handled {
+        let request = payload.request(base);
+        let context = self.engine.context(&request);
+        let mut warnings = self.config_warnings.to_vec();
+        // This is asked first, because the first write replaces a damaged file.
+        let problems = self.problems(&context);
+        if !can_tell_user(payload) && self.sessions.warning(&context).is_some() {
+            return Handled { warnings, ..Handled::default() };
+        }
+        let reply = match (payload.event(), payload.call()) {
+            (Event::SessionStart | Event::SubagentStart | Event::Prompt, _) => {
+                self.note(&context, payload, &mut warnings)
+            }
+            (Event::ContextLost, _) => {
+                warnings.extend(
+                    self.owe_note(&context, payload).err().and_then(|error| error.to_warning()),
+                );
+                None
+            }
+            (Event::BeforeCall | Event::AfterCall, Some(call)) => {
+                self.call(&request, payload, call, guard, &mut warnings)
+            }
+            _ => None,
+        };
+        Handled { message: self.message(&context, payload, &problems), reply, warnings }
+    }
+
+    /// What the user must hear of: a bad config, and a pin that does not hold or may not.
+    fn problems(&self, context: &Context<'_>) -> Vec<String> {
+        let config = self.config_warnings.iter();
+        let unusable = config.filter(|warning| warning.code() == Warning::CONFIG_UNUSABLE);
+        let mut problems: Vec<_> = unusable.map(Warning::to_string).collect();
+        problems.extend(self.sessions.warning(context).map(|warning| warning.to_string()));
+        problems.extend(self.engine.broken_pin(context));
+        problems
+    }
+
+    /// Tells the user of the problems once in a session, or at each prompt if no state can be kept.
+    fn message(
+        &self,
+        context: &Context<'_>,
+        payload: &Payload,
+        problems: &[String],
+    ) -> Option<String> {
+        if problems.is_empty() || !can_tell_user(payload) {
+            return None;
+        }
+        let message = problems.join("\n");
+        let starts_turn = matches!(payload.event(), Event::SessionStart | Event::Prompt);
+        let is_first = self.is_first_mention(context, payload, &message);
+        is_first.unwrap_or(starts_turn).then_some(message)
+    }
+
+    /// The `SPATIAL AWARENESS` note, at a start or when it has changed.
+    fn note(
+        &self,
+        context: &Context<'_>,
+        payload: &Payload,
+        warnings: &mut Vec<Warning>,
+    ) -> Option<Reply> {
+        let target = self.note_engine.resolve(context);
+        warnings.extend(self.sessions.hold_pin(context).err().and_then(|error| error.to_warning()));
+        let is_problem = |warning: &&Warning| warning.code() != Warning::WORKING_ELSEWHERE;
+        warnings.extend(target.warnings().iter().filter(is_problem).cloned());
+        let is_news = self.record_turn(context, payload, &target).unwrap_or_else(|error| {
+            warnings.extend(error.to_warning());
+            // With no memory of what it said, the hook would repeat itself at every prompt.
+            false
+        });
+        let is_start = matches!(payload.event(), Event::SessionStart | Event::SubagentStart);
+        (is_news || is_start).then(|| crate::note::note(&target, context))
+    }
+
+    fn call(
+        &self,
+        turn: &Request,
+        payload: &Payload,
+        call: &ToolCall,
+        guard: Guard,
+        warnings: &mut Vec<Warning>,
+    ) -> Option<Reply> {
+        let request = with_call(turn, payload, call);
+        let context = self.engine.context(&request);
+        let findings = self.findings(&context, payload);
+        warnings.extend(
+            context.take_warnings().into_iter().filter(|warning| {
+                guard == Guard::On && warning.code() == Warning::COMMAND_UNREADABLE
+            }),
+        );
+
+        let targets = match payload.event() {
+            Event::BeforeCall => {
+                call.targets_ahead(&workdir_command::invocations(&context), &request)
+            }
+            _ => call.targets(&request),
+        };
+        let evidence = self.evidence(&context, &targets, warnings);
+        let review =
+            CallReview { findings: &findings, evidence: &evidence, is_guarded: guard == Guard::On };
+        let reply = self.handle_call(&context, payload, &review).unwrap_or_else(|error| {
+            warnings.extend(error.to_warning());
+            review.stateless_reply(payload)
+        });
+        warnings.extend(self.sessions.warning(&context));
+        if matches!(reply, Some(Reply::Deny(_))) {
+            return reply;
+        }
+        if payload.by_subagent() {
+            let outcome = self.tell_parent(turn, &context, payload, evidence);
+            warnings.extend(outcome.err().and_then(|error| error.to_warning()));
+        }
+        let is_note_due = reply.is_none() && payload.takes_note() && self.owes_note(&context);
+        if is_note_due { self.note(&self.engine.context(turn), payload, warnings) } else { reply }
+    }
+
+    /// Records a subagent's call in its session's state too.
+    fn tell_parent(
+        &self,
+        turn: &Request,
+        context: &Context<'_>,
+        payload: &Payload,
+        evidence: Vec<Evidence>,
+    ) -> Result<(), StateError> {
+        let request = turn.clone().by_agent(None);
+        let parent = self.engine.context(&request);
+        if !evidence.is_empty() {
+            let evidence: Vec<_> = evidence.into_iter().map(Evidence::by_subagent).collect();
+            self.sessions.record(&parent, &evidence)?;
+        }
+        let is_shell_call = payload.call().is_some_and(|call| call.command().is_some());
+        if is_shell_call && payload.is_first_sight() {
+            let used = context.working_set();
+            let checkout = used.iter().find(|used| used.wrote()).or(used.first());
+            self.sessions.note_subagent_shell(&parent, checkout.map(|used| used.path()))?;
+        }
+        Ok(())
+    }
+
+    /// What the gates make of the call. After it has run, only a missing file is still worth a
+    /// word.
+    fn findings(&self, context: &Context<'_>, payload: &Payload) -> Vec<Finding> {
+        if !payload.is_first_sight() && !payload.reports_missing_file() {
+            return Vec::new();
+        }
+        let is_due = |finding: &&Finding| {
+            payload.is_first_sight() || finding.code() == Finding::WRONG_SUBFOLDER
+        };
+        self.engine.review(context).findings().iter().filter(is_due).cloned().collect()
+    }
+
+    /// What the call shows, in the order in which to record it.
+    fn evidence(
+        &self,
+        context: &Context<'_>,
+        targets: &[Target],
+        warnings: &mut Vec<Warning>,
+    ) -> Vec<Evidence> {
+        let now = context.request().now();
+        // Comparing whole checkouts would read their remotes.
+        let mut checkouts = Vec::new();
+        let touched = touches(targets, |path| {
+            let checkout = context.working_in(path)?;
+            let root = checkout.root().to_owned();
+            checkouts.push(checkout);
+            Some(root)
+        });
+        warnings.extend(self.sessions.remember(context, &checkouts));
+        let new_repo = targets.iter().any(Target::is_in_new_repo).then(|| Evidence::new_repo(now));
+        let mut evidence = Vec::new();
+        for (root, touch) in touched.into_iter().rev() {
+            evidence.push(touch.evidence(root, now));
+        }
+        for target in targets.iter().filter(|target| target.is_written()) {
+            let checkout = context.touched_by(target.path());
+            if let Some(weak) = checkout.filter(|checkout| !checkout.is_healthy()) {
+                evidence.push(Evidence::weak(weak.root(), now));
+            }
+        }
+        evidence.extend(new_repo);
+        evidence
+    }
+}
+
+fn can_tell_user(payload: &Payload) -> bool {
+    payload.takes_note() || payload.event() == Event::BeforeCall
+}
+
+/// The request that the gates review. A guess is no grounds for a finding.
+fn with_call(turn: &Request, payload: &Payload, call: &ToolCall) -> Request {
+    // An edit that has failed was looking for its file, as a read is.
+    let failed = call.writes().iter().filter(|_| payload.event() == Event::AfterCall);
+    let mut request = turn
+        .clone()
+        .without_guesses()
+        .without_searches()
+        .writing(call.writes())
+        .reading(call.reads().iter().chain(failed));
+    if let Some(command) = call.command() {
+        request = request.command(command);
+    }
+    if call.cwd() != payload.cwd() {
+        request = request.starting_in(call.cwd().unwrap_or(Path::new("")));
+    }
+    request
+}

@@ -1,0 +1,38 @@
+//! Answers a coding agent's events: the note that says where it is, the guard that stops a call in
+//! the wrong place, and the observation for a memory worker. The guard's policy lives here alone.
+
+mod claude_mem;
+mod event;
+mod note;
+mod observation;
+mod observe;
+mod state;
+
+use workdir_core::{Engine, Warning};
+use workdir_session::Sessions;
+
+pub use self::event::{Guard, Handled};
+pub use self::observation::{Observation, PREAMBLE};
+use self::state::CallReview;
+
+/// What answers an agent's events.
+#[derive(Clone, Debug)]
+pub struct Hook {
+    engine: Engine,
+    note_engine: Engine,
+    sessions: Sessions,
+    config_warnings: Vec<Warning>,
+}
+
+impl Hook {
+    /// `engine` judges calls. `note_engine` says where the session's writes belong, and has
+    /// [`Sessions::write_target_signal`] in place of the sticky signal.
+    pub fn new(
+        engine: Engine,
+        note_engine: Engine,
+        sessions: Sessions,
+        config_warnings: Vec<Warning>,
+    ) -> Self {
+        Self { engine, note_engine, sessions, config_warnings }
+    }
+}

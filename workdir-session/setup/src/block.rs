@@ -1,0 +1,59 @@
+//! The marked block in a shell's start-up file, which need not be UTF-8.
+
+use std::ops::Range;
+
+const START: &str = "# >>> workdir >>>";
+const END: &str = "# <<< workdir <<<";
+
+/// The file with the block that `lines` makes, or without a block if there is no `lines`.
+///
+/// A new block always follows one added newline, unless it starts a new file. Taking it out can
+/// therefore tell a file that had no last newline, an empty file and a missing one apart.
+pub(super) fn edit(
+    file: Option<&[u8]>,
+    lines: Option<super::BlockLines<'_>>,
+) -> Result<Option<Vec<u8>>, String> {
+    let bytes = file.unwrap_or_default();
+    if bytes.contains(&0) {
+        return Err("it is not plain text; save it as UTF-8".to_owned());
+    }
+    let block = |old: Option<&str>| {
+        lines.map(|lines| format!("{START}\n{}\n{END}\n", lines(old).trim_end()))
+    };
+    let Some(range) = find(bytes)? else {
+        let gap = if file.is_some() { "\n" } else { "" };
+        return Ok(block(None)
+            .map(|block| [bytes, gap.as_bytes(), block.as_bytes()].concat())
+            .or(file.map(Vec::from)));
+    };
+    let (before, after) = (&bytes[..range.start], &bytes[range.end..]);
+    if let Some(block) = block(Some(&String::from_utf8_lossy(&bytes[range]))) {
+        return Ok(Some([before, block.as_bytes(), after].concat()));
+    }
+    // The newline stays if the lines on either side of the block need it.
+    let joined = before
+        .strip_suffix(b"\n")
+        .filter(|rest| after.is_empty() || rest.is_empty() || rest.ends_with(b"\n"));
+    Ok((!before.is_empty() || !after.is_empty())
+        .then(|| [joined.unwrap_or(before), after].concat()))
+}
+
+/// The block's lines, with its markers.
+fn find(bytes: &[u8]) -> Result<Option<Range<usize>>, String> {
+    let (mut offset, mut markers) = (0, Vec::new());
+    for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+        let text = workdir_core::text::without_bom(line).trim_ascii();
+        markers.extend(
+            [START, END]
+                .iter()
+                .find(|marker| text == marker.as_bytes())
+                .map(|marker| (*marker, offset..offset + line.len())),
+        );
+        offset += line.len();
+    }
+    match &markers[..] {
+        [] => Ok(None),
+        [(START, first), (END, last)] => Ok(Some(first.start..last.end)),
+        _ => Err(format!("it does not have one `{START}` line and then one `{END}` line")),
+    }
+}

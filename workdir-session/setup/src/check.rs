@@ -1,0 +1,215 @@
+//! Checks an installation for the failures that would otherwise be silent.
+
+use std::fs;
+use std::path::Path;
+use std::time::SystemTime;
+
+use serde::Serialize;
+use workdir_agents::{Protocol, TranscriptFile};
+use workdir_command::shell;
+use workdir_core::files::{self, MIB};
+use workdir_core::time::ago;
+use workdir_core::{Request, Warning};
+use workdir_session::Agent;
+
+use crate::{Installer, find_program, has_guard, is_installed};
+
+/// Bounds the search for a session that the hooks should have seen.
+const MAX_ENTRIES: usize = 20_000;
+
+/// How one check came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Health {
+    /// All is well.
+    Ok,
+    /// Nothing is broken, but there is something to know.
+    Note,
+    /// Something does not work.
+    Problem,
+}
+
+/// What was checked and what was found. It serialises to an item of `doctor --json`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// `config`, `roots`, `state`, `pin`, `recall`, or the name of a shell or an agent.
+    pub name: String,
+    /// How it came out.
+    pub status: Health,
+    /// What was found, for people.
+    pub detail: String,
+    /// What to do. Every problem has one.
+    pub fix: Option<String>,
+}
+
+impl Check {
+    fn new(name: &str, status: Health, detail: impl Into<String>, fix: Option<String>) -> Self {
+        Self { name: name.to_owned(), status, detail: detail.into(), fix }
+    }
+
+    /// A check that passed.
+    pub fn ok(name: &str, detail: impl Into<String>) -> Self {
+        Self::new(name, Health::Ok, detail, None)
+    }
+
+    /// A check that failed.
+    pub fn problem(name: &str, detail: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self::new(name, Health::Problem, detail, Some(fix.into()))
+    }
+
+    /// A warning ends with its remedy, after a semicolon.
+    pub fn of_warning(name: &str, warning: &Warning) -> Self {
+        let (detail, fix) =
+            warning.message().rsplit_once("; ").unwrap_or((warning.message(), "correct that"));
+        Self::problem(name, detail, fix)
+    }
+}
+
+/// A shell's start-up file.
+#[derive(Clone, Copy, Debug)]
+pub struct StartUp<'a> {
+    /// The shell's name, as `setup` takes it.
+    pub shell: &'a str,
+    /// The file.
+    pub path: &'a Path,
+    /// Whether this is the user's own shell, which should have the hook.
+    pub is_default: bool,
+}
+
+impl Installer<'_> {
+    /// Whether a shell loads the prompt hook. A shell that is not the user's own need not.
+    pub fn check_shell(&self, start_up: &StartUp<'_>) -> Option<Check> {
+        let request = self.request;
+        let (name, file) = (start_up.shell, request.show(start_up.path));
+        let fix = format!("run `{} setup {name}`", self.app.command());
+        let bytes = files::read(start_up.path, 16 * MIB).unwrap_or_default();
+        let Some(program) = String::from_utf8_lossy(&bytes)
+            .lines()
+            .find_map(|line| init_program(line, name, request))
+        else {
+            return start_up.is_default.then(|| {
+                Check::problem(name, format!("{file} does not load the prompt hook"), fix)
+            });
+        };
+        Some(match find_program(&program, request) {
+            Some(_) => Check::ok(name, format!("{file} loads the prompt hook")),
+            None => {
+                Check::problem(name, format!("{file} runs {program}, which does not exist"), fix)
+            }
+        })
+    }
+
+    /// Whether an agent has the hooks and runs them. `last_run` is when they last saw a session.
+    pub fn check_agent(&self, agent: Agent, last_run: Option<SystemTime>) -> Option<Check> {
+        let (request, name) = (self.request, agent.name());
+        let (path, fix) = (
+            Protocol::of(agent).settings_file(request)?,
+            format!("run `{} setup {name}`", self.app.command()),
+        );
+        let file = request.show(&path);
+        let hooks = match self.installed_hooks(agent) {
+            Ok(hooks) => hooks,
+            Err(error) => {
+                return Some(Check::of_warning(name, &Warning::new("", error.to_string())));
+            }
+        };
+        if hooks.is_empty() {
+            let detail =
+                format!("{file} has no workdir hooks, which is right if you use the plugin");
+            return is_installed(agent, request)
+                .then(|| Check::new(name, Health::Note, detail, Some(fix)));
+        }
+        if let Some(program) = hooks
+            .iter()
+            .filter_map(|words| words.first())
+            .find(|program| !program.starts_with('$') && find_program(program, request).is_none())
+        {
+            return Some(Check::problem(
+                name,
+                format!("the hooks in {file} run {program}, which does not exist"),
+                fix,
+            ));
+        }
+        let guard = if has_guard(&hooks) { "with the guard" } else { "without the guard" };
+        let installed = path.metadata().and_then(|metadata| metadata.modified()).ok()?;
+        let advice = Protocol::of(agent).advice().map(str::to_owned);
+        Some(match last_run {
+            Some(time) => Check::ok(
+                name,
+                format!(
+                    "the hooks are in {file}, {guard}, and last saw a session {}",
+                    ago(time, request.now())
+                ),
+            ),
+            None if has_session_since(agent, installed, request) => {
+                let fix = advice.unwrap_or_else(|| {
+                    format!("restart {name}, and check that its hooks are turned on")
+                });
+                Check::problem(
+                    name,
+                    format!("the hooks in {file} have never run, though {name} has"),
+                    fix,
+                )
+            }
+            None => Check::new(
+                name,
+                Health::Note,
+                format!("the hooks are in {file}, {guard}, and have never run"),
+                advice,
+            ),
+        })
+    }
+
+    /// The note for an agent whose hooks are installed without the guard.
+    pub fn check_guard(&self, agent: Agent) -> Option<Check> {
+        let hooks = self.installed_hooks(agent).ok()?;
+        if hooks.is_empty() || has_guard(&hooks) || !Protocol::of(agent).can_be_guarded() {
+            return None;
+        }
+        let detail = "the guard is off, so a call in the wrong place gets a note and still runs";
+        let fix = format!("run `{} setup {agent} --guard`", self.app.command());
+        Some(Check::new(agent.name(), Health::Note, detail, Some(fix)))
+    }
+}
+
+/// The program that a line runs `init` with, in any shell's way of loading its output.
+fn init_program(line: &str, shell: &str, request: &Request) -> Option<String> {
+    let line = line
+        .trim()
+        .strip_prefix("# made by:")
+        .or(Some(line.trim()).filter(|line| !line.starts_with('#')))?;
+    let (start, _) = line.split_once(&format!(" init {shell}"))?;
+    let start = ["\"$(", "(& ", "; and "]
+        .iter()
+        .fold(start, |start, opening| start.split_once(opening).map_or(start, |(_, rest)| rest));
+    let script = shell::read_past(start, Path::new(""), request).ok()?;
+    let program = script.invocations().last()?.words().first()?.as_str()?;
+    program.contains("workdir").then(|| program.to_owned())
+}
+
+fn has_session_since(agent: Agent, time: SystemTime, request: &Request) -> bool {
+    let mut pending = Protocol::of(agent).transcript_places(request);
+    for _ in 0..MAX_ENTRIES {
+        let Some(path) = pending.pop() else { break };
+        let Ok(metadata) = path.symlink_metadata() else { continue };
+        // A session that was already open when the hooks were added does not run them.
+        let is_later =
+            metadata.created().or(metadata.modified()).is_ok_and(|started| started > time);
+        if is_later && TranscriptFile::named(&path.to_string_lossy()).is_some() {
+            return true;
+        }
+        pending.extend(
+            metadata
+                .is_dir()
+                .then(|| fs::read_dir(path).ok())
+                .flatten()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.path()),
+        );
+    }
+    false
+}

@@ -1,0 +1,182 @@
+//! A change to one of the user's files.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use workdir_core::files::{self, MIB};
+use workdir_core::platform;
+use workdir_core::text::without_bom;
+
+const MAX_FILE: u64 = 16 * MIB;
+const MAX_LINKS: usize = 40;
+
+/// A file could not be set up. It is as it was.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// There is no home folder.
+    #[error("cannot find the settings; set HOME")]
+    NoHome,
+    /// It cannot be read, or has the wrong shape.
+    #[error("left {} alone, because {problem}; correct it and run this again", .path.display())]
+    #[non_exhaustive]
+    Unusable {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// Another program saved it after it was read.
+    #[error(
+        "left {} alone, because another program has just saved it; run this again",
+        .path.display()
+    )]
+    #[non_exhaustive]
+    Changed {
+        /// The file.
+        path: PathBuf,
+    },
+    /// The file system refused.
+    #[error("cannot write {}: {cause}; use --print and merge the result by hand", .path.display())]
+    #[non_exhaustive]
+    Write {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        #[source]
+        cause: io::Error,
+    },
+}
+
+/// What a file holds, and what it should hold. `None` stands for no file.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    path: PathBuf,
+    before: Option<Vec<u8>>,
+    after: Option<Vec<u8>>,
+}
+
+impl Edit {
+    pub(super) fn open(path: PathBuf) -> Result<Self, SetupError> {
+        match read(&path) {
+            Ok(before) => Ok(Self { path, after: before.clone(), before }),
+            Err(error) => Err(SetupError::Unusable { path, problem: error.to_string() }),
+        }
+    }
+
+    pub(super) fn with_bytes(
+        self,
+        change: impl FnOnce(Option<&[u8]>) -> Result<Option<Vec<u8>>, String>,
+    ) -> Result<Self, SetupError> {
+        match change(self.before.as_deref()) {
+            Ok(after) => Ok(Self { after, ..self }),
+            Err(problem) => Err(SetupError::Unusable { path: self.path, problem }),
+        }
+    }
+
+    /// `change` sees the text without its byte order mark, which is kept.
+    pub(super) fn with_text(
+        self,
+        change: impl FnOnce(Option<&str>) -> Result<Option<String>, String>,
+    ) -> Result<Self, SetupError> {
+        self.with_bytes(|bytes| {
+            let (mark, text) = split_bom(bytes.unwrap_or_default())?;
+            Ok(change(bytes.map(|_| text))?.map(|text| [mark, text.as_bytes()].concat()))
+        })
+    }
+
+    /// What `read` makes of the text, which is empty if there is no file.
+    pub(super) fn read_text<T>(
+        self,
+        read: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Result<T, SetupError> {
+        split_bom(self.before.as_deref().unwrap_or_default())
+            .and_then(|(_, text)| read(text))
+            .map_err(|problem| SetupError::Unusable { path: self.path, problem })
+    }
+
+    /// The file that it changes.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What the file will hold, which is nothing if it is to be deleted.
+    pub fn result(&self) -> &[u8] {
+        self.after.as_deref().unwrap_or_default()
+    }
+
+    /// Whether applying it would change the file.
+    pub fn is_change(&self) -> bool {
+        self.before != self.after
+    }
+
+    /// Replaces the file, or the one that it links to, keeping its mode and its owner.
+    pub fn apply(&self) -> Result<(), SetupError> {
+        match self.is_change().then(|| self.write()) {
+            None | Some(Ok(true)) => Ok(()),
+            Some(Ok(false)) => Err(SetupError::Changed { path: self.path.clone() }),
+            Some(Err(cause)) => Err(SetupError::Write { path: self.path.clone(), cause }),
+        }
+    }
+
+    /// Returns `false`, having written nothing, if the file is no longer as it was read.
+    fn write(&self) -> io::Result<bool> {
+        let is_as_read = || Ok::<_, io::Error>(read(&self.path)? == self.before);
+        // Link by link, because the last target need not exist yet.
+        let follow = |path: &PathBuf| Some(path.parent()?.join(path.read_link().ok()?));
+        let target = std::iter::successors(Some(self.path.clone()), follow)
+            .take(MAX_LINKS)
+            .last()
+            .unwrap_or_default();
+        let Some(bytes) = &self.after else {
+            return if is_as_read()? { fs::remove_file(target).map(|()| true) } else { Ok(false) };
+        };
+        let folder = target.parent().unwrap_or(&target);
+        platform::create_folder(folder)?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        platform::give_to_folder_owner(draft.as_file(), draft.path());
+        draft.write_all(bytes)?;
+        if let Ok(metadata) = target.metadata() {
+            platform::copy_access(&metadata, draft.as_file())?;
+        }
+        draft.as_file().sync_all()?;
+        // The other programs take no lock, so the look comes as late as it can.
+        if !is_as_read()? {
+            return Ok(false);
+        }
+        draft.persist(target)?;
+        Ok(true)
+    }
+}
+
+/// The byte order mark, which may be empty, and the text after it.
+fn split_bom(bytes: &[u8]) -> Result<(&[u8], &str), String> {
+    let (mark, text) = bytes.split_at(bytes.len() - without_bom(bytes).len());
+    Ok((mark, str::from_utf8(text).map_err(|_| "it is not UTF-8")?))
+}
+
+fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    match files::read(path, MAX_FILE) {
+        Err(error) if files::is_absent(&error) => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_save_by_another_program_is_kept_and_no_draft_is_left() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.json");
+        fs::write(&path, "old").unwrap();
+        let edit =
+            Edit::open(path.clone()).unwrap().with_bytes(|_| Ok(Some(b"ours".to_vec()))).unwrap();
+        fs::write(&path, "theirs").unwrap();
+        assert!(matches!(edit.apply(), Err(SetupError::Changed { .. })));
+        assert_eq!(fs::read_to_string(path).unwrap(), "theirs");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+}

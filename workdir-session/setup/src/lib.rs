@@ -1,0 +1,144 @@
+//! Installing the hooks in agents' settings and in shells' start-up files.
+//!
+//! A change is first worked out as an [`Edit`], which can be shown or applied. Removing the hooks
+//! gives back every byte that the file had before.
+
+mod block;
+mod check;
+mod edit;
+mod hooks;
+mod json;
+
+use std::path::{Path, PathBuf};
+
+use workdir_agents::{HookCommand, Hooks, Protocol};
+use workdir_core::{App, Request, platform};
+use workdir_session::Agent;
+
+pub use self::check::{Check, Health, StartUp};
+pub use self::edit::{Edit, SetupError};
+
+/// Makes what goes in a start-up file's marked block, given what is there now.
+pub type BlockLines<'a> = &'a dyn Fn(Option<&str>) -> String;
+
+/// What to do to a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    /// Add the hooks, or bring them up to date.
+    Install {
+        /// Whether they may deny calls. `None` keeps what the file has, and guards a first set-up.
+        guard: Option<bool>,
+    },
+    /// Take the hooks out.
+    Remove,
+}
+
+/// The binary that the hooks will run, and the app that it acts for.
+#[derive(Clone, Debug)]
+pub struct Installer<'a> {
+    program: PathBuf,
+    app: &'a App,
+    request: &'a Request,
+}
+
+impl<'a> Installer<'a> {
+    /// An installer for this very binary.
+    ///
+    /// It is named in full, because an agent's `PATH` may not be the shell's. A link on the `PATH`
+    /// is preferred to its target, which a package manager moves at each upgrade.
+    pub fn new(app: &'a App, request: &'a Request) -> Self {
+        let own = std::env::current_exe().and_then(|own| platform::canonicalize(&own)).ok();
+        let link =
+            on_path("workdir", request).find(|program| platform::canonicalize(program).ok() == own);
+        Self { program: link.or(own).unwrap_or_else(|| "workdir".into()), app, request }
+    }
+
+    /// The binary that the hooks will run.
+    pub fn program(&self) -> &Path {
+        &self.program
+    }
+
+    /// The agents that have a folder of settings, or a command on the `PATH`.
+    pub fn installed_agents(&self) -> impl Iterator<Item = Agent> {
+        Agent::ALL.iter().copied().filter(|agent| is_installed(*agent, self.request))
+    }
+
+    /// The change to an agent's settings.
+    pub fn edit_agent(&self, agent: Agent, action: Action) -> Result<Edit, SetupError> {
+        let edit =
+            Edit::open(Protocol::of(agent).settings_file(self.request).ok_or(SetupError::NoHome)?)?;
+        let hooks = |is_guarded| self.hooks(agent, is_guarded);
+        let own = hooks::Own { program: &self.program };
+        edit.with_text(|text| match action {
+            Action::Install { guard } => {
+                let installed = own.commands(text.unwrap_or_default(), &hooks(false))?;
+                let is_guarded = guard.unwrap_or(installed.is_empty() || has_guard(&installed));
+                own.add(text, hooks(is_guarded)).map(Some)
+            }
+            Action::Remove => text.map_or(Ok(None), |text| own.remove(text, &hooks(false))),
+        })
+    }
+
+    /// The change to a shell's start-up file. Without `lines`, the block is taken out.
+    pub fn edit_start_up(
+        &self,
+        path: PathBuf,
+        lines: Option<BlockLines<'_>>,
+    ) -> Result<Edit, SetupError> {
+        Edit::open(path)?.with_bytes(|bytes| block::edit(bytes, lines))
+    }
+
+    /// The words of each of workdir's hooks in an agent's settings.
+    pub(crate) fn installed_hooks(&self, agent: Agent) -> Result<Vec<Vec<String>>, SetupError> {
+        let Some(path) = Protocol::of(agent).settings_file(self.request) else {
+            return Ok(Vec::new());
+        };
+        let own = hooks::Own { program: &self.program };
+        Edit::open(path)?.read_text(|text| own.commands(text, &self.hooks(agent, false)))
+    }
+
+    fn hooks(&self, agent: Agent, is_guarded: bool) -> Hooks {
+        Protocol::of(agent).hooks(&HookCommand {
+            program: &self.program,
+            app: self.app,
+            is_guarded,
+        })
+    }
+
+    /// Whether a hook should stay silent, because the agent's own settings will run workdir for the
+    /// same event. That is so for a plugin's hook, and for one that another agent has borrowed.
+    pub fn is_duplicate(&self, sender: Agent) -> bool {
+        let runs = |words: &Vec<String>| {
+            words.first().is_some_and(|program| find_program(program, self.request).is_some())
+        };
+        self.installed_hooks(sender).is_ok_and(|hooks| hooks.iter().any(runs))
+    }
+}
+
+pub(crate) fn has_guard(commands: &[Vec<String>]) -> bool {
+    commands.iter().flatten().any(|word| word == "--guard")
+}
+
+pub(crate) fn is_installed(agent: Agent, request: &Request) -> bool {
+    agent.folder(request).is_some_and(|folder| folder.is_dir())
+        || agent.programs().any(|name| on_path(name, request).next().is_some())
+}
+
+/// Each program of that name on the `PATH`.
+pub fn on_path(name: &str, request: &Request) -> impl Iterator<Item = PathBuf> {
+    let suffixes: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
+    let folders = request.var("PATH").into_iter().flat_map(std::env::split_paths);
+    let programs = folders.flat_map(move |folder| {
+        suffixes.iter().map(move |suffix| folder.join(format!("{name}{suffix}")))
+    });
+    programs.filter(|program| program.is_absolute() && program.is_file())
+}
+
+/// The file that a hook's first word runs.
+pub(crate) fn find_program(word: &str, request: &Request) -> Option<PathBuf> {
+    match word.contains(['/', '\\']) {
+        true => Some(request.absolute(word.as_ref())).filter(|path| path.is_file()),
+        false => on_path(word, request).next(),
+    }
+}

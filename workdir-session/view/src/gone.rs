@@ -1,0 +1,97 @@
+//! Placing a folder that is gone and that no session saw alive: by a remote that a transcript
+//! logged, or else by the usual names of worktree folders.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use workdir_core::text::lists;
+use workdir_core::{Confidence, paths, project_name};
+
+use crate::places::{Place, Places, Spot};
+
+/// Folders that hold worktrees, besides those that say so in their name.
+const HOLD_WORKTREES: &str = "wt wts trees workspaces";
+
+pub(super) struct Gone {
+    /// The gone folders that sessions started in, placed by the remote that they logged.
+    by_remote: HashMap<PathBuf, Arc<Place>>,
+    by_name: HashMap<String, Vec<PathBuf>>,
+    guesses: HashMap<PathBuf, Option<Arc<Place>>>,
+}
+
+impl Gone {
+    /// `in_view` are the projects that the transcripts show, and `logged` their folders and
+    /// remotes.
+    pub(super) fn new(
+        places: &Places<'_>,
+        in_view: HashSet<PathBuf>,
+        logged: HashSet<(PathBuf, String)>,
+    ) -> Self {
+        let mut mains = HashMap::new();
+        let by_remote = logged.into_iter().filter_map(|(folder, remote)| {
+            let find = |remote: &String| {
+                places.only_with_remote(remote, in_view.iter().map(PathBuf::as_path))
+            };
+            let main = mains.entry(remote).or_insert_with_key(find).clone()?;
+            Some((
+                folder.clone(),
+                Arc::new(Place { checkout: folder, main, band: Confidence::Medium }),
+            ))
+        });
+        let by_remote = by_remote.collect();
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        for main in places.projects().union(&in_view) {
+            by_name
+                .entry(project_name(main).to_string_lossy().into_owned())
+                .or_default()
+                .push(main.clone());
+        }
+        Self { by_remote, by_name, guesses: HashMap::new() }
+    }
+
+    pub(super) fn place(&mut self, spot: &Spot) -> Option<Arc<Place>> {
+        let (folder, around) = match spot {
+            Spot::Found(place) => return Some(Arc::clone(place)),
+            Spot::Gone { folder, around } => (folder, around),
+        };
+        if let Some(place) = folder.ancestors().find_map(|above| self.by_remote.get(above)) {
+            return Some(Arc::clone(place));
+        }
+        let by_name = &self.by_name;
+        let guess = self
+            .guesses
+            .entry(folder.clone())
+            .or_insert_with(|| guess(folder, by_name).map(Arc::new));
+        guess.clone().or_else(|| around.clone())
+    }
+}
+
+/// Tries each folder on the way down for a project's name: `api-fix`, `api.worktrees/fix`,
+/// `…/worktrees/api/fix` or `…/worktrees/1a2b/api`.
+fn guess(folder: &Path, by_name: &HashMap<String, Vec<PathBuf>>) -> Option<Place> {
+    let way: Vec<_> = folder.ancestors().collect::<Vec<_>>().into_iter().rev().collect();
+    let holds_worktrees = |name: &str| {
+        name.to_lowercase().contains("worktree")
+            || lists(HOLD_WORKTREES, name.trim_start_matches('.'))
+    };
+    let name_of = |path: &Path| paths::last_part(path).to_string_lossy().into_owned();
+    way.iter().enumerate().skip(1).find_map(|(depth, &path)| {
+        let (name, parent) = (name_of(path), way[depth - 1]);
+        let is_in_holder = way[..depth].iter().any(|above| holds_worktrees(&name_of(above)));
+        let ends = [name.len()]
+            .into_iter()
+            .chain(name.rmatch_indices(['-', '.', '_']).map(|(end, _)| end));
+        let (mains, suffix) = ends
+            .into_iter()
+            .find_map(|end| Some((by_name.get(&name[..end])?, name.get(end + 1..))))?;
+        let beside = mains.iter().find(|main| main.parent() == Some(parent) && suffix.is_some());
+        let is_holder = suffix.is_some_and(holds_worktrees)
+            || (suffix.is_none() && holds_worktrees(&name_of(parent)));
+        let only = mains.first().filter(|_| mains.len() == 1 && (is_in_holder || is_holder));
+        let checkout = way.get(depth + 1).filter(|_| is_holder).unwrap_or(&path);
+        let main =
+            beside.or(only).filter(|main| !checkout.exists() && !folder.starts_with(main))?;
+        Some(Place { checkout: checkout.to_path_buf(), main: main.clone(), band: Confidence::Low })
+    })
+}

@@ -1,0 +1,147 @@
+//! The `cwd_sessions` view: which sessions worked on which repo.
+//!
+//! It replays the transcripts that the agents keep through the same rules as the live hook.
+//! Transcripts are only ever read. Ids, paths and times are kept, and titles if they are asked for.
+
+mod files;
+mod gone;
+mod past;
+mod places;
+mod replay;
+mod rows;
+mod session;
+mod tally;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::time::Duration;
+
+use workdir_agents::Protocol;
+use workdir_core::{Locator, Request, Warning};
+use workdir_locator::FileSystem;
+use workdir_session::{Agent, KnownCheckout};
+
+pub use self::rows::{CwdSessions, Filing, RepoSessions, Row, Skipped, Unattributed};
+
+/// Each thread may hold one very long line.
+const MAX_THREADS: usize = 4;
+
+/// Which transcripts to read.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Query {
+    /// Files or folders. When empty, the agents' own folders.
+    pub from: Vec<PathBuf>,
+    /// Keeps only the sessions that were active this recently.
+    pub since: Option<Duration>,
+    /// Gives each row a title, which is made from the session's first prompt.
+    pub titles: bool,
+}
+
+/// A path that the query named cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {}: {cause}; name a transcript, or a folder of them", .path.display())]
+pub struct QueryError {
+    path: PathBuf,
+    #[source]
+    cause: io::Error,
+}
+
+/// What the view is built from, besides the transcripts.
+#[non_exhaustive]
+pub struct View<'a> {
+    locator: &'a dyn Locator,
+    file_system: &'a FileSystem,
+    /// The checkouts that any session has used, latest first.
+    pub known: Vec<KnownCheckout>,
+    /// Where checkouts used to be, and where they are now.
+    pub moved: Vec<(PathBuf, PathBuf)>,
+    /// How long a write keeps its weight.
+    pub sticky_for: Duration,
+    /// What went wrong in gathering these.
+    pub warnings: Vec<Warning>,
+}
+
+impl std::fmt::Debug for View<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("View").field("moved", &self.moved).finish_non_exhaustive()
+    }
+}
+
+impl<'a> View<'a> {
+    /// A view that finds checkouts with `locator`, and passes over what `file_system` ignores.
+    pub fn new(locator: &'a dyn Locator, file_system: &'a FileSystem) -> Self {
+        let sticky_for = workdir_session::Options::default().sticky_for;
+        Self {
+            locator,
+            file_system,
+            known: Vec::new(),
+            moved: Vec::new(),
+            sticky_for,
+            warnings: Vec::new(),
+        }
+    }
+    /// Builds the view. `progress` is told the bytes read and the bytes in all, from several
+    /// threads.
+    pub fn sessions(
+        &self,
+        request: &Request,
+        query: &Query,
+        progress: &(dyn Fn(u64, u64) + Sync),
+    ) -> Result<CwdSessions, QueryError> {
+        let named = query.from.iter().map(|path| {
+            let path = request.absolute(path);
+            path.metadata().map(|_| path.clone()).map_err(|cause| QueryError { path, cause })
+        });
+        let mut searched = named.collect::<Result<Vec<_>, _>>()?;
+        if searched.is_empty() {
+            searched = Agent::ALL
+                .iter()
+                .flat_map(|&agent| Protocol::of(agent).transcript_places(request))
+                .collect();
+        }
+        let (transcripts, unreadable) = files::find(&searched);
+
+        let places = places::Places::new(self, request, &self.known);
+        let total = transcripts.iter().map(|file| file.size).sum();
+        let (next, done) = (AtomicUsize::new(0), AtomicU64::new(0));
+        let advance = |bytes| progress(done.fetch_add(bytes, Ordering::Relaxed) + bytes, total);
+        let work = || {
+            let mut replayer = replay::Replayer::new(&places, request, query.titles);
+            let claimed =
+                std::iter::from_fn(|| transcripts.get(next.fetch_add(1, Ordering::Relaxed)));
+            claimed
+                .map(|file| (file.path.as_path(), replayer.read(file, &advance)))
+                .collect::<Vec<(&Path, _)>>()
+        };
+        let threads = std::thread::available_parallelism()
+            .map_or(1, usize::from)
+            .min(MAX_THREADS)
+            .min(transcripts.len());
+        let mut read = std::thread::scope(|scope| {
+            let helpers: Vec<_> = (1..threads)
+                .flat_map(|_| std::thread::Builder::new().spawn_scoped(scope, work))
+                .collect();
+            let mut read = work();
+            read.extend(helpers.into_iter().flat_map(|helper| {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            }));
+            read
+        });
+        // So that the result does not depend on which thread took which file.
+        read.sort_by_key(|(path, _)| path.as_os_str());
+
+        let cutoff = query.since.and_then(|since| request.now().checked_sub(since));
+        let tally = tally::Tally { request, places: &places, sticky_for: self.sticky_for, cutoff };
+        let (rows, mut skipped) = tally.rows(read.into_iter().map(|(_, file)| file));
+        skipped.files += unreadable;
+        Ok(CwdSessions {
+            rows,
+            skipped,
+            searched,
+            transcripts: transcripts.len(),
+            warnings: self.warnings.clone(),
+        })
+    }
+}

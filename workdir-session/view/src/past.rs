@@ -1,0 +1,126 @@
+//! Refiling a session whose folder held another project than it does today.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use workdir_core::{Confidence, paths};
+
+use crate::places::{Place, Places, Spot};
+use crate::session::Session;
+
+pub(super) struct Past<'a> {
+    places: &'a Places<'a>,
+    /// The projects that the transcripts show.
+    in_view: &'a HashSet<PathBuf>,
+    today: HashMap<OsString, Today>,
+    by_remote: HashMap<String, Option<PathBuf>>,
+}
+
+/// What is at a checkout's path now.
+struct Today {
+    remote: Option<String>,
+    /// When the clone was made, unless it may have been moved here since.
+    here_since: Option<SystemTime>,
+    is_gone: bool,
+}
+
+impl Today {
+    fn read(place: &Place, places: &Places<'_>) -> Self {
+        let is_gone = places.checkout_at(&place.checkout).is_none();
+        let root = if is_gone { &place.main } else { &place.checkout };
+        let remote = places.checkout_at(root).and_then(|now| now.remote().map(str::to_owned));
+        let mut here_since = root.join(".git").metadata().and_then(|git| git.created()).ok();
+        if remote.as_deref().is_some_and(|remote| places.has_moved(remote)) {
+            here_since = None;
+        }
+        Self { remote, here_since, is_gone }
+    }
+}
+
+impl<'a> Past<'a> {
+    pub(super) fn new(places: &'a Places<'a>, in_view: &'a HashSet<PathBuf>) -> Self {
+        Self { places, in_view, today: HashMap::new(), by_remote: HashMap::new() }
+    }
+
+    pub(super) fn refile(&mut self, session: &mut Session) {
+        let logged = logged_remote(session);
+        let stands = session.stands.iter_mut().map(|stand| (&mut stand.spot, stand.seen.last));
+        let touches = session.touches.iter_mut().map(|touch| (&mut touch.spot, touch.time));
+        for (spot, time) in stands.chain(touches) {
+            let Spot::Found(place) = &**spot else { continue };
+            let logged = logged.as_ref().filter(|(checkout, _)| *checkout == place.checkout);
+            let time = time.unwrap_or(SystemTime::UNIX_EPOCH);
+            if let Some(then) = self.place_then(place, time, logged.map(|(_, remote)| &**remote)) {
+                *spot = Arc::new(Spot::Found(Arc::new(then)));
+            }
+        }
+    }
+
+    /// The place as it was at `time`, if it was another project's.
+    fn place_then(
+        &mut self,
+        place: &Place,
+        time: SystemTime,
+        logged: Option<&str>,
+    ) -> Option<Place> {
+        let places = self.places;
+        let seen = places.seen_at(&place.checkout);
+        if logged.is_none() && seen.is_empty() {
+            return None;
+        }
+        let key = place.checkout.clone().into();
+        let today = self.today.entry(key).or_insert_with(|| Today::read(place, places));
+        // A clone that was here already has at most changed its remote's URL.
+        if today.here_since.is_some_and(|since| since <= time) && !(today.is_gone && seen.len() > 1)
+        {
+            return None;
+        }
+        let main = if let Some(remote) = logged {
+            if today.remote.as_deref() == Some(remote) {
+                return None;
+            }
+            self.only_with_remote(remote)
+        } else {
+            let index = seen.iter().position(|known| known.seen() <= time);
+            let index = index.unwrap_or(seen.len() - 1);
+            let then = seen[index];
+            let is_same = match then.remote() {
+                Some(remote) => today.remote.as_deref() == Some(remote),
+                None => then.main() == place.main,
+            };
+            // A checkout that is gone was placed by its latest record.
+            if is_same || (today.is_gone && index == 0) {
+                return None;
+            }
+            if then.may_have_lasted_until(time) {
+                let main = places.place_removed(then).map(|place| place.main);
+                let other = main.filter(|main| *main != place.main);
+                other.or_else(|| self.only_with_remote(then.remote()?))
+            } else {
+                None
+            }
+        };
+        let checkout = place.checkout.clone();
+        Some(match main {
+            Some(main) => Place { checkout, main, band: place.band },
+            None => Place { checkout, main: place.main.clone(), band: Confidence::Low },
+        })
+    }
+
+    fn only_with_remote(&mut self, remote: &str) -> Option<PathBuf> {
+        let in_view = self.in_view.iter().map(PathBuf::as_path);
+        let find = || self.places.only_with_remote(remote, in_view);
+        self.by_remote.entry(remote.to_owned()).or_insert_with(find).clone()
+    }
+}
+
+/// The checkout that the session started in, and the remote that it logged there.
+fn logged_remote(session: &Session) -> Option<(PathBuf, String)> {
+    let remote = session.remote.clone()?;
+    let Spot::Found(place) = &*session.stands.first()?.spot else { return None };
+    let cwd: &Path = session.cwd.as_deref()?;
+    paths::real(cwd).starts_with(&place.checkout).then(|| (place.checkout.clone(), remote))
+}

@@ -1,0 +1,186 @@
+//! Which project a path from a transcript belongs to, even if its checkout has since gone.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use workdir_core::{Checkout, Confidence, Request, Warning, paths};
+use workdir_session::KnownCheckout;
+
+use crate::View;
+
+/// A checkout as it was, and the project that it is filed under today.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Place {
+    pub(super) checkout: PathBuf,
+    pub(super) main: PathBuf,
+    /// The best band that the evidence for this placing allows.
+    pub(super) band: Confidence,
+}
+
+/// What the disk and the known checkouts say about a folder.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) enum Spot {
+    Found(Arc<Place>),
+    /// The folder is gone, and only the other transcripts can place it. `around` is the meta-repo
+    /// that encloses it, at low.
+    Gone {
+        folder: PathBuf,
+        around: Option<Arc<Place>>,
+    },
+}
+
+pub(super) struct Places<'a> {
+    view: &'a View<'a>,
+    request: &'a Request,
+    /// What each path has held, latest first.
+    known: HashMap<&'a Path, Vec<&'a KnownCheckout>>,
+    /// Longest first, and only those whose old place is gone.
+    moved: Vec<(PathBuf, PathBuf)>,
+    meta_repos: Mutex<HashMap<PathBuf, bool>>,
+}
+
+impl<'a> Places<'a> {
+    pub(super) fn new(
+        view: &'a View<'a>,
+        request: &'a Request,
+        known: &'a [KnownCheckout],
+    ) -> Self {
+        let expand = |path: PathBuf| paths::expand_home(&path, request.home()).into_owned();
+        let moved = view.moved.iter().cloned().map(|(old, new)| (expand(old), expand(new)));
+        let mut moved: Vec<_> =
+            moved.filter(|(old, _)| old.has_root() && !old.join(".git").exists()).collect();
+        moved.sort_by_key(|(old, _)| std::cmp::Reverse(old.as_os_str().len()));
+        let mut by_path = HashMap::<_, Vec<_>>::new();
+        for checkout in known {
+            by_path.entry(checkout.path()).or_default().push(checkout);
+        }
+        Self { view, request, known: by_path, moved, meta_repos: Mutex::default() }
+    }
+
+    /// The checkouts that have been seen at `root`, latest first.
+    pub(super) fn seen_at(&self, root: &Path) -> &[&'a KnownCheckout] {
+        self.known.get(root).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a project with this remote has left a place where it was seen.
+    pub(super) fn has_moved(&self, remote: &str) -> bool {
+        let seen = self.known.values().flatten().filter(|known| known.remote() == Some(remote));
+        seen.map(|known| self.checkout_at(known.main()))
+            .any(|main| main.is_none_or(|main| main.remote() != Some(remote)))
+    }
+
+    pub(super) fn ignores(&self, path: &Path) -> bool {
+        self.view.file_system.ignores(path, self.request)
+    }
+
+    pub(super) fn checkout_at(&self, root: &Path) -> Option<Checkout> {
+        self.view.locator.holding(root, self.request).filter(|checkout| checkout.root() == root)
+    }
+
+    pub(super) fn locate(&self, folder: &Path) -> Option<Spot> {
+        let folder = paths::real(&self.follow_move(folder));
+        if self.ignores(&folder) {
+            return None;
+        }
+        let holder = self.view.locator.holding(&folder, self.request);
+        let is_deeper = |root: &&Path| {
+            holder.as_ref().is_none_or(|holder| paths::is_under(root, holder.root()))
+        };
+        let removed =
+            folder.ancestors().take_while(is_deeper).find_map(|root| self.seen_at(root).first());
+        if let Some(place) = removed.and_then(|removed| self.place_removed(removed)) {
+            return Some(Spot::Found(Arc::new(place)));
+        }
+        let is_gone = removed.is_some() || !folder.exists();
+        let Some(holder) = holder else {
+            return is_gone.then_some(Spot::Gone { folder, around: None });
+        };
+        if self.view.file_system.belongs_to_tool(&holder, self.request) {
+            return None;
+        }
+        let place = |checkout: &Path, band| {
+            Arc::new(Place { checkout: checkout.to_owned(), main: holder.main().to_owned(), band })
+        };
+        Some(match holder.weakness().map(Warning::code) {
+            // An agent removes its worktrees after use; at the time, this one was healthy.
+            Some(Warning::LEFTOVER_WORKTREE) => {
+                let worktree =
+                    folder.ancestors().find(|path| path.ancestors().nth(3) == Some(holder.root()));
+                Spot::Found(place(worktree.unwrap_or(&folder), Confidence::Medium))
+            }
+            Some(_) => Spot::Found(place(holder.root(), Confidence::Low)),
+            None if is_gone && (removed.is_some() || self.is_meta_repo(&holder)) => {
+                Spot::Gone { around: Some(place(holder.root(), Confidence::Low)), folder }
+            }
+            None => Spot::Found(place(holder.root(), Confidence::Medium)),
+        })
+    }
+
+    fn follow_move(&self, path: &Path) -> PathBuf {
+        let moved =
+            self.moved.iter().find_map(|(old, new)| Some(new.join(path.strip_prefix(old).ok()?)));
+        moved.unwrap_or_else(|| path.to_owned())
+    }
+
+    /// A checkout that was seen alive belongs to its main checkout, or failing that to the one
+    /// project that has its remote.
+    pub(super) fn place_removed(&self, removed: &KnownCheckout) -> Option<Place> {
+        // A path can be taken over by another project, whose remote then differs.
+        let is_same = |main: &Checkout| {
+            main.remote().zip(removed.remote()).is_none_or(|(now, then)| now == then)
+        };
+        let main =
+            self.checkout_at(&paths::real(&self.follow_move(removed.main()))).filter(is_same);
+        let main = main
+            .map(|main| main.main().to_owned())
+            .or_else(|| self.only_with_remote(removed.remote()?, []))?;
+        Some(Place { checkout: removed.path().to_owned(), main, band: Confidence::Medium })
+    }
+
+    /// The main checkout of the one project, known or among `more`, that has this remote.
+    pub(super) fn only_with_remote<'m>(
+        &self,
+        remote: &str,
+        more: impl IntoIterator<Item = &'m Path>,
+    ) -> Option<PathBuf> {
+        let known = self
+            .known
+            .values()
+            .flatten()
+            .filter(|known| known.remote() == Some(remote))
+            .map(|known| known.main());
+        let mains: HashSet<PathBuf> =
+            known.map(Path::to_owned).chain(more.into_iter().map(Path::to_owned)).collect();
+        let mut fitting = mains.into_iter().filter(|main| {
+            self.checkout_at(main).is_some_and(|main| main.remote() == Some(remote))
+        });
+        fitting.next().filter(|_| fitting.next().is_none())
+    }
+
+    /// The main checkouts of the known projects, and of those that a meta-repo holds.
+    pub(super) fn projects(&self) -> HashSet<PathBuf> {
+        let metas = self.meta_repos.lock().unwrap_or_else(PoisonError::into_inner);
+        let children =
+            metas.iter().filter(|(_, is_meta)| **is_meta).flat_map(|(top, _)| self.children(top));
+        let known = self
+            .known
+            .values()
+            .flatten()
+            .map(|known| known.main().to_owned())
+            .filter(|main| main.is_dir());
+        known.chain(children.map(|child| child.main().to_owned())).collect()
+    }
+
+    fn is_meta_repo(&self, top: &Checkout) -> bool {
+        let mut metas = self.meta_repos.lock().unwrap_or_else(PoisonError::into_inner);
+        *metas.entry(top.root().to_owned()).or_insert_with(|| {
+            self.children(top.root()).iter().any(|child| child.is_separate_from(top))
+        })
+    }
+
+    fn children(&self, top: &Path) -> Vec<Checkout> {
+        let scan = self.view.locator.under(top, self.request);
+        scan.repos().iter().filter_map(|(root, _)| self.checkout_at(root)).collect()
+    }
+}

@@ -1,0 +1,113 @@
+//! What the transcripts say of one session, before its folders have all been placed.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use workdir_agents::{Entry, Touch};
+use workdir_session::Agent;
+
+use crate::places::Spot;
+
+pub(super) struct Session {
+    pub(super) id: String,
+    pub(super) agent: Agent,
+    pub(super) seen: Span,
+    /// The first folder that it stood in, and the remote that it logged there.
+    pub(super) cwd: Option<PathBuf>,
+    pub(super) remote: Option<String>,
+    pub(super) title: Option<String>,
+    pub(super) may_be_fork: bool,
+    /// When its file was made, which tells a fork from an original that starts at the same time.
+    pub(super) created: Option<SystemTime>,
+    pub(super) stands: Vec<Stand>,
+    pub(super) touches: Vec<Touched>,
+}
+
+/// The time that a session spent in one spot.
+pub(super) struct Stand {
+    pub(super) spot: Arc<Spot>,
+    pub(super) seen: Span,
+    pub(super) branch: Option<String>,
+}
+
+/// One repo that one call touched.
+pub(super) struct Touched {
+    pub(super) call: Option<NonZeroU64>,
+    pub(super) time: Option<SystemTime>,
+    pub(super) spot: Arc<Spot>,
+    pub(super) kind: Touch,
+    pub(super) starts_call: bool,
+    /// It counts only if none of the call's other spots can be placed.
+    pub(super) is_fallback: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Span {
+    pub(super) first: Option<SystemTime>,
+    pub(super) last: Option<SystemTime>,
+}
+
+impl Span {
+    pub(super) fn cover(&mut self, time: Option<SystemTime>) {
+        self.first = self.first.into_iter().chain(time).min();
+        self.last = self.last.max(time);
+    }
+
+    pub(super) fn join(&mut self, other: Self) {
+        self.cover(other.first);
+        self.cover(other.last);
+    }
+}
+
+impl Stand {
+    pub(super) fn new(spot: &Arc<Spot>) -> Self {
+        Self { spot: Arc::clone(spot), seen: Span::default(), branch: None }
+    }
+
+    /// Claude logs `HEAD` where there is no branch.
+    pub(super) fn cover(&mut self, time: Option<SystemTime>, branch: Option<&str>) {
+        self.seen.cover(time);
+        if branch.is_some_and(|branch| branch != "HEAD") && branch != self.branch.as_deref() {
+            self.branch = branch.map(str::to_owned);
+        }
+    }
+}
+
+impl Session {
+    pub(super) fn new(entry: &Entry<'_>) -> Self {
+        Self {
+            id: entry.session.to_owned(),
+            agent: entry.agent,
+            seen: Span::default(),
+            cwd: None,
+            remote: None,
+            title: None,
+            may_be_fork: false,
+            created: None,
+            stands: Vec::new(),
+            touches: Vec::new(),
+        }
+    }
+
+    /// Where it stood, and what it touched.
+    pub(super) fn spots(&self) -> impl Iterator<Item = &Spot> {
+        let stood = self.stands.iter().map(|stand| &*stand.spot);
+        stood.chain(self.touches.iter().map(|touch| &*touch.spot))
+    }
+
+    /// Takes in another file's part of the same session.
+    pub(super) fn join(&mut self, mut other: Self) {
+        if other.seen.first.is_some() && other.seen.first < self.seen.first {
+            std::mem::swap(self, &mut other);
+        }
+        if self.cwd.is_none() {
+            (self.cwd, self.remote) = (other.cwd, other.remote);
+        }
+        self.title = self.title.take().or(other.title);
+        self.seen.join(other.seen);
+        self.stands.append(&mut other.stands);
+        self.touches.append(&mut other.touches);
+    }
+}

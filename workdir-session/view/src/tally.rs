@@ -1,0 +1,187 @@
+//! Folds each session's touches, from all of its files, by the rule that the live hook uses.
+
+use std::collections::HashSet;
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::ffi::OsString;
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use workdir_agents::{Protocol, Touch};
+use workdir_core::{Confidence, Request, paths, project_name};
+use workdir_session::Memory;
+
+use crate::gone::Gone;
+use crate::past::Past;
+use crate::places::{Place, Places, Spot};
+use crate::replay::Transcript;
+use crate::session::{Session, Span};
+use crate::{Row, Skipped};
+
+pub(super) struct Tally<'a> {
+    pub(super) request: &'a Request,
+    pub(super) places: &'a Places<'a>,
+    pub(super) sticky_for: Duration,
+    /// Sessions that were last active before this are left out.
+    pub(super) cutoff: Option<SystemTime>,
+}
+
+impl Tally<'_> {
+    /// The rows, in the order of the sessions' ids.
+    pub(super) fn rows(
+        &self,
+        transcripts: impl Iterator<Item = Transcript>,
+    ) -> (Vec<Row>, Skipped) {
+        let (mut sessions, mut skipped) = merge(transcripts);
+        let in_view = projects_in(&sessions);
+        let mut past = Past::new(self.places, &in_view);
+        for session in &mut sessions {
+            past.refile(session);
+        }
+        let mut gone = self.gone(&sessions, in_view);
+        // An original comes before its forks, and so keeps the calls that they repeat.
+        sessions.sort_by_key(|session| (session.seen.first, session.created));
+        let (mut rows, mut counted) = (Vec::new(), HashSet::new());
+        for mut session in sessions {
+            let own = self.session_rows(&mut session, &mut gone, &mut counted);
+            if session.seen.last >= self.cutoff {
+                let is_lost =
+                    own.is_empty() && session.cwd.as_ref().is_some_and(|cwd| !cwd.is_dir());
+                skipped.lost_sessions += u64::from(is_lost);
+                rows.extend(own.is_empty().then(|| self.row(&session, None, session.seen)));
+                rows.extend(own);
+            }
+        }
+        rows.sort_by(|a, b| (&a.session_id, &a.repo).cmp(&(&b.session_id, &b.repo)));
+        (rows, skipped)
+    }
+
+    fn gone(&self, sessions: &[Session], in_view: HashSet<PathBuf>) -> Gone {
+        let logged = sessions.iter().filter_map(|session| {
+            let is_gone = matches!(*session.stands.first()?.spot, Spot::Gone { .. });
+            Some((
+                session.cwd.as_deref().filter(|_| is_gone).map(paths::real)?,
+                session.remote.clone()?,
+            ))
+        });
+        Gone::new(self.places, in_view, logged.collect())
+    }
+
+    /// A row for each project, at the best band that it reached.
+    fn session_rows(
+        &self,
+        session: &mut Session,
+        gone: &mut Gone,
+        counted: &mut HashSet<NonZeroU64>,
+    ) -> Vec<Row> {
+        session.touches.sort_by_key(|touch| touch.time);
+        session.stands.sort_by_key(|stand| stand.seen.last);
+        // Paths compare part by part, which is far slower than comparing their bytes.
+        let mut rows = BTreeMap::<OsString, Row>::new();
+        let mut reach = |place: &Place, band: Confidence, seen: Span, change: &dyn Fn(&mut Row)| {
+            let row = rows
+                .entry(place.main.clone().into())
+                .or_insert_with(|| self.row(session, Some(place), seen));
+            let mut span = Span { first: row.first_seen, last: row.last_seen };
+            span.join(seen);
+            (row.first_seen, row.last_seen) = (span.first, span.last);
+            row.confidence = row.confidence.max(band.min(place.band));
+            if !row.checkouts.iter().any(|known| known.as_os_str() == place.checkout) {
+                row.checkouts.push(place.checkout.clone());
+            }
+            change(row);
+        };
+        for stand in &session.stands {
+            if let Some(place) = gone.place(&stand.spot) {
+                reach(&place, Confidence::Medium, stand.seen, &|row| {
+                    row.branch = stand.branch.clone().or(row.branch.take())
+                });
+            }
+        }
+
+        let (mut memory, mut own) = (Memory::default(), HashSet::new());
+        for call in session.touches.chunk_by(|_, next| !next.starts_call) {
+            let is_new = |id| own.insert(id) && (counted.insert(id) || !session.may_be_fork);
+            if !call[0].call.is_none_or(is_new) {
+                continue;
+            }
+            let mut placed = Vec::<std::sync::Arc<Place>>::new();
+            for touch in call {
+                let Some(place) =
+                    gone.place(&touch.spot).filter(|_| !touch.is_fallback || placed.is_empty())
+                else {
+                    continue;
+                };
+                // One call counts once for a project, however many of its checkouts it touches.
+                let count = u64::from(placed.iter().all(|other| other.main != place.main));
+                memory.fold(
+                    &touch
+                        .kind
+                        .evidence(&place.checkout, touch.time.unwrap_or(SystemTime::UNIX_EPOCH)),
+                );
+                let wrote = touch.kind != Touch::Read;
+                let band =
+                    if wrote { Confidence::Medium } else { memory.band_with(self.sticky_for) };
+                reach(&place, band, Span { first: touch.time, last: touch.time }, &|row| {
+                    (row.touches, row.writes) =
+                        (row.touches + count, row.writes + count * u64::from(wrote));
+                });
+                placed.push(place);
+            }
+        }
+        rows.into_values().collect()
+    }
+
+    fn row(&self, session: &Session, place: Option<&Place>, seen: Span) -> Row {
+        let main = place.map(|place| place.main.as_path());
+        let fallback = main.filter(|main| main.join(".git").exists());
+        Row {
+            session_id: session.id.clone(),
+            agent: session.agent,
+            cwd: session.cwd.clone(),
+            repo: main.map(PathBuf::from),
+            confidence: Confidence::None,
+            touches: 0,
+            writes: 0,
+            first_seen: seen.first,
+            last_seen: seen.last,
+            project: main.map(|main| project_name(main).to_string_lossy().into_owned()),
+            checkouts: Vec::new(),
+            branch: None,
+            resume: Protocol::of(session.agent).resume_line(
+                &session.id,
+                session.cwd.as_deref(),
+                fallback,
+                self.request,
+            ),
+            title: session.title.clone(),
+        }
+    }
+}
+
+/// The main checkouts of the projects that the sessions show.
+fn projects_in(sessions: &[Session]) -> HashSet<PathBuf> {
+    let mut mains = HashSet::new();
+    for spot in sessions.iter().flat_map(Session::spots) {
+        if let Spot::Found(place) = spot {
+            mains.insert(place.main.as_os_str());
+        }
+    }
+    mains.into_iter().map(PathBuf::from).collect()
+}
+
+fn merge(transcripts: impl Iterator<Item = Transcript>) -> (Vec<Session>, Skipped) {
+    let (mut sessions, mut skipped) = (BTreeMap::<String, Session>::new(), Skipped::default());
+    for transcript in transcripts {
+        skipped.lines += transcript.skipped.lines;
+        skipped.files += transcript.skipped.files;
+        skipped.other_formats += transcript.skipped.other_formats;
+        for session in transcript.sessions {
+            match sessions.entry(session.id.clone()) {
+                Entry::Occupied(mut known) => known.get_mut().join(session),
+                Entry::Vacant(slot) => _ = slot.insert(session),
+            }
+        }
+    }
+    (sessions.into_values().collect(), skipped)
+}

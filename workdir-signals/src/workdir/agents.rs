@@ -1,0 +1,45 @@
+//! The calls that concern coding agents, which the hook and view crates answer.
+
+use workdir_agents::Payload;
+use workdir_core::Request;
+use workdir_hook::{Guard, Handled, Hook, Observation};
+use workdir_view::{CwdSessions, Query, QueryError, View};
+
+use crate::Workdir;
+
+impl Workdir {
+    /// Records what the payload shows, and works out the reply. `base` supplies the environment,
+    /// clock and process; the folder and the session come from the payload.
+    pub fn hook(&self, base: &Request, payload: &Payload, guard: Guard) -> Handled {
+        self.new_hook().handle(base, payload, guard)
+    }
+
+    /// The payload's call with its place: the repo of its own paths, else the answer for its
+    /// folder unless those paths all lie outside it. It records nothing.
+    pub fn observe<'a>(&self, base: &Request, payload: &'a Payload) -> Observation<'a> {
+        self.new_hook().observe(base, payload, |path| self.file_system.ignores(path, base))
+    }
+
+    /// Builds the `cwd_sessions` view. `progress` is told the bytes read and the bytes in all, from
+    /// several threads.
+    pub fn sessions(
+        &self,
+        request: &Request,
+        query: &Query,
+        progress: &(dyn Fn(u64, u64) + Sync),
+    ) -> Result<CwdSessions, QueryError> {
+        let (known, warning) = self.sessions.known_checkouts(&self.engine.context(request));
+        let mut view = View::new(&*self.locator, &self.file_system);
+        view.known = known;
+        view.moved = self.config.moved().collect();
+        view.sticky_for = self.config.sticky_for();
+        view.warnings = self.config.warnings().iter().cloned().chain(warning).collect();
+        view.sessions(request, query, progress)
+    }
+
+    fn new_hook(&self) -> Hook {
+        let note_engine = self.engine_with(self.sessions.write_target_signal());
+        let warnings = self.config.warnings().to_vec();
+        Hook::new(self.detector(), note_engine, self.sessions.clone(), warnings)
+    }
+}
