@@ -1,8 +1,10 @@
 //! Opening files, and reading those of bounded size.
 
 use std::fs::{File, Metadata};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
+
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::platform;
 
@@ -31,6 +33,31 @@ pub fn open_or_create(path: &Path) -> io::Result<File> {
         }
         created => created,
     }
+}
+
+/// Replaces the file at `path` whole, so that no reader sees half of it.
+///
+/// The bytes first go to a private draft beside it. A writer that holds a lock can name the `draft`,
+/// and so clear up after one that was killed. `finish` sees the draft just before it is moved.
+pub fn replace(
+    path: &Path,
+    bytes: &[u8],
+    draft: Option<&Path>,
+    finish: impl FnOnce(&File) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut draft = match draft {
+        Some(draft) => {
+            let _ = std::fs::remove_file(draft);
+            NamedTempFile::from_parts(create_new(draft)?, TempPath::try_from_path(draft)?)
+        }
+        None => tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create_new)?,
+    };
+    draft.write_all(bytes)?;
+    finish(draft.as_file())?;
+    let mut draft = draft.into_temp_path();
+    platform::replace(&draft, path)?;
+    draft.disable_cleanup(true);
+    Ok(())
 }
 
 /// Makes a private file where there is none, and opens it for writing.
