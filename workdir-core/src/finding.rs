@@ -23,7 +23,8 @@ pub struct Finding {
     severity: Severity,
     problem: String,
     fix: Option<String>,
-    command: Option<String>,
+    /// The fix, followed by the shell line that carries it out.
+    fix_with_command: Option<String>,
     topic: Option<u64>,
 }
 
@@ -41,20 +42,31 @@ impl Finding {
 
     /// A finding whose `problem` is a sentence without its full stop.
     pub fn new(code: &'static str, severity: Severity, problem: impl Into<String>) -> Self {
-        Self { code, severity, problem: problem.into(), fix: None, command: None, topic: None }
+        Self {
+            code,
+            severity,
+            problem: problem.into(),
+            fix: None,
+            fix_with_command: None,
+            topic: None,
+        }
     }
 
     /// Says what to do, in a sentence without its full stop.
     #[must_use]
     pub fn with_fix(mut self, fix: impl Into<String>) -> Self {
         self.fix = Some(fix.into());
+        self.fix_with_command = None;
         self
     }
 
     /// Adds a shell line that carries out the fix. It must be safe to paste.
     #[must_use]
     pub fn with_command(mut self, command: Option<String>) -> Self {
-        self.command = command;
+        self.fix_with_command = match (&self.fix, command) {
+            (Some(fix), Some(command)) => Some(format!("{fix}: {command}")),
+            _ => None,
+        };
         self
     }
 
@@ -89,9 +101,8 @@ impl Finding {
     }
 
     /// What to do, ending with the shell line if there is one.
-    pub fn fix(&self) -> Option<String> {
-        let parts: Vec<_> = self.fix.iter().chain(&self.command).map(String::as_str).collect();
-        self.fix.as_ref().map(|_| parts.join(": "))
+    pub fn fix(&self) -> Option<&str> {
+        self.fix_with_command.as_deref().or(self.fix.as_deref())
     }
 
     /// The problem and the fix in one line.

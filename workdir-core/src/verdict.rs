@@ -1,3 +1,4 @@
+use std::cmp::Reverse;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -36,8 +37,6 @@ pub struct Verdict {
     manifest: Option<PathBuf>,
     pub(crate) folder: Option<PathBuf>,
     run_in: Option<PathBuf>,
-    problem: Option<String>,
-    fix: Option<String>,
     findings: Vec<Finding>,
     pub(crate) names_folder: bool,
 }
@@ -51,8 +50,6 @@ impl Verdict {
             manifest: None,
             folder: None,
             run_in: None,
-            problem: None,
-            fix: None,
             findings: Vec::new(),
             names_folder: false,
         }
@@ -65,7 +62,12 @@ impl Verdict {
 
     /// The command does not belong in the repo, because of `problem`.
     pub fn reject(problem: impl Into<String>) -> Self {
-        Self { outcome: Outcome::Mismatch, ..Self::exempt() }.with_problem(problem)
+        Self::refuse(Finding::new("objection", Severity::Deny, problem))
+    }
+
+    /// The command does not belong in the repo, because of this finding.
+    pub fn refuse(finding: Finding) -> Self {
+        Self { outcome: Outcome::Mismatch, ..Self::exempt() }.with_finding(finding)
     }
 
     /// Names the tool that was judged.
@@ -96,21 +98,6 @@ impl Verdict {
         self
     }
 
-    /// Says why the command must not run as it stands. A match has a problem when it holds
-    /// only if the command is started somewhere else.
-    #[must_use]
-    pub fn with_problem(mut self, problem: impl Into<String>) -> Self {
-        self.problem = Some(problem.into());
-        self
-    }
-
-    /// Says what to do about the problem.
-    #[must_use]
-    pub fn with_fix(mut self, fix: impl Into<String>) -> Self {
-        self.fix = Some(fix.into());
-        self
-    }
-
     /// Says whether the call names the folder that it works in, as `npm --prefix web test` does.
     #[must_use]
     pub fn with_named_folder(mut self, is_named: bool) -> Self {
@@ -126,57 +113,28 @@ impl Verdict {
         self
     }
 
-    /// Adds a finding that is also the verdict's problem and fix.
-    #[must_use]
-    pub fn with_objection(mut self, finding: Finding) -> Self {
-        (self.problem, self.fix) = (Some(finding.problem().to_owned()), finding.fix());
-        self.with_finding(finding)
-    }
-
-    /// The call does not belong in the repo, because of this finding.
-    pub fn refuse(finding: Finding) -> Self {
-        Self { outcome: Outcome::Mismatch, ..Self::exempt() }.with_objection(finding)
-    }
-
-    /// One verdict for several: the gravest mismatch, else the first match, else the first that
-    /// names a tool. It keeps the findings of all, and the gravest objection.
+    /// One verdict for several. It is the gravest mismatch, else the first match, else the first
+    /// that names a tool, and it keeps the findings of all.
     pub fn combine(verdicts: impl IntoIterator<Item = Self>) -> Self {
-        let verdicts: Vec<_> = verdicts.into_iter().map(Self::with_problem_as_finding).collect();
-        let gravity = |verdict: &Self| {
-            let gravest = verdict.findings.iter().map(Finding::severity).max();
-            gravest.filter(|_| verdict.problem.is_some())
-        };
-        // Of equals, `max_by_key` takes the last.
-        let objector = verdicts
-            .iter()
-            .rev()
-            .max_by_key(|verdict| (verdict.outcome == Outcome::Mismatch, gravity(verdict)));
-        let first = |fits: fn(&&Self) -> bool| verdicts.iter().find(fits);
-        let leader = (objector.filter(|verdict| verdict.outcome == Outcome::Mismatch))
-            .or(first(|verdict| verdict.outcome == Outcome::Match))
-            .or(first(|verdict| verdict.manager.is_some()))
-            .or(verdicts.first());
-        let names_folder = match leader {
-            Some(leader) if leader.folder.is_some() => leader.names_folder,
-            _ => verdicts.iter().any(|verdict| verdict.names_folder),
-        };
-        Self {
-            names_folder,
-            problem: objector.and_then(|verdict| verdict.problem.clone()),
-            fix: objector.and_then(|verdict| verdict.fix.clone()),
-            findings: verdicts.iter().flat_map(|verdict| verdict.findings.clone()).collect(),
-            ..leader.cloned().unwrap_or_else(Self::exempt)
+        let mut verdicts: Vec<_> = verdicts.into_iter().collect();
+        // Of equals, `min_by_key` takes the first.
+        let best = (0..verdicts.len()).min_by_key(|&index| Reverse(verdicts[index].rank()));
+        let Some(best) = best else { return Self::exempt() };
+        let mut combined = verdicts.remove(best);
+        for other in verdicts {
+            if combined.folder.is_none() {
+                combined.names_folder |= other.names_folder;
+            }
+            combined.findings.extend(other.findings);
         }
+        combined
     }
 
-    fn with_problem_as_finding(self) -> Self {
-        match self.problem().filter(|_| self.findings.is_empty()) {
-            Some(problem) => {
-                let finding = Finding::new("objection", Severity::Deny, problem);
-                let finding = self.fix.iter().fold(finding, Finding::with_fix);
-                self.with_finding(finding)
-            }
-            None => self,
+    fn rank(&self) -> (u8, Option<Severity>) {
+        match self.outcome {
+            Outcome::Mismatch => (3, self.findings.iter().map(Finding::severity).max()),
+            Outcome::Match => (2, None),
+            Outcome::Exempt => (u8::from(self.manager.is_some()), None),
         }
     }
 
@@ -205,24 +163,13 @@ impl Verdict {
         self.run_in.as_deref()
     }
 
-    /// Why the command must not run as it stands; see [`with_problem`](Self::with_problem).
-    pub fn problem(&self) -> Option<&str> {
-        self.problem.as_deref()
+    /// The finding that makes it a mismatch, if it is one.
+    pub fn objection(&self) -> Option<&Finding> {
+        if self.outcome == Outcome::Mismatch { self.findings.first() } else { None }
     }
 
-    /// What to do about the problem.
-    pub fn fix(&self) -> Option<&str> {
-        self.fix.as_deref()
-    }
-
-    /// The problem and the fix in one line, whatever the outcome.
-    pub fn objection(&self) -> Option<String> {
-        let problem = self.problem()?;
-        Some(self.fix().map_or_else(|| problem.to_owned(), |fix| format!("{problem}. {fix}")))
-    }
-
-    /// The [objection](Self::objection) of a mismatch.
+    /// The problem and the fix of a mismatch, in one line.
     pub fn message(&self) -> Option<String> {
-        self.objection().filter(|_| self.outcome == Outcome::Mismatch)
+        self.objection().map(Finding::message)
     }
 }

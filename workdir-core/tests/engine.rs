@@ -99,7 +99,7 @@ proptest! {
 
     #[test]
     fn a_veto_is_final(readings in readings(), before in verdicts(), after in verdicts()) {
-        let verdicts = [before, vec![Verdict::reject("wrong").with_fix("move")], after].concat();
+        let verdicts = [before, vec![Verdict::refuse(Finding::new("test", Severity::Deny, "wrong").with_fix("move"))], after].concat();
         let (engine, request) = (engine(&readings, &verdicts), Request::new("/no/a").argv(["x"]));
         let unsure =
             engine.resolve(&engine.context(&request)).at_least(Confidence::Low).unwrap_err();

@@ -77,8 +77,9 @@ fn render(answer: &Answer, identity: Option<&Identity>, request: &Request) -> St
         text += &field("could be", &names.join(", "));
     }
     text.extend(answer.warnings().iter().map(|warning| field("warning", warning.message())));
-    let fix = (answer.confidence() < Confidence::Medium).then(|| answer.remedy());
-    text.extend(fix.or(answer.gate().and_then(Verdict::fix)).map(|fix| field("fix", fix)));
+    if answer.confidence() < Confidence::Medium {
+        text += &field("fix", answer.remedy());
+    }
     text
 }
 
@@ -101,11 +102,13 @@ fn step_line(step: &Step) -> String {
 }
 
 fn gate_reason(verdict: &Verdict, request: &Request) -> String {
-    let finding = verdict
-        .problem()
-        .map(str::to_owned)
-        .or_else(|| Some(verdict.findings().first()?.message()));
-    finding.unwrap_or_else(|| match (verdict.manager(), verdict.manifest()) {
+    if let Some(objection) = verdict.objection() {
+        return objection.problem().to_owned();
+    }
+    if let Some(finding) = verdict.findings().first() {
+        return finding.message();
+    }
+    match (verdict.manager(), verdict.manifest()) {
         (manager, Some(manifest)) => {
             format!("{} would use {}", manager.unwrap_or("it"), request.show(manifest))
         }
@@ -113,5 +116,5 @@ fn gate_reason(verdict: &Verdict, request: &Request) -> String {
             format!("this {manager} call needs no project, or cannot be worked out")
         }
         (None, None) => "it finds nothing to object to".to_owned(),
-    })
+    }
 }

@@ -8,7 +8,7 @@ pub use self::trace::{Status, Step};
 pub use self::unsure::Unsure;
 use self::unsure::UnsureInner;
 use crate::{
-    App, Checkout, Confidence, Context, Outcome, Source, Subject, UsedCheckout, Verdict, Warning,
+    App, Checkout, Confidence, Context, Finding, Source, Subject, UsedCheckout, Verdict, Warning,
 };
 
 /// Which repo, by which signal, and how sure. It serialises to the CLI's JSON.
@@ -78,7 +78,7 @@ impl Answer {
         if self.confidence >= weakest {
             return Ok(&self.subject.claim.path);
         }
-        let rejection = self.rejection().and_then(Verdict::problem);
+        let rejection = self.rejection().map(Finding::problem);
         Err(Unsure(Box::new(UnsureInner {
             guess: self.subject.claim.path.clone(),
             confidence: self.confidence,
@@ -136,7 +136,7 @@ impl Answer {
 
     /// What to do if the answer is too weak or wrong.
     pub fn remedy(&self) -> &str {
-        let fix = self.rejection().and_then(Verdict::fix);
+        let fix = self.rejection().and_then(Finding::fix);
         fix.or(self.subject.claim.remedy()).unwrap_or(&self.default_remedy)
     }
 
@@ -165,7 +165,7 @@ impl Answer {
         &self.subject.trace
     }
 
-    fn rejection(&self) -> Option<&Verdict> {
-        self.gate().filter(|verdict| verdict.outcome() == Outcome::Mismatch)
+    fn rejection(&self) -> Option<&Finding> {
+        self.gate()?.objection()
     }
 }

@@ -28,8 +28,6 @@ pub(super) fn verdicts(
         let finding = gate.finding(&path, review)?;
         Some(match finding.severity() {
             Severity::Deny if is_tool => Verdict::refuse(finding),
-            // The pin is still the right answer for a command that writes outside it.
-            Severity::Deny => Verdict::exempt().with_objection(finding),
             _ => Verdict::exempt().with_finding(finding),
         })
     })

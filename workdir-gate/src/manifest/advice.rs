@@ -33,7 +33,7 @@ impl Advice<'_> {
         let finding = crate::pin::finding(&action, other, pin, context);
         let command =
             (!context.is_agent() && self.works_in(pinned)).then(|| self.command_in(pinned));
-        match (finding.fix(), command.flatten()) {
+        match (finding.fix().map(str::to_owned), command.flatten()) {
             (Some(stay), Some(command)) => finding
                 .with_fix(format!("{stay}. To work in {}", display::name(pinned)))
                 .with_command(Some(command)),

@@ -170,7 +170,7 @@ impl Judge<'_> {
                 let confirmed =
                     Verdict::confirm().with_manifest(self.in_workspace(call, manifest, place));
                 match elsewhere {
-                    Some(repo) => confirmed.with_objection(
+                    Some(repo) => confirmed.with_finding(
                         advice.misplaced(repo).with_severity(self.severity(
                             case,
                             &found_here,

@@ -7,8 +7,8 @@ use std::process::ExitStatus;
 
 use workdir_command::{Conduct, Invocation, Shift, invocations};
 use workdir_core::{
-    Answer, Confidence, Context, Outcome, Request, Severity, Unsure, Verdict, Warning, display,
-    paths, platform,
+    Answer, Confidence, Context, Finding, Outcome, Request, Severity, Unsure, Verdict, Warning,
+    display, paths, platform,
 };
 
 use crate::Workdir;
@@ -145,8 +145,17 @@ fn what_stops(verdict: &Verdict) -> Option<String> {
 }
 
 fn passes_gates(answer: &Answer) -> Result<(), Refusal> {
-    let objection = answer.gate().and_then(|verdict| verdict.objection().or(what_stops(verdict)));
-    objection.map_or(Ok(()), |message| Err(Refusal::Gate(message)))
+    let Some(verdict) = answer.gate() else { return Ok(()) };
+    let objection = verdict.objection().or(misplaced(verdict)).map(Finding::message);
+    match objection.or(what_stops(verdict)) {
+        Some(message) => Err(Refusal::Gate(message)),
+        None => Ok(()),
+    }
+}
+
+/// The finding that a package manager would not reach the repo's manifest from where it starts.
+fn misplaced(verdict: &Verdict) -> Option<&Finding> {
+    verdict.findings().iter().find(|finding| finding.code() == Finding::NO_MANIFEST)
 }
 
 /// Whether the caller is in the repo or one of its worktrees, or the command goes there by itself.
@@ -157,7 +166,7 @@ fn stays(answer: &Answer, here: &Context<'_>, repo: &Path) -> bool {
     };
     let finds_its_project = answer
         .gate()
-        .is_some_and(|verdict| verdict.outcome() == Outcome::Match && verdict.problem().is_none());
+        .is_some_and(|verdict| verdict.outcome() == Outcome::Match && misplaced(verdict).is_none());
     let calls = invocations(here);
     let mut folders = calls.iter().filter_map(|call| call.effects().folder);
     is_in_repo(here.cwd())

@@ -6,7 +6,8 @@
 //! that must fail leaves the folder as it was.
 //!
 //! ```
-//! # use workdir_core::{Request, shell};
+//! # use workdir_command::shell;
+//! # use workdir_core::Request;
 //! let (request, org) = (Request::new("/"), std::path::absolute("/org").unwrap());
 //! let script = shell::read("cd web && sudo npm >log ci", &org, &request)?;
 //! let npm = &script.invocations()[1];
