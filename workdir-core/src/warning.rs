@@ -7,7 +7,12 @@ use serde::Serialize;
 pub struct Warning {
     code: &'static str,
     message: String,
+    /// Where the problem ends in the message, if a remedy follows it.
+    #[serde(skip)]
+    problem_end: Option<usize>,
 }
+
+const BEFORE_REMEDY: &str = "; ";
 
 impl Warning {
     /// A pin points away from the checkout that the session stands in.
@@ -63,7 +68,25 @@ impl Warning {
 
     /// A warning. The message should name the remedy.
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self { code, message: message.into(), problem_end: None }
+    }
+
+    /// Ends the message with what to do.
+    #[must_use]
+    pub fn with_remedy(self, remedy: impl fmt::Display) -> Self {
+        let problem = self.problem();
+        let message = format!("{problem}{BEFORE_REMEDY}{remedy}");
+        Self { code: self.code, message, problem_end: Some(problem.len()) }
+    }
+
+    /// The message without its [remedy](Self::remedy).
+    pub fn problem(&self) -> &str {
+        &self.message[..self.problem_end.unwrap_or(self.message.len())]
+    }
+
+    /// What to do, if that was given apart from the problem.
+    pub fn remedy(&self) -> Option<&str> {
+        self.message.get(self.problem_end? + BEFORE_REMEDY.len()..)
     }
 
     /// A stable name for programs to match on.

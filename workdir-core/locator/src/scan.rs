@@ -5,7 +5,6 @@ use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use workdir_core::text::lists;
 use workdir_core::time::age;
 use workdir_core::{Request, Scan, platform};
 
@@ -43,7 +42,7 @@ pub(super) fn under(top: &Path, depth: usize, ignore: &Ignore, request: &Request
                 let (name, Ok(kind)) = (entry.file_name(), entry.file_type()) else { continue };
                 let is_protected = || {
                     request.home() == Some(&folder)
-                        && lists(platform::PROTECTED_FOLDERS, &name.to_string_lossy())
+                        && platform::PROTECTED_FOLDERS.contains(&&*name.to_string_lossy())
                 };
                 if name.as_encoded_bytes().starts_with(b".")
                     || kind.is_file()

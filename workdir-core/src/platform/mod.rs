@@ -1,5 +1,4 @@
 //! Everything that differs between operating systems, apart from the process tree.
-//! Not public API: it may change in any release.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -11,12 +10,22 @@ pub use system::*;
 
 /// The folders in home that macOS asks the user's permission to read, or that Windows fills with
 /// programs' own files. A search for repos passes over them.
-pub const PROTECTED_FOLDERS: &str = if cfg!(target_os = "macos") {
-    "Applications Desktop Documents Downloads Library Movies Music Pictures Public"
+pub const PROTECTED_FOLDERS: &[&str] = if cfg!(target_os = "macos") {
+    &[
+        "Applications",
+        "Desktop",
+        "Documents",
+        "Downloads",
+        "Library",
+        "Movies",
+        "Music",
+        "Pictures",
+        "Public",
+    ]
 } else if cfg!(windows) {
-    "AppData"
+    &["AppData"]
 } else {
-    ""
+    &[]
 };
 
 /// Whether two names mean one file. The usual volumes of macOS and Windows disregard case.

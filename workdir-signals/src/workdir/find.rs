@@ -5,7 +5,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use workdir_core::display::printable;
-use workdir_core::text::lists;
 use workdir_core::{Context, Request, paths, platform};
 use workdir_locator::{FindError, ends_with};
 
@@ -110,7 +109,8 @@ impl Workdir {
             let child = entry.file_name();
             let child = child.to_string_lossy();
             let is_skipped = child.starts_with('.')
-                || (request.home() == Some(folder) && lists(platform::PROTECTED_FOLDERS, &child));
+                || (request.home() == Some(folder)
+                    && platform::PROTECTED_FOLDERS.contains(&&*child));
             if is_skipped || !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 continue;
             }
