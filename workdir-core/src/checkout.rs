@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use crate::{Warning, paths};
 
 /// One working tree of a project, or a bare repository.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Checkout {
     root: PathBuf,
     vcs: &'static str,
@@ -31,8 +31,8 @@ impl<T> Lazy<T> {
         Self { source, read, value: OnceLock::new() }
     }
 
-    fn ready(value: Option<T>) -> Self {
-        Self { value: value.into(), ..Self::new(PathBuf::new(), |_| None) }
+    fn none() -> Self {
+        Self::new(PathBuf::new(), |_| None)
     }
 
     fn get(&self) -> Option<&T> {
@@ -40,13 +40,14 @@ impl<T> Lazy<T> {
     }
 }
 
-impl<T: PartialEq> PartialEq for Lazy<T> {
+/// Two checkouts are the same if their top folders are.
+impl PartialEq for Checkout {
     fn eq(&self, other: &Self) -> bool {
-        self.get() == other.get()
+        self.root == other.root
     }
 }
 
-impl<T: Eq> Eq for Lazy<T> {}
+impl Eq for Checkout {}
 
 impl Checkout {
     /// A healthy checkout at `root`, kept by `vcs`, such as `"git"`.
@@ -56,8 +57,8 @@ impl Checkout {
             vcs,
             main: None,
             branch: None,
-            superproject: Lazy::ready(None),
-            remote: Lazy::ready(None),
+            superproject: Lazy::none(),
+            remote: Lazy::none(),
             settings_changed: None,
             weakness: None,
         }
@@ -74,13 +75,6 @@ impl Checkout {
     #[must_use]
     pub fn with_branch(mut self, branch: Option<String>) -> Self {
         self.branch = branch;
-        self
-    }
-
-    /// Makes this a submodule of `superproject`.
-    #[must_use]
-    pub fn with_superproject(mut self, superproject: impl Into<PathBuf>) -> Self {
-        self.superproject = Lazy::ready(Some(superproject.into()));
         self
     }
 

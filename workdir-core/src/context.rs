@@ -14,14 +14,14 @@ pub struct Context<'a> {
     locator: &'a dyn Locator,
     history: Option<&'a dyn History>,
     cwd: PathBuf,
-    place: Rc<Place>,
+    facts: Rc<FolderFacts>,
     warnings: RefCell<Vec<Warning>>,
     memos: Rc<RefCell<Vec<Memo>>>,
 }
 
 /// What has been looked up about the folder.
 #[derive(Default)]
-struct Place {
+struct FolderFacts {
     checkout: OnceCell<Option<Checkout>>,
     at_parent: OnceCell<bool>,
     scan: OnceCell<Scan>,
@@ -54,7 +54,7 @@ impl<'a> Context<'a> {
             locator,
             history,
             cwd: request.cwd().to_owned(),
-            place: Rc::default(),
+            facts: Rc::default(),
             warnings: RefCell::default(),
             memos: Rc::default(),
         }
@@ -64,7 +64,7 @@ impl<'a> Context<'a> {
     pub fn moved_to(&self, cwd: &Path) -> Self {
         Self {
             cwd: cwd.to_owned(),
-            place: if cwd == self.cwd { Rc::clone(&self.place) } else { Rc::default() },
+            facts: if cwd == self.cwd { Rc::clone(&self.facts) } else { Rc::default() },
             memos: Rc::clone(&self.memos),
             ..Self::new(self.request, self.app, self.locator, self.history)
         }
@@ -92,21 +92,24 @@ impl<'a> Context<'a> {
 
     /// The checkout that a command run in [`cwd`](Self::cwd) would act on.
     pub fn checkout(&self) -> Option<&Checkout> {
+        if !self.cwd.is_absolute() {
+            return None;
+        }
         let find = || self.locator.standing_in(&self.cwd, self.request);
-        self.place.checkout.get_or_init(|| self.cwd.is_absolute().then(find).flatten()).as_ref()
+        self.facts.checkout.get_or_init(find).as_ref()
     }
 
     /// Whether the folder is in no checkout, or is a declared parent such as the home folder.
     /// Anywhere else, no remembered or guessed repo should beat [`checkout`](Self::checkout).
     pub fn at_parent(&self) -> bool {
-        *self.place.at_parent.get_or_init(|| {
+        *self.facts.at_parent.get_or_init(|| {
             self.checkout().is_none() || self.locator.is_parent(&self.cwd, self.request)
         })
     }
 
     /// The checkouts under the folder. There are none if the request allows no searches.
     pub fn scan(&self) -> &Scan {
-        self.place.scan.get_or_init(|| {
+        self.facts.scan.get_or_init(|| {
             if !self.request.allows_searches() {
                 return Scan::default().with_deeper_folders();
             }
@@ -166,14 +169,16 @@ impl<'a> Context<'a> {
     }
 
     fn find_memo<T: 'static>(&self, key: Option<MemoKey>, make: impl FnOnce() -> T) -> Rc<T> {
-        let of_type =
-            |(owner, memo): &Memo| Rc::clone(memo).downcast().ok().filter(|_| *owner == key);
-        let known = self.memos.borrow().iter().find_map(of_type);
-        known.unwrap_or_else(|| {
-            let made = Rc::new(make());
-            self.memos.borrow_mut().push((key, made.clone()));
-            made
-        })
+        for (owner, memo) in self.memos.borrow().iter() {
+            if *owner == key
+                && let Ok(known) = Rc::clone(memo).downcast()
+            {
+                return known;
+            }
+        }
+        let made = Rc::new(make());
+        self.memos.borrow_mut().push((key, made.clone()));
+        made
     }
 
     /// Takes the warnings that have been raised since they were last taken.

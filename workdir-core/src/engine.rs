@@ -149,62 +149,79 @@ impl Engine {
         None
     }
 
+    /// What the signals say about the context's folder.
     pub(crate) fn ask_signals(&self, context: &Context<'_>, ask: Ask) -> Subject {
-        let (mut winner, mut trace, mut warnings) = (None, Vec::new(), Vec::new());
-        let (mut answered, mut may_hide_pin) = (false, false);
-        for signal in &self.signals {
-            let (source, outranked) = (signal.source(), answered);
-            if outranked && ask == Ask::UntilAnswered {
-                break;
+        let Poll { winner, mut trace, mut warnings, may_hide_pin } = self.poll(context, ask);
+        let (source, mut claim) = match winner {
+            Some(winner) => winner,
+            None => {
+                let claim = no_repo(context);
+                trace.push(Step::answered(Source::CWD, Status::Won, &claim, context.request()));
+                warnings.extend(context.take_warnings());
+                (Source::CWD, claim)
             }
-            let reading = signal.read(context);
-            answered |= matches!(reading, Reading::Answer(_));
-            let mut raised = context.take_warnings();
-            trace.push(match reading {
-                Reading::Abstain(reason) => Step::silent(source, Status::Abstained, reason),
-                Reading::Unavailable(warning) => {
-                    let step = Step::silent(source, Status::Unavailable, warning.to_string());
-                    may_hide_pin |= signal.can_pin() && !outranked;
-                    raised.push(warning);
-                    step
-                }
-                Reading::Answer(claim) if outranked || is_unwanted_guess(&claim, context) => {
-                    Step::answered(source, Status::PassedOver, &claim, context.request())
-                }
-                Reading::Answer(claim) => {
-                    let step = Step::answered(source, Status::Won, &claim, context.request());
-                    winner = Some((source, claim));
-                    step
-                }
-            });
-            if !outranked {
-                warnings.append(&mut raised);
-            }
-        }
-        let (source, mut claim) = winner.unwrap_or_else(|| {
-            let claim = no_repo(context);
-            trace.push(Step::answered(Source::CWD, Status::Won, &claim, context.request()));
-            warnings.extend(context.take_warnings());
-            (Source::CWD, claim)
-        });
+        };
         let checkout = checkout_of(&claim, context);
         reject_leftover(&mut claim, checkout.as_ref(), context);
         if may_hide_pin {
             claim.lower_to(Confidence::Low, "a pin may be in state that cannot be read");
         }
-        let locator = context.locator();
         if claim.confidence > Confidence::Low
             && let Some(checkout) = &checkout
-            && let Some(warning) = locator.redirection(checkout, context.request())
+            && let Some(warning) = context.locator().redirection(checkout, context.request())
         {
             claim.lower_to(Confidence::Low, "git's variables name another repo");
             claim.remedy = Some("unset GIT_DIR and GIT_WORK_TREE".to_owned());
             warnings.push(warning);
         }
-        let standing_in = context.checkout().filter(|_| !context.at_parent()).cloned();
+        let standing_in = if context.at_parent() { None } else { context.checkout().cloned() };
         let mut subject = Subject { source, claim, checkout, standing_in, trace, warnings };
         subject.warnings.extend(conflict(&subject, context.request()));
         subject
+    }
+
+    /// Asks the signals in order. Those after the first answer add only to the trace.
+    fn poll(&self, context: &Context<'_>, ask: Ask) -> Poll {
+        let request = context.request();
+        let mut poll = Poll::default();
+        let mut is_answered = false;
+        for signal in &self.signals {
+            let is_outranked = is_answered;
+            if is_outranked && ask == Ask::UntilAnswered {
+                break;
+            }
+            let source = signal.source();
+            let reading = signal.read(context);
+            let mut raised = context.take_warnings();
+            match reading {
+                Reading::Abstain(reason) => {
+                    poll.trace.push(Step::silent(source, Status::Abstained, reason));
+                }
+                Reading::Unavailable(warning) => {
+                    poll.trace.push(Step::silent(source, Status::Unavailable, warning.to_string()));
+                    poll.may_hide_pin |= signal.can_pin() && !is_outranked;
+                    raised.push(warning);
+                }
+                Reading::Answer(claim) => {
+                    is_answered = true;
+                    if is_outranked || is_unwanted_guess(&claim, context) {
+                        poll.trace.push(Step::answered(
+                            source,
+                            Status::PassedOver,
+                            &claim,
+                            request,
+                        ));
+                    } else {
+                        poll.trace.push(Step::answered(source, Status::Won, &claim, request));
+                        poll.winner = Some((source, claim));
+                    }
+                }
+            }
+            if !is_outranked {
+                poll.warnings.append(&mut raised);
+            }
+        }
+        poll
     }
 }
 
@@ -223,6 +240,16 @@ impl fmt::Debug for Engine {
 pub(crate) enum Ask {
     UntilAnswered,
     Everyone,
+}
+
+/// What came of asking the signals.
+#[derive(Default)]
+struct Poll {
+    winner: Option<(Source, Claim)>,
+    trace: Vec<Step>,
+    warnings: Vec<Warning>,
+    /// A signal that can pin was unavailable before any answered.
+    may_hide_pin: bool,
 }
 
 fn is_unwanted_guess(claim: &Claim, context: &Context<'_>) -> bool {
@@ -265,8 +292,10 @@ fn reject_leftover(claim: &mut Claim, checkout: Option<&Checkout>, context: &Con
 
 fn conflict(subject: &Subject, request: &Request) -> Option<Warning> {
     let claim = &subject.claim;
-    let other =
-        subject.conflict().filter(|_| claim.pinned && claim.confidence > Confidence::None)?;
+    if !claim.pinned || claim.confidence == Confidence::None {
+        return None;
+    }
+    let other = subject.conflict()?;
     let message = format!(
         "you are in {}, but {} is pinned; if that is wrong, {}",
         display::name(other.root()),
@@ -278,8 +307,10 @@ fn conflict(subject: &Subject, request: &Request) -> Option<Warning> {
 
 /// The warning for a session that stands in the answer, though its writes went only to others.
 fn working_elsewhere(subject: &Subject, context: &Context<'_>) -> Option<Warning> {
-    let here = subject.standing_in().map(Checkout::root);
-    let here = here.filter(|root| *root == subject.claim.path && !subject.claim.pinned)?;
+    let here = subject.standing_in()?.root();
+    if subject.claim.pinned || here != subject.claim.path {
+        return None;
+    }
     let working_set = context.working_set();
     let is_part_of_here = |path: &Path| {
         let is_submodule =

@@ -84,14 +84,20 @@ impl<'a> Review<'a> {
             _ => path.starts_with(&subject.claim.path),
         };
         let (locator, request) = (self.context.locator(), self.context.request());
-        let outer = |inner: &Checkout| {
-            let above =
-                inner.superproject().filter(|above| paths::is_under(inner.root(), above))?;
-            locator.holding(above, request)
-        };
-        let is_inside = std::iter::successors(Some(checkout.clone()), outer)
-            .any(|checkout| is_pinned(checkout.root()) || is_pinned(checkout.main()));
-        (!is_inside).then_some(subject)
+        let mut checkout = checkout.clone();
+        loop {
+            if is_pinned(checkout.root()) || is_pinned(checkout.main()) {
+                return None;
+            }
+            let outer = match checkout.superproject() {
+                Some(above) if paths::is_under(checkout.root(), above) => {
+                    locator.holding(above, request)
+                }
+                _ => None,
+            };
+            let Some(outer) = outer else { return Some(subject) };
+            checkout = outer;
+        }
     }
 
     /// What the signals say about `folder`, which is absolute with symlinks resolved.
@@ -145,6 +151,6 @@ impl Subject {
             Some(claimed) => claimed.root() == standing_in.root(),
             None => standing_in.root().starts_with(&self.claim.path),
         };
-        (!agrees).then_some(standing_in)
+        if agrees { None } else { Some(standing_in) }
     }
 }

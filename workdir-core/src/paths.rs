@@ -12,13 +12,17 @@ pub const MAX_PATH: usize = 4096;
 /// `path` with symlinks resolved as far as it exists, and the rest appended.
 pub fn real(path: &Path) -> PathBuf {
     let path = &*platform::native(path);
-    let resolve = |existing: &Path| {
-        let real = platform::canonicalize(existing).ok()?;
-        Some(normalize(&real.join(path.strip_prefix(existing).ok()?)))
-    };
-    let resolvable = path.is_absolute() && path.as_os_str().len() <= MAX_PATH;
-    let resolved = resolvable.then(|| path.ancestors().find_map(resolve));
-    resolved.flatten().unwrap_or_else(|| path.to_owned())
+    if !path.is_absolute() || path.as_os_str().len() > MAX_PATH {
+        return path.to_owned();
+    }
+    for existing in path.ancestors() {
+        if let Ok(real) = platform::canonicalize(existing)
+            && let Ok(rest) = path.strip_prefix(existing)
+        {
+            return normalize(&real.join(rest));
+        }
+    }
+    path.to_owned()
 }
 
 /// Folds `.` and `..` away without looking at the file system, as a shell's `cd` does.
@@ -27,7 +31,9 @@ pub fn normalize(path: &Path) -> PathBuf {
     for component in path.components() {
         match component {
             Component::CurDir => {}
-            Component::ParentDir => drop(normal.pop()),
+            Component::ParentDir => {
+                normal.pop();
+            }
             other => normal.push(other),
         }
     }

@@ -32,7 +32,9 @@ pub fn quote_posix(word: &str) -> String {
 pub fn quote_powershell(word: &str) -> String {
     let mut quoted = String::from("'");
     for c in word.chars() {
-        quoted.extend(matches!(c, '\'' | '\u{2018}'..='\u{201b}').then_some(c));
+        if matches!(c, '\'' | '\u{2018}'..='\u{201b}') {
+            quoted.push(c);
+        }
         quoted.push(c);
     }
     quoted + "'"

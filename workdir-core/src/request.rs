@@ -19,7 +19,7 @@ pub struct Request {
     now: SystemTime,
     pid: Option<u32>,
     shell_pid: Option<u32>,
-    session: Option<Session>,
+    session: Option<SessionName>,
     subagent: Option<String>,
     is_by_agent: bool,
     guesses: bool,
@@ -31,7 +31,7 @@ pub struct Request {
 }
 
 #[derive(Clone, Debug)]
-enum Session {
+enum SessionName {
     Named(OsString),
     Agent(OsString),
 }
@@ -132,7 +132,9 @@ impl Request {
     /// Names the session outright. Such a session inherits nothing. A blank name is no name.
     #[must_use]
     pub fn with_session(mut self, name: impl Into<OsString>) -> Self {
-        self.session = not_blank(name.into()).map(Session::Named).or(self.session);
+        if let Some(name) = not_blank(name.into()) {
+            self.session = Some(SessionName::Named(name));
+        }
         self
     }
 
@@ -141,7 +143,7 @@ impl Request {
     #[must_use]
     pub fn with_agent_session(mut self, id: impl Into<OsString>) -> Self {
         if self.session().is_none() {
-            self.session = not_blank(id.into()).map(Session::Agent);
+            self.session = not_blank(id.into()).map(SessionName::Agent);
         }
         self
     }
@@ -149,7 +151,8 @@ impl Request {
     /// Says that a coding agent asks, or one of its subagents. A subagent has a memory of its own.
     #[must_use]
     pub fn by_agent(mut self, subagent: Option<&str>) -> Self {
-        (self.is_by_agent, self.subagent) = (true, subagent.map(str::to_owned));
+        self.is_by_agent = true;
+        self.subagent = subagent.map(str::to_owned);
         self
     }
 
@@ -246,7 +249,7 @@ impl Request {
     /// The name given by [`with_session`](Self::with_session).
     pub fn session(&self) -> Option<&OsStr> {
         match &self.session {
-            Some(Session::Named(name)) => Some(name),
+            Some(SessionName::Named(name)) => Some(name),
             _ => None,
         }
     }
@@ -254,7 +257,7 @@ impl Request {
     /// The id given by [`with_agent_session`](Self::with_agent_session).
     pub fn agent_session(&self) -> Option<&OsStr> {
         match &self.session {
-            Some(Session::Agent(id)) => Some(id),
+            Some(SessionName::Agent(id)) => Some(id),
             _ => None,
         }
     }

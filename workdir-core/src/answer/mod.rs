@@ -107,10 +107,10 @@ impl Answer {
     /// There is none when that folder is outside the answer.
     pub fn package(&self) -> Option<&Path> {
         let top = self.subject.checkout().map_or(&*self.subject.claim.path, Checkout::root);
-        let is_inside =
-            self.subject.claim.confidence > Confidence::None && self.subject.conflict().is_none();
-        let mut folders =
-            self.folder.ancestors().take_while(|folder| is_inside && folder.starts_with(top));
+        if self.subject.claim.confidence == Confidence::None || self.subject.conflict().is_some() {
+            return None;
+        }
+        let mut folders = self.folder.ancestors().take_while(|folder| folder.starts_with(top));
         folders.find(|folder| (self.is_package)(folder))
     }
 
