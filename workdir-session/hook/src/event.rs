@@ -6,18 +6,7 @@ use workdir_agents::{Event, Payload, Reply, Target, ToolCall, touches};
 use workdir_core::{Context, Finding, Request, Warning};
 use workdir_session::{Evidence, StateError};
 
-use crate::{CallReview, Hook};
-
-/// Whether a hook may stop a call.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Guard {
-    /// What the gates find is only a note to the agent.
-    #[default]
-    Off,
-    /// It denies a call for the findings that are certain.
-    On,
-}
+use crate::{Guard, Hook, guard};
 
 /// What came of a hook payload.
 #[derive(Clone, Debug, Default)]
@@ -55,9 +44,9 @@ impl Hook {
                 self.note(&context, payload, &mut warnings)
             }
             (Event::ContextLost, _) => {
-                warnings.extend(
-                    self.owe_note(&context, payload).err().and_then(|error| error.to_warning()),
-                );
+                if let Err(error) = self.owe_note(&context, payload) {
+                    warnings.extend(error.to_warning());
+                }
                 None
             }
             (Event::BeforeCall | Event::AfterCall, Some(call)) => {
@@ -102,7 +91,9 @@ impl Hook {
         warnings: &mut Vec<Warning>,
     ) -> Option<Reply> {
         let target = self.note_engine.resolve(context);
-        warnings.extend(self.sessions.hold_pin(context).err().and_then(|error| error.to_warning()));
+        if let Err(error) = self.sessions.hold_pin(context) {
+            warnings.extend(error.to_warning());
+        }
         let is_problem = |warning: &&Warning| warning.code() != Warning::WORKING_ELSEWHERE;
         warnings.extend(target.warnings().iter().filter(is_problem).cloned());
         let is_news = self.record_turn(context, payload, &target).unwrap_or_else(|error| {
@@ -125,11 +116,11 @@ impl Hook {
         let request = with_call(turn, payload, call);
         let context = self.engine.context(&request);
         let findings = self.findings(&context, payload);
-        warnings.extend(
-            context.take_warnings().into_iter().filter(|warning| {
-                guard == Guard::On && warning.code() == Warning::COMMAND_UNREADABLE
-            }),
-        );
+        for warning in context.take_warnings() {
+            if guard == Guard::On && warning.code() == Warning::COMMAND_UNREADABLE {
+                warnings.push(warning);
+            }
+        }
 
         let targets = match payload.event() {
             Event::BeforeCall => {
@@ -138,19 +129,21 @@ impl Hook {
             _ => call.targets(&request),
         };
         let evidence = self.evidence(&context, &targets, warnings);
-        let review =
-            CallReview { findings: &findings, evidence: &evidence, is_guarded: guard == Guard::On };
-        let reply = self.handle_call(&context, payload, &review).unwrap_or_else(|error| {
-            warnings.extend(error.to_warning());
-            review.stateless_reply(payload)
-        });
+        let reply = match self.handle_call(&context, payload, &findings, &evidence, guard) {
+            Ok(reply) => reply,
+            Err(error) => {
+                warnings.extend(error.to_warning());
+                guard::respond_without_state(payload, &findings, guard)
+            }
+        };
         warnings.extend(self.sessions.warning(&context));
         if matches!(reply, Some(Reply::Deny(_))) {
             return reply;
         }
-        if payload.by_subagent() {
-            let outcome = self.tell_parent(turn, &context, payload, evidence);
-            warnings.extend(outcome.err().and_then(|error| error.to_warning()));
+        if payload.by_subagent()
+            && let Err(error) = self.tell_parent(turn, &context, payload, evidence)
+        {
+            warnings.extend(error.to_warning());
         }
         let is_note_due = reply.is_none() && payload.takes_note() && self.owes_note(&context);
         if is_note_due { self.note(&self.engine.context(turn), payload, warnings) } else { reply }
@@ -199,19 +192,12 @@ impl Hook {
         warnings: &mut Vec<Warning>,
     ) -> Vec<Evidence> {
         let now = context.request().now();
-        // Comparing whole checkouts would read their remotes.
-        let mut checkouts = Vec::new();
-        let touched = touches(targets, |path| {
-            let checkout = context.working_in(path)?;
-            let root = checkout.root().to_owned();
-            checkouts.push(checkout);
-            Some(root)
-        });
+        let touched = touches(targets, |path| context.working_in(path));
+        let checkouts: Vec<_> = touched.iter().map(|(checkout, _)| checkout.clone()).collect();
         warnings.extend(self.sessions.remember(context, &checkouts));
-        let new_repo = targets.iter().any(Target::is_in_new_repo).then(|| Evidence::new_repo(now));
         let mut evidence = Vec::new();
-        for (root, touch) in touched.into_iter().rev() {
-            evidence.push(touch.evidence(root, now));
+        for (checkout, touch) in touched.iter().rev() {
+            evidence.push(touch.evidence(checkout.root(), now));
         }
         for target in targets.iter().filter(|target| target.is_written()) {
             let checkout = context.touched_by(target.path());
@@ -219,7 +205,9 @@ impl Hook {
                 evidence.push(Evidence::weak(weak.root(), now));
             }
         }
-        evidence.extend(new_repo);
+        if targets.iter().any(Target::is_in_new_repo) {
+            evidence.push(Evidence::new_repo(now));
+        }
         evidence
     }
 }
@@ -230,14 +218,13 @@ fn can_tell_user(payload: &Payload) -> bool {
 
 /// The request that the gates review. A guess is no grounds for a finding.
 fn with_call(turn: &Request, payload: &Payload, call: &ToolCall) -> Request {
+    let mut reads = call.reads().to_vec();
     // An edit that has failed was looking for its file, as a read is.
-    let failed = call.writes().iter().filter(|_| payload.event() == Event::AfterCall);
-    let mut request = turn
-        .clone()
-        .without_guesses()
-        .without_searches()
-        .writing(call.writes())
-        .reading(call.reads().iter().chain(failed));
+    if payload.event() == Event::AfterCall {
+        reads.extend_from_slice(call.writes());
+    }
+    let mut request =
+        turn.clone().without_guesses().without_searches().writing(call.writes()).reading(reads);
     if let Some(command) = call.command() {
         request = request.command(command);
     }

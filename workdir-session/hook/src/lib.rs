@@ -3,6 +3,7 @@
 
 mod claude_mem;
 mod event;
+mod guard;
 mod note;
 mod observation;
 mod observe;
@@ -11,9 +12,18 @@ mod state;
 use workdir_core::{Engine, Warning};
 use workdir_session::Sessions;
 
-pub use self::event::{Guard, Handled};
+pub use self::event::Handled;
 pub use self::observation::{Observation, PREAMBLE};
-use self::state::CallReview;
+/// Whether a hook may stop a call.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Guard {
+    /// What the gates find is only a note to the agent.
+    #[default]
+    Off,
+    /// It denies a call for the findings that are certain.
+    On,
+}
 
 /// What answers an agent's events.
 #[derive(Clone, Debug)]

@@ -13,19 +13,24 @@ const MAPPING_AT_PARENT: &str = "Relative paths start at the working folder, so 
 
 /// The note for a run's folder. `target` is where the session's writes belong.
 pub(crate) fn note(target: &Answer, context: &Context<'_>) -> Reply {
-    // The top of a checkout may hold other projects, but not every checkout under it is one.
-    let top = context.checkout().filter(|top| top.root() == context.cwd() && !context.at_parent());
-    let is_project = |root: &&Path| {
-        top.is_none_or(|top| {
-            context.working_in(root).is_some_and(|child| child.is_separate_from(top))
-        })
-    };
-    let scan = (context.at_parent() || top.is_some()).then(|| context.scan().repos());
-    let repos: Vec<_> =
-        scan.into_iter().flatten().map(|(root, _)| root.as_path()).filter(is_project).collect();
+    let repos = repos_below(context);
     let mut lines = lines(target, context.request(), &repos, context.checkout());
     lines.extend(context.shared_environment().map(|warning| format!("For the user: {warning}.")));
     Reply::Context(lines.join("\n"))
+}
+
+/// The projects under the folder, if it is a parent or the top of a meta-repo.
+fn repos_below<'a>(context: &'a Context<'_>) -> Vec<&'a Path> {
+    let roots = || context.scan().repos().iter().map(|(root, _)| root.as_path());
+    if context.at_parent() {
+        return roots().collect();
+    }
+    let Some(top) = context.checkout().filter(|top| top.root() == context.cwd()) else {
+        return Vec::new();
+    };
+    let is_project =
+        |root: &&Path| context.working_in(root).is_some_and(|child| child.is_separate_from(top));
+    roots().filter(is_project).collect()
 }
 
 fn lines(
@@ -44,15 +49,18 @@ fn lines(
         format!("{} ({})", shown(used.path()), if used.wrote() { "written" } else { "only read" })
     });
     let others: Vec<_> = others.collect();
-    let lines = [
-        Some("SPATIAL AWARENESS (from workdir)".to_owned()),
-        Some(lead),
-        cwd.is_absolute().then(|| format!("Working folder: {}", shown(cwd))),
-        (!repos.is_empty()).then(|| parent_line(cwd, repos)),
-        mapping,
-        (!others.is_empty()).then(|| format!("Also used: {}", others.join(", "))),
-    ];
-    lines.into_iter().flatten().collect()
+    let mut lines = vec!["SPATIAL AWARENESS (from workdir)".to_owned(), lead];
+    if cwd.is_absolute() {
+        lines.push(format!("Working folder: {}", shown(cwd)));
+    }
+    if !repos.is_empty() {
+        lines.push(parent_line(cwd, repos));
+    }
+    lines.extend(mapping);
+    if !others.is_empty() {
+        lines.push(format!("Also used: {}", others.join(", ")));
+    }
+    lines
 }
 
 /// Where writes belong, and how relative paths lead there.

@@ -1,44 +1,16 @@
-//! What an agent's hook keeps in the session's state, and the replies that depend on it.
+//! What an agent's hook keeps in the session's state.
 
-use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use workdir_agents::{Event, Payload, Reply, ToolCall};
+use workdir_agents::{Event, Payload, Reply};
 use workdir_core::hash::fingerprint;
-use workdir_core::{Answer, Confidence, Context, Finding, Severity};
-use workdir_session::{AgentState, Denial, Evidence, ExactPath, Memory, StateError};
+use workdir_core::{Answer, Confidence, Context, Finding};
+use workdir_session::{AgentState, Evidence, ExactPath, Memory, StateError};
 
-use crate::Hook;
+use crate::guard::{self, call_id, push_front};
+use crate::{Guard, Hook};
 
 const MAX_CALLS: usize = 12;
-const MAX_TOPICS: usize = 32;
-const MAX_HELD: usize = 4;
-
-/// What the gates and the touch rule made of one call.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct CallReview<'a> {
-    /// What the gates have to say.
-    pub(crate) findings: &'a [Finding],
-    /// What the call shows about the session, if it runs.
-    pub(crate) evidence: &'a [Evidence],
-    /// Whether the call may be denied.
-    pub(crate) is_guarded: bool,
-}
-
-impl CallReview<'_> {
-    /// The reply where no state can be kept. Nothing is denied once, since nobody could insist.
-    pub(crate) fn stateless_reply(&self, payload: &Payload) -> Option<Reply> {
-        let softened: Vec<_> = self
-            .findings
-            .iter()
-            .map(|finding| match finding.severity() {
-                Severity::DenyOnce => finding.clone().with_severity(Severity::Note),
-                _ => finding.clone(),
-            })
-            .collect();
-        respond(&mut AgentState::default(), payload, &CallReview { findings: &softened, ..*self })
-    }
-}
 
 impl Hook {
     /// Works out the reply to a call, and records the call unless it is denied. The same call never
@@ -47,21 +19,26 @@ impl Hook {
         &self,
         context: &Context<'_>,
         payload: &Payload,
-        review: &CallReview<'_>,
+        findings: &[Finding],
+        evidence: &[Evidence],
+        guard: Guard,
     ) -> Result<Option<Reply>, StateError> {
-        let (id, is_before) = (call_id(payload), payload.event() == Event::BeforeCall);
+        let id = call_id(payload);
+        let is_before = payload.event() == Event::BeforeCall;
         self.update_for(payload, context, |state, memory| {
-            let reply = respond(state, payload, review);
+            let reply = guard::respond(state, payload, findings, guard);
             if is_before && payload.call().is_some_and(|call| call.command().is_some()) {
                 state.subagent_shell = None;
             }
-            let runs = !matches!(reply, Some(Reply::Deny(_))) && !review.evidence.is_empty();
-            if runs && !is_repeat(state, memory, id, is_before, review.evidence) {
+            let runs = !matches!(reply, Some(Reply::Deny(_))) && !evidence.is_empty();
+            if runs && !is_repeat(state, memory, id, is_before, evidence) {
                 state.hooked_before |= is_before;
                 let before = memory.clone();
-                self.sessions.fold(memory, review.evidence);
+                self.sessions.fold(memory, evidence);
                 // An id alone is not worth a write.
-                if let Some(id) = id.filter(|_| *memory != before) {
+                if let Some(id) = id
+                    && *memory != before
+                {
                     push_front(&mut state.calls, id, MAX_CALLS);
                 }
             }
@@ -82,8 +59,7 @@ impl Hook {
             .unwrap_or_default();
         let told = fingerprint(&[repo, focus.confidence().as_str().as_bytes()].concat());
         let project = context.checkout().map(|checkout| ExactPath(checkout.main().to_owned()));
-        self.update_for(payload, context, |state, _| {
-            let agent = state;
+        self.update_for(payload, context, |agent, _| {
             match payload.event() {
                 Event::Prompt => {
                     if agent.prompts == 0 {
@@ -98,7 +74,10 @@ impl Hook {
             if payload.event() == Event::SessionStart && !payload.follows_compaction() {
                 agent.public_turn = None;
             }
-            (agent.told.replace(told) != Some(told)) | std::mem::take(&mut agent.owes_note)
+            let is_news = agent.owes_note || agent.told != Some(told);
+            agent.owes_note = false;
+            agent.told = Some(told);
+            is_news
         })
     }
 
@@ -138,7 +117,7 @@ impl Hook {
 
     /// The main checkout of the folder that the session's first prompt came from.
     pub(crate) fn first_project(&self, context: &Context<'_>) -> Option<PathBuf> {
-        self.sessions.agent_state(context).first_project.clone().map(|path| path.0)
+        self.sessions.agent_state(context).first_project.map(|path| path.0)
     }
 
     /// How many prompts the hook has seen in this session.
@@ -157,80 +136,7 @@ impl Hook {
     }
 }
 
-fn respond(state: &mut AgentState, payload: &Payload, review: &CallReview<'_>) -> Option<Reply> {
-    let mut findings: Vec<_> =
-        review.findings.iter().filter(|finding| finding.severity() >= Severity::Note).collect();
-    findings.retain(|finding| !state.insisted.contains(&finding.topic()));
-    findings.sort_by_key(|finding| Reverse(finding.severity()));
-    if payload.event() == Event::BeforeCall {
-        if let Some(reason) =
-            review.is_guarded.then(|| denial(state, payload, &mut findings)).flatten()
-        {
-            return Some(Reply::Deny(reason));
-        }
-        state.denied.clear();
-    }
-    let news = findings.into_iter().find(|finding| !state.said.contains(&finding.topic()));
-    news.inspect(|finding| push_front(&mut state.said, finding.topic(), MAX_TOPICS));
-    if !payload.takes_note() {
-        news.inspect(|finding| {
-            push_front(&mut state.held, (*finding).clone().with_command(None).message(), MAX_HELD)
-        });
-        return None;
-    }
-    let notes = state.held.drain(..).rev().chain(news.map(Finding::message));
-    notes
-        .map(|note| format!("workdir: {note}"))
-        .reduce(|first, second| format!("{first}\n{second}"))
-        .map(Reply::Context)
-}
-
-/// Why the call is denied, if it is. `findings` are gravest first, and lose those insisted on.
-fn denial(
-    state: &mut AgentState,
-    payload: &Payload,
-    findings: &mut Vec<&Finding>,
-) -> Option<String> {
-    let gravest = findings.first().filter(|finding| finding.severity() >= Severity::DenyOnce)?;
-    if gravest.severity() == Severity::Deny {
-        state.denied.clear();
-        return Some(format!("workdir: {}", gravest.message()));
-    }
-    // A write is the same if its file is, and the problem names the file.
-    let command = payload
-        .call()
-        .and_then(ToolCall::command)
-        .filter(|_| gravest.code() != Finding::OTHER_CHECKOUT);
-    let call = fingerprint([gravest.problem(), command.unwrap_or_default()].concat().as_bytes());
-    let denial = Denial { call, id: call_id(payload) };
-    // A second hook that is asked about the very same call is not the agent insisting. Calls
-    // that were sent side by side are all remembered, since they may come again in any order.
-    let insists = state
-        .denied
-        .iter()
-        .any(|old| old.call == call && (old.id.is_none() || old.id != denial.id));
-    if !insists {
-        push_front(&mut state.denied, denial, MAX_CALLS);
-        return Some(format!(
-            "workdir: {}\nIf you do mean this, repeat the same call and it will run.",
-            gravest.message()
-        ));
-    }
-    for finding in findings.extract_if(.., |finding| finding.severity() == Severity::DenyOnce) {
-        push_front(&mut state.insisted, finding.topic(), MAX_TOPICS);
-    }
-    None
-}
-
-fn call_id(payload: &Payload) -> Option<u64> {
-    payload.call()?.id().map(|id| fingerprint(id.as_bytes()))
-}
-
-fn push_front<T>(list: &mut Vec<T>, item: T, limit: usize) {
-    list.insert(0, item);
-    list.truncate(limit);
-}
-
+/// Whether the call has been counted already, at its before-call event or by a second hook.
 fn is_repeat(
     state: &AgentState,
     memory: &Memory,
