@@ -6,10 +6,9 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use crate::dist;
-use crate::tools::{Home, Run, cargo, host, root, target_dir};
+use crate::tools::{CRATES, Home, Run, cargo, host, package_name, root, target_dir};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const CRATES: [&str; 6] = ["core", "session", "gate", "recall", "signals", "cli"];
 
 pub(crate) fn run() -> Result<()> {
     let home = Home::new()?;
@@ -47,7 +46,7 @@ fn from_packages(home: &Home) -> Result<()> {
     cargo("package --quiet --locked --allow-dirty --no-verify --workspace --exclude xtask")
         .run()?;
     let mut patches = String::from("[patch.crates-io]\n");
-    for name in CRATES.map(|name| format!("workdir-{name}")) {
+    for name in CRATES.map(package_name) {
         let package = target_dir().join(format!("package/{name}-{VERSION}.crate"));
         // Fresh times, or cargo would take these for sources that it has already built.
         home.command("tar", "").arg("-xmzf").arg(package).run()?;

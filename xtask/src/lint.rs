@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::tools::{Run, cargo, program};
+use crate::tools::{CRATES, Run, cargo, program, root};
 
 /// Checked with `-p`, because `--workspace` would turn on every feature that any member wants.
 const FEATURES: &[(&str, &[&str])] = &[
@@ -11,7 +11,6 @@ const FEATURES: &[(&str, &[&str])] = &[
         "workdir-signals",
         &["", "session", "gate", "shell", "agents", "sqlite", "setup", "recall", "recall-http"],
     ),
-    ("workdir-session", &["agents"]),
     ("workdir-cli", &["", "recall-http", "sqlite"]),
 ];
 
@@ -22,12 +21,18 @@ const ABSENT: &[(&str, &[&str])] = &[
     ("-p workdir-signals", HTTP),
     ("-p workdir-signals", &["tree-sitter", "rusqlite", "cc"]),
     ("-p workdir-cli --no-default-features", HTTP),
-    ("-p workdir-session --all-features", &["workdir-gate", "workdir-recall", "gix-discover"]),
+    ("-p workdir-core --all-features", &["tree-sitter", "gix-discover", "workdir-command"]),
+    ("-p workdir-hook -p workdir-setup", &["workdir-gate", "workdir-recall", "gix-discover"]),
     ("-p workdir-gate --all-features", &["workdir-session", "workdir-recall", "gix-discover"]),
     ("-p workdir-recall --all-features", &["workdir-session", "workdir-gate", "gix-discover"]),
 ];
 
+/// A crate that outgrows its limit has more than one job, and should be split.
+const MAX_LINES: usize = 4000;
+const MAX_CORE_LINES: usize = 3600;
+
 pub(crate) fn run() -> Result<()> {
+    sizes()?;
     for manifest in ["Cargo.toml", "xtask/fuzz/Cargo.toml"] {
         cargo(&format!("fmt --manifest-path {manifest} --all --check")).run()?;
         cargo(&format!(
@@ -59,6 +64,20 @@ pub(crate) fn run() -> Result<()> {
             .filter(|name| banned.contains(&name.as_str()))
             .collect();
         ensure!(found.is_empty(), "`cargo tree {selection}` must not contain {found:?}");
+    }
+    Ok(())
+}
+
+/// Prints each crate's lines of source, and fails if one has too many.
+fn sizes() -> Result<()> {
+    for folder in CRATES {
+        let mut lines = 0;
+        for file in program("git", &format!("ls-files {folder}/src")).read()?.lines() {
+            lines += std::fs::read_to_string(root().join(file))?.lines().count();
+        }
+        println!("{lines:>6} {folder}");
+        let limit = if folder == "workdir-core" { MAX_CORE_LINES } else { MAX_LINES };
+        ensure!(lines <= limit, "{folder} has over {limit} lines; split it by job");
     }
     Ok(())
 }

@@ -26,7 +26,7 @@ enum Task {
     Test,
     /// Run the fixtures, or those whose path contains NAME
     Fixtures { name: Option<String> },
-    /// Run rustfmt, clippy, rustdoc, each feature alone and the dependency checks
+    /// Check the crates' sizes, and run rustfmt, clippy, rustdoc, each feature alone and the dependency checks
     Lint,
     /// Install workdir in each supported way, outside the checkout, and run it
     Install,

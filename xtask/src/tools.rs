@@ -116,3 +116,27 @@ impl Home {
         command
     }
 }
+
+/// The folder of each crate that is published.
+pub(crate) const CRATES: [&str; 12] = [
+    "workdir-core",
+    "workdir-core/command",
+    "workdir-core/locator",
+    "workdir-gate",
+    "workdir-recall",
+    "workdir-session",
+    "workdir-session/agents",
+    "workdir-session/hook",
+    "workdir-session/view",
+    "workdir-session/setup",
+    "workdir-signals",
+    "workdir-cli",
+];
+
+/// A nested crate is named after its own folder alone.
+pub(crate) fn package_name(folder: &str) -> String {
+    match folder.split_once('/') {
+        Some((_, name)) => format!("workdir-{name}"),
+        None => folder.to_owned(),
+    }
+}
