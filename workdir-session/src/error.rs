@@ -79,7 +79,7 @@ impl StateError {
     }
     /// Whether this session can keep no state at all, as in a sandbox. That is no fault: it
     /// fails a binding, and everything else carries on without a memory.
-    pub fn is_stateless(&self) -> bool {
+    fn is_stateless(&self) -> bool {
         match self {
             Self::NoHome | Self::NoSession => true,
             Self::Write { cause, .. } => {

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use workdir_core::time::{from_millis, is_within, to_millis};
 use workdir_core::{Confidence, UsedCheckout};
 
-use crate::Options;
 use crate::store::encoding::{exact_path, milliseconds};
 
 const MAX_REPOS: usize = 8;
@@ -179,12 +178,8 @@ impl Memory {
         }
     }
 
-    /// The band that the last repo has earned, leaving its age aside.
-    pub fn band(&self) -> Confidence {
-        self.band_with(Options::default().sticky_for)
-    }
-
-    /// The same, where a write keeps its weight for `sticky_for`.
+    /// The band that the last repo has earned, leaving its age aside. A write to another repo
+    /// keeps its weight for `sticky_for`.
     pub fn band_with(&self, sticky_for: Duration) -> Confidence {
         match self.repos.first() {
             None => Confidence::None,

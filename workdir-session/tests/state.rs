@@ -141,7 +141,11 @@ fn the_band_follows_the_evidence() {
             });
         }
         assert_eq!(
-            format!("{} {}", memory.repos().next().unwrap().0.display(), memory.band()),
+            format!(
+                "{} {}",
+                memory.repos().next().unwrap().0.display(),
+                memory.band_with(Options::default().sticky_for)
+            ),
             expected,
             "{history}"
         );

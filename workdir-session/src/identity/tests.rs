@@ -28,7 +28,7 @@ impl Processes for Line {
     }
 
     fn host(&self) -> Host {
-        Host::new("h", 0)
+        Host::new(0)
     }
 }
 
@@ -129,6 +129,5 @@ fn a_reused_pid_is_not_alive() {
     let alive = |host: &Host, started| Key::of_process(host, 1, started).is_alive(&line);
     assert_eq!(alive(&line.host(), 7), Some(true));
     assert_eq!(alive(&line.host(), 6), Some(false));
-    assert_eq!(alive(&Host::new("h", 1), 7), None);
-    assert_eq!(alive(&Host::new("renamed", 0), 7), Some(true));
+    assert_eq!(alive(&Host::new(1), 7), None);
 }

@@ -34,15 +34,14 @@ pub trait Processes: Send + Sync {
 /// A machine, and the space within it in which a pid and a start time name one process.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Host {
-    name: String,
     pub(crate) space: u32,
 }
 
 impl Host {
     /// `space` differs between machines and PID namespaces, and between boots if start times count
-    /// from boot. The name is no part of a session's key, because it can change.
-    pub fn new(name: impl Into<String>, space: u32) -> Self {
-        Self { name: name.into(), space }
+    /// from boot.
+    pub fn new(space: u32) -> Self {
+        Self { space }
     }
 }
 
@@ -100,9 +99,7 @@ impl Processes for System {
     }
 
     fn host(&self) -> Host {
-        self.with_seen(|seen| {
-            seen.host.get_or_insert_with(|| Host::new("", platform::space())).clone()
-        })
+        self.with_seen(|seen| seen.host.get_or_insert_with(|| Host::new(platform::space())).clone())
     }
 
     fn folder(&self, pid: u32) -> Option<PathBuf> {
