@@ -2,7 +2,6 @@
 //! A cache that cannot be read or written costs only speed.
 
 use std::borrow::Cow;
-use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -128,11 +127,7 @@ impl Cache<'_> {
     fn save(&self, path: &Path) -> std::io::Result<()> {
         let folder = path.parent().unwrap_or(path);
         platform::create_private_folder(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        platform::give_to_folder_owner(draft.as_file(), draft.path());
-        draft.write_all(&serde_json::to_vec(self)?)?;
-        draft.persist(path)?;
-        Ok(())
+        files::replace(path, &serde_json::to_vec(self)?, None, |_| Ok(()))
     }
 }
 

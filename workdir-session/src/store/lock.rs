@@ -2,7 +2,7 @@
 //! ends. The locks and drafts are in a folder apart, so that the stored files stand alone.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -56,20 +56,19 @@ impl<'a> Lock<'a> {
         // The draft has one name, so that the next writer clears up after one that was killed.
         let (draft, is_synced) = (beside(&self.path, "draft"), durability == Durability::Synced);
         let write = || {
-            let _ = fs::remove_file(&draft);
-            let mut file = files::create_new(&draft)?;
-            file.write_all(text.as_bytes())?;
-            file.set_modified(self.context.request().now())?;
-            if is_synced {
-                file.sync_all()?;
+            files::replace(&self.path, text.as_bytes(), Some(&draft), |file| {
+                file.set_modified(self.context.request().now())?;
+                if is_synced {
+                    file.sync_all()?;
+                }
+                Ok(())
+            })?;
+            if is_synced && let Some(folder) = self.path.parent() {
+                platform::sync_folder(folder)?;
             }
-            drop(file);
-            platform::replace(&draft, &self.path)?;
-            self.path.parent().filter(|_| is_synced).map_or(Ok(()), platform::sync_folder)
+            Ok(())
         };
-        write()
-            .inspect_err(|_| drop(fs::remove_file(&draft)))
-            .map_err(write_error(&self.path, self.context))
+        write().map_err(write_error(&self.path, self.context))
     }
 
     /// Deletes the file, with its lock and any draft.
