@@ -65,12 +65,12 @@ pub(crate) fn load(url: &str, options: &Options, context: &Context<'_>) -> Loade
         && !is_within(cache.asked, options.cache_for, now)
     {
         cache.refresh(url, options, now);
-        if let Some(path) = path.filter(|_| !is_newer) {
+        if !is_newer && let Some(path) = path {
             let _ = cache.save(&path);
         }
     }
     let url = show_url(url);
-    let failure = cache.failure.filter(|_| context.at_parent());
+    let failure = if context.at_parent() { cache.failure } else { None };
     Loaded {
         origin: match cache.repos {
             Some(_) => format!("{url}, fetched {}", ago(from_millis(cache.confirmed), now)),
@@ -94,15 +94,18 @@ pub(crate) fn load(url: &str, options: &Options, context: &Context<'_>) -> Loade
 
 impl Cache<'_> {
     fn refresh(&mut self, url: &str, options: &Options, now: SystemTime) {
-        let etag = self
-            .etag
-            .as_deref()
-            .filter(|_| self.repos.is_some() && is_within(self.fetched, TRUST_ETAG_FOR, now));
+        let trusts_etag = self.repos.is_some() && is_within(self.fetched, TRUST_ETAG_FOR, now);
+        let etag = if trusts_etag { self.etag.as_deref() } else { None };
         let outcome = client::fetch(url, etag, options.timeout, now);
-        (self.version, self.asked, self.failure) = (VERSION, to_millis(now), None);
+        self.version = VERSION;
+        self.asked = to_millis(now);
+        self.failure = None;
         match outcome {
             Err(why) => self.failure = Some(why),
-            Ok(Fetched::Unchanged) => (self.confirmed, self.rescanning_since) = (self.asked, None),
+            Ok(Fetched::Unchanged) => {
+                self.confirmed = self.asked;
+                self.rescanning_since = None;
+            }
             Ok(Fetched::Registry { is_scanning: true, .. }) => {
                 self.failure = Some("it has not finished its first scan".to_owned());
             }
@@ -117,8 +120,11 @@ impl Cache<'_> {
                 self.rescanning_since.get_or_insert(self.asked);
             }
             Ok(Fetched::Registry { registry, etag, .. }) => {
-                (self.lacks_commits, self.rescanning_since) = (registry.lacks_commits, None);
-                (self.confirmed, self.fetched, self.etag) = (self.asked, self.asked, etag);
+                self.lacks_commits = registry.lacks_commits;
+                self.rescanning_since = None;
+                self.confirmed = self.asked;
+                self.fetched = self.asked;
+                self.etag = etag;
                 self.repos = Some(repos_of(&registry));
             }
         }

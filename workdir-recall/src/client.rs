@@ -42,7 +42,9 @@ pub(crate) fn fetch(
     let work = move || {
         let outcome = request(&url, etag, deadline, now);
         // Past the deadline, whatever went wrong was the deadline.
-        let _ = (Instant::now() < deadline).then(|| sender.send(outcome));
+        if Instant::now() < deadline {
+            let _ = sender.send(outcome);
+        }
     };
     std::thread::Builder::new().spawn(work).map_err(|error| error.to_string())?;
     let late = |_| Err(format!("it did not answer within the {timeout:?} of recall.timeout"));

@@ -60,11 +60,11 @@ struct Repo {
 
 #[derive(Deserialize)]
 struct RecentSession {
-    session: Session,
+    session: SessionSpan,
 }
 
 #[derive(Deserialize)]
-struct Session {
+struct SessionSpan {
     cwd: Option<String>,
     started_at: Option<f64>,
     ended_at: Option<f64>,

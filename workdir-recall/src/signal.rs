@@ -32,9 +32,11 @@ impl Signal for Recall {
         if let Some(warning) = &loaded.warning {
             context.warn(warning.clone());
         }
-        let most_active =
-            || context.at_parent().then(|| self.most_active(registry, &loaded, context)).flatten();
-        match longest_prefix(registry, &loaded, context).or_else(most_active) {
+        let mut claim = longest_prefix(registry, &loaded, context);
+        if claim.is_none() && context.at_parent() {
+            claim = self.most_active(registry, &loaded, context);
+        }
+        match claim {
             Some(claim) => claim.into(),
             None => Reading::abstain(format!(
                 "the registry lists nothing for this folder ({})",
@@ -52,8 +54,11 @@ fn longest_prefix(registry: &Registry, loaded: &Loaded, context: &Context<'_>) -
     // The service's scan misses submodules, nested repos and worktrees.
     let is_deepest =
         context.checkout().is_none_or(|checkout| entry.path().starts_with(checkout.root()));
-    let reason = || format!("the registry lists it ({})", loaded.origin);
-    (is_deepest && !is_parent(cwd)).then(|| Claim::new(entry.path(), Confidence::Medium, reason()))
+    if !is_deepest || is_parent(cwd) {
+        return None;
+    }
+    let reason = format!("the registry lists it ({})", loaded.origin);
+    Some(Claim::new(entry.path(), Confidence::Medium, reason))
 }
 
 impl Recall {
@@ -83,24 +88,25 @@ impl Recall {
             ),
             Some(time) => {
                 let is_close = |other| age(other, time).is_none_or(|lead| lead <= CLEAR_LEAD);
-                let rival =
+                let runner_up =
                     others.first().filter(|other| other.last_active().is_some_and(is_close));
-                let doubt = if loaded.is_stale {
+                let caveat = if loaded.is_stale {
                     Some("the registry is out of date".to_owned())
                 } else if registry.lacks_commits {
                     Some("the registry has no commits, as happens during a rescan".to_owned())
                 } else if age(time, now).is_none_or(|age| age > self.options.fresh_for) {
                     Some("that is older than recall.fresh_for".to_owned())
-                } else if let Some(rival) = rival {
-                    Some(format!("{} was within 5 minutes of it", display::name(rival.path())))
+                } else if let Some(runner_up) = runner_up {
+                    Some(format!("{} was within 5 minutes of it", display::name(runner_up.path())))
                 } else {
                     is_weak().then(|| "it is a weak checkout".to_owned())
                 };
                 let reason =
                     format!("it was the last active under this folder, {}", ago(time, now));
-                doubt.map_or((Confidence::Medium, reason.clone()), |doubt| {
-                    (Confidence::Low, format!("{reason}, but {doubt}"))
-                })
+                match caveat {
+                    Some(caveat) => (Confidence::Low, format!("{reason}, but {caveat}")),
+                    None => (Confidence::Medium, reason),
+                }
             }
         };
         let claim = Claim::new(first.path(), band, format!("{reason} ({})", loaded.origin));

@@ -90,7 +90,8 @@ impl Recall {
     #[cfg(feature = "http")]
     #[must_use]
     pub fn with_http(mut self) -> Self {
-        (self.http, self.memo_key) = (true, MemoKey::unique());
+        self.http = true;
+        self.memo_key = MemoKey::unique();
         self
     }
 
@@ -104,9 +105,10 @@ impl Recall {
     pub(crate) fn load(&self, context: &Context<'_>) -> Rc<Loaded> {
         struct Memo<const AT_PARENT: bool>(Rc<Loaded>);
         let load = || Rc::new(self.load_afresh(context));
-        match context.at_parent() {
-            true => Rc::clone(&context.memo_for(self.memo_key, || Memo::<true>(load())).0),
-            false => Rc::clone(&context.memo_for(self.memo_key, || Memo::<false>(load())).0),
+        if context.at_parent() {
+            Rc::clone(&context.memo_for(self.memo_key, || Memo::<true>(load())).0)
+        } else {
+            Rc::clone(&context.memo_for(self.memo_key, || Memo::<false>(load())).0)
         }
     }
 

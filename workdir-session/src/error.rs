@@ -70,7 +70,10 @@ impl StateError {
     /// The warning for a caller that carries on. There is none if every write in this session
     /// would fail in the same way, since it would come at every call.
     pub fn to_warning(&self) -> Option<Warning> {
-        (!self.is_lasting()).then(|| Warning::new(Warning::STATE_NOT_SAVED, self.to_string()))
+        if self.is_lasting() {
+            return None;
+        }
+        Some(Warning::new(Warning::STATE_NOT_SAVED, self.to_string()))
     }
 
     /// Whether every write in this session would fail in the same way.

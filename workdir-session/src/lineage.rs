@@ -57,9 +57,13 @@ impl Sessions {
         let mut lineage =
             Lineage { is_own_unusable: warning.is_some(), warning, ..Lineage::default() };
         if let Stored::State(loaded) = stored {
-            (lineage.own, lineage.is_behind) = (loaded.state, loaded.is_behind);
+            lineage.own = loaded.state;
+            lineage.is_behind = loaded.is_behind;
         }
-        let Some(seen) = identity.shells.as_ref().filter(|_| !lineage.own.detached) else {
+        if lineage.own.detached {
+            return Some(lineage);
+        }
+        let Some(seen) = &identity.shells else {
             return Some(lineage);
         };
 

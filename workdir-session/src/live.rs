@@ -62,8 +62,11 @@ impl Sessions {
         let is_shared =
             |path: &PathBuf| all_written.iter().filter(|other| *other == path).count() > 1;
         let describe = |(loaded, key): &(Loaded, Key)| {
-            let (checkout, confidence) = self.place(loaded, &store, now).unzip();
-            let shell = || Some(name_of(&key.find(&*self.processes)??).to_owned());
+            let (checkout, confidence) = self.current_checkout(loaded, &store, now).unzip();
+            let shell = || {
+                let process = key.find(&*self.processes).flatten()?;
+                Some(name_of(&process).to_owned())
+            };
             LiveSession {
                 id: key.unescaped(),
                 program: loaded.state.agent.name.clone().or_else(shell),
@@ -84,16 +87,19 @@ impl Sessions {
         }
     }
 
-    fn place(
+    fn current_checkout(
         &self,
         loaded: &Loaded,
         store: &Store<'_>,
         now: SystemTime,
     ) -> Option<(PathBuf, Confidence)> {
         let state = &loaded.state;
-        let shells = state.agent.shells.iter().filter(|_| !state.detached);
-        let inherited =
-            || shells.filter_map(|key| self.load(store, key)).find_map(|shell| shell.state.binding);
+        let inherited = || {
+            if state.detached {
+                return None;
+            }
+            state.agent.shells.iter().find_map(|key| self.load(store, key)?.state.binding)
+        };
         if let Some(pin) = state.binding.clone().or_else(inherited) {
             let band = if pin.0.is_dir() { Confidence::High } else { Confidence::None };
             return Some((pin.0, band));

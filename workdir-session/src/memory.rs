@@ -16,12 +16,12 @@ const MAX_REPOS: usize = 8;
 pub struct Evidence {
     repo: PathBuf,
     at: SystemTime,
-    kind: Kind,
+    kind: EvidenceKind,
     by_subagent: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+enum EvidenceKind {
     Visit,
     Read,
     Commit,
@@ -33,28 +33,31 @@ enum Kind {
 impl Evidence {
     /// The session stood in `repo`.
     pub fn visit(repo: impl Into<PathBuf>, at: SystemTime) -> Self {
-        Self { repo: repo.into(), at, kind: Kind::Visit, by_subagent: false }
+        Self { repo: repo.into(), at, kind: EvidenceKind::Visit, by_subagent: false }
     }
 
     /// One call named a path in `repo`, and perhaps wrote to it.
     pub fn touch(repo: impl Into<PathBuf>, at: SystemTime, wrote: bool) -> Self {
-        Self { kind: if wrote { Kind::Write } else { Kind::Read }, ..Self::visit(repo, at) }
+        Self {
+            kind: if wrote { EvidenceKind::Write } else { EvidenceKind::Read },
+            ..Self::visit(repo, at)
+        }
     }
 
     /// One call committed in `repo`, or pushed from it.
     pub fn commit(repo: impl Into<PathBuf>, at: SystemTime) -> Self {
-        Self { kind: Kind::Commit, ..Self::visit(repo, at) }
+        Self { kind: EvidenceKind::Commit, ..Self::visit(repo, at) }
     }
 
     /// One call moved into a repo that it was itself about to make, so the last repo is in doubt.
     pub fn new_repo(at: SystemTime) -> Self {
-        Self { kind: Kind::NewRepo, ..Self::visit("", at) }
+        Self { kind: EvidenceKind::NewRepo, ..Self::visit("", at) }
     }
 
     /// The session stood in, or wrote to, the weak checkout `repo`. That moves no session, but
     /// puts the other repos in doubt.
     pub fn weak(repo: impl Into<PathBuf>, at: SystemTime) -> Self {
-        Self { kind: Kind::Weak, ..Self::visit(repo, at) }
+        Self { kind: EvidenceKind::Weak, ..Self::visit(repo, at) }
     }
 
     /// Says that a subagent made the call.
@@ -122,25 +125,28 @@ impl Memory {
             return;
         }
         let position = self.repos.iter().position(|repo| repo.path == evidence.repo);
-        let so_far = self.repos.first().filter(|_| position == Some(0)).map(|repo| repo.by);
+        let so_far =
+            if position == Some(0) { self.repos.first().map(|repo| repo.by) } else { None };
         let earned = match (evidence.kind, so_far) {
-            (Kind::NewRepo, _) => return self.doubt_latest(),
-            (Kind::Weak, _) => return self.doubt_all_but(&evidence.repo),
+            (EvidenceKind::NewRepo, _) => return self.demote_latest(),
+            (EvidenceKind::Weak, _) => return self.demote_all_but(&evidence.repo),
             _ if evidence.by_subagent => Subagent,
-            (Kind::Visit, _) => Visit,
-            (Kind::Write, _) => Write,
-            (Kind::Commit, _) | (Kind::Read, Some(TwoCalls)) => ThreeCalls,
-            (Kind::Read, Some(OneCall)) => TwoCalls,
-            (Kind::Read, _) => OneCall,
+            (EvidenceKind::Visit, _) => Visit,
+            (EvidenceKind::Write, _) => Write,
+            (EvidenceKind::Commit, _) | (EvidenceKind::Read, Some(TwoCalls)) => ThreeCalls,
+            (EvidenceKind::Read, Some(OneCall)) => TwoCalls,
+            (EvidenceKind::Read, _) => OneCall,
         };
         let earlier = position.map(|position| self.repos.remove(position));
-        let touches = evidence.kind != Kind::Visit && !evidence.by_subagent;
+        let touches = evidence.kind != EvidenceKind::Visit && !evidence.by_subagent;
         if touches {
             self.repos.retain(|repo| repo.by != Subagent);
         }
-        let wrote = (earned == Write)
-            .then_some(evidence.at)
-            .or(earlier.as_ref().and_then(RepoActivity::wrote_at));
+        let wrote = if earned == Write {
+            Some(evidence.at)
+        } else {
+            earlier.as_ref().and_then(RepoActivity::wrote_at)
+        };
         self.repos.insert(
             0,
             RepoActivity {
@@ -165,13 +171,13 @@ impl Memory {
         self.repos.iter().any(|repo| repo.path == evidence.repo && repo.by >= EvidenceLevel::Visit)
     }
 
-    fn doubt_all_but(&mut self, path: &Path) {
+    fn demote_all_but(&mut self, path: &Path) {
         for repo in &mut self.repos {
             repo.left_for_weak |= repo.path != path;
         }
     }
 
-    fn doubt_latest(&mut self) {
+    fn demote_latest(&mut self) {
         if let Some(latest) = self.repos.first_mut() {
             latest.wrote = latest.wrote_at().map(to_millis);
             latest.by = latest.by.min(EvidenceLevel::OneCall);
@@ -187,7 +193,8 @@ impl Memory {
                 Confidence::Low
             }
             Some(latest)
-                if latest.by == EvidenceLevel::ThreeCalls && self.rival(sticky_for).is_some() =>
+                if latest.by == EvidenceLevel::ThreeCalls
+                    && self.competing_write(sticky_for).is_some() =>
             {
                 Confidence::Low
             }
@@ -195,8 +202,8 @@ impl Memory {
         }
     }
 
-    /// Another repo than the last, which was written to too lately for reads to outweigh it.
-    pub(crate) fn rival(&self, sticky_for: Duration) -> Option<&RepoActivity> {
+    /// The repo written to last, if the session has left it and reads cannot yet outweigh that.
+    pub(crate) fn competing_write(&self, sticky_for: Duration) -> Option<&RepoActivity> {
         let (latest, written) = (self.repos.first()?, self.last_written(|_| true)?);
         let is_fresh = is_within(written.wrote_at()?, sticky_for, latest.at);
         (is_fresh && written.path != latest.path).then_some(written)

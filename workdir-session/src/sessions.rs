@@ -6,7 +6,7 @@ use workdir_core::display::show_word;
 use workdir_core::{Context, History, MemoKey, Signal, UsedCheckout, Warning, paths};
 
 use crate::identity::process::System;
-use crate::identity::{Kind, name_of};
+use crate::identity::{SessionKind, name_of};
 use crate::signals::{Binding, Focus, Sticky, WriteTarget};
 use crate::store::{Durability, Stored};
 use crate::{Agent, Evidence, Identity, Memory, Processes, StateError};
@@ -86,11 +86,11 @@ impl Sessions {
             !profile.server_modes.is_empty()
                 && profile.id_variable.is_some_and(|name| request.var(name).is_some())
         };
-        request.var("WORKDIR_SESSION").filter(|_| {
-            request.session().is_none()
-                && !request.is_by_agent()
-                && Agent::ALL.iter().any(may_share)
-        })?;
+        let is_named_by_variable =
+            request.var("WORKDIR_SESSION").is_some() && request.session().is_none();
+        if !is_named_by_variable || request.is_by_agent() || !Agent::ALL.iter().any(may_share) {
+            return None;
+        }
         Identity::unnamed(request, &*self.processes).filter(|identity| {
             let stored = || self.store(context).map(|store| store.load(&identity.key, || None));
             identity.is_shared
@@ -107,7 +107,8 @@ impl Sessions {
     /// Whether the request comes from where its session stands. A script that a shell has started
     /// may have moved, and must not take the shell's memory with it.
     pub fn is_at_own_folder(&self, context: &Context<'_>) -> bool {
-        let Some(Kind::Shell { pid }) = self.identity(context).map(|identity| identity.kind) else {
+        let Some(SessionKind::Shell { pid }) = self.identity(context).map(|identity| identity.kind)
+        else {
             return true;
         };
         self.processes.folder(pid).is_none_or(|folder| {
@@ -130,7 +131,9 @@ impl Sessions {
     /// Folds evidence into `memory`, leaving out a change of time too small to be worth a write.
     pub fn fold(&self, memory: &mut Memory, evidence: &[Evidence]) {
         let before = memory.clone();
-        evidence.iter().for_each(|evidence| memory.fold(evidence));
+        for evidence in evidence {
+            memory.fold(evidence);
+        }
         let Options { sticky_for, expire_after } = self.options;
         memory.ignore_small_time_change(
             &before,
@@ -153,24 +156,24 @@ impl History for Sessions {
     }
 
     fn is_agent(&self, context: &Context<'_>) -> bool {
-        self.identity(context)
-            .is_some_and(|identity| matches!(identity.kind, Kind::Agent | Kind::Subagent))
+        self.identity(context).is_some_and(|identity| {
+            matches!(identity.kind, SessionKind::Agent | SessionKind::Subagent)
+        })
     }
 
     fn shared_environment(&self, context: &Context<'_>) -> Option<Warning> {
         // A sandbox hides the process, but the hook has seen it.
         let is_shared = |identity: &Identity| {
             identity.is_shared
-                || (identity.kind == Kind::Agent
+                || (identity.kind == SessionKind::Agent
                     && !context.request().is_by_agent()
                     && self.lineage(context).own.agent.shared)
         };
         let identity = self.identity(context).filter(is_shared)?;
-        let session = identity
-            .shells
-            .as_ref()
-            .and_then(|shells| shells.first())
-            .filter(|_| identity.kind == Kind::Subagent);
+        let session = match &identity.shells {
+            Some(shells) if identity.kind == SessionKind::Subagent => shells.first(),
+            _ => None,
+        };
         let message = format!(
             "this session runs in a process that other sessions share, so it takes no pin from its \
              terminal; to pin a repo, run `{} bind NAME --session {}` in any terminal",

@@ -78,7 +78,7 @@ impl Agent {
 
     /// The names that its command goes by.
     pub fn programs(self) -> impl Iterator<Item = &'static str> {
-        self.profile().programs.split(' ')
+        self.profile().programs.iter().copied()
     }
 
     /// The folder in a checkout where it keeps its own files, such as `.claude`.

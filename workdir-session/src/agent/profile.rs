@@ -1,4 +1,4 @@
-//! The table that each agent's folder fills in. Lists are separated by spaces.
+//! The facts that tell one agent from another.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,7 @@ use workdir_core::Request;
 pub(crate) struct Profile {
     pub(crate) name: &'static str,
     /// The names of its process, or of the script that an interpreter runs.
-    pub(crate) programs: &'static str,
+    pub(crate) programs: &'static [&'static str],
     /// The npm package's folder, by which its script is known whatever its name.
     pub(crate) package: &'static str,
     /// The variable that gives its shells the session's id.
@@ -15,7 +15,7 @@ pub(crate) struct Profile {
     /// The variable that holds its process id.
     pub(crate) pid_variable: Option<&'static str>,
     /// Arguments under which one process serves several sessions.
-    pub(crate) server_modes: &'static str,
+    pub(crate) server_modes: &'static [&'static str],
     /// Whether its shells run where no other process can be seen.
     pub(crate) hides_processes: bool,
     pub(super) folder: Folder,

@@ -5,11 +5,11 @@ use super::profile::{Folder, Profile};
 /// Claude Code.
 pub(super) const CLAUDE: Profile = Profile {
     name: "claude",
-    programs: "claude",
+    programs: &["claude"],
     package: "claude-code",
     id_variable: Some("CLAUDE_CODE_SESSION_ID"),
     pid_variable: Some("CLAUDE_PID"),
-    server_modes: "",
+    server_modes: &[],
     hides_processes: false,
     folder: Folder::new("CLAUDE_CONFIG_DIR", ".claude"),
     project_folder: ".claude",
@@ -19,11 +19,11 @@ pub(super) const CLAUDE: Profile = Profile {
 /// Codex.
 pub(super) const CODEX: Profile = Profile {
     name: "codex",
-    programs: "codex",
+    programs: &["codex"],
     package: "",
     id_variable: Some("CODEX_SESSION_ID"),
     pid_variable: None,
-    server_modes: "app-server",
+    server_modes: &["app-server"],
     hides_processes: true,
     folder: Folder::new("CODEX_HOME", ".codex"),
     project_folder: ".codex",
@@ -33,11 +33,11 @@ pub(super) const CODEX: Profile = Profile {
 /// Gemini CLI. It gives its shells no id, so its session is its process.
 pub(super) const GEMINI: Profile = Profile {
     name: "gemini",
-    programs: "gemini",
+    programs: &["gemini"],
     package: "gemini-cli",
     id_variable: None,
     pid_variable: None,
-    server_modes: "",
+    server_modes: &[],
     hides_processes: false,
     folder: Folder {
         variable: "GEMINI_CLI_HOME",
@@ -51,11 +51,11 @@ pub(super) const GEMINI: Profile = Profile {
 /// GitHub Copilot CLI.
 pub(super) const COPILOT: Profile = Profile {
     name: "copilot",
-    programs: "copilot",
+    programs: &["copilot"],
     package: "",
     id_variable: Some("COPILOT_AGENT_SESSION_ID"),
     pid_variable: None,
-    server_modes: "",
+    server_modes: &[],
     hides_processes: false,
     folder: Folder::new("COPILOT_HOME", ".copilot"),
     project_folder: ".copilot",
@@ -65,11 +65,11 @@ pub(super) const COPILOT: Profile = Profile {
 /// OpenCode. It has no id variable of its own, so workdir's plugin sets one.
 pub(super) const OPENCODE: Profile = Profile {
     name: "opencode",
-    programs: "opencode .opencode",
+    programs: &["opencode", ".opencode"],
     package: "",
     id_variable: Some("OPENCODE_SESSION_ID"),
     pid_variable: Some("OPENCODE_PID"),
-    server_modes: "serve web",
+    server_modes: &["serve", "web"],
     hides_processes: false,
     folder: Folder {
         variable: "XDG_CONFIG_HOME",
@@ -83,11 +83,11 @@ pub(super) const OPENCODE: Profile = Profile {
 /// pi.
 pub(super) const PI: Profile = Profile {
     name: "pi",
-    programs: "pi",
+    programs: &["pi"],
     package: "pi-coding-agent",
     id_variable: Some("PI_SESSION_ID"),
     pid_variable: None,
-    server_modes: "",
+    server_modes: &[],
     hides_processes: false,
     folder: Folder::new("PI_CODING_AGENT_DIR", ".pi/agent"),
     project_folder: ".pi",
@@ -97,11 +97,11 @@ pub(super) const PI: Profile = Profile {
 /// Qwen Code.
 pub(super) const QWEN: Profile = Profile {
     name: "qwen",
-    programs: "qwen",
+    programs: &["qwen"],
     package: "qwen-code",
     id_variable: Some("QWEN_CODE_SESSION_ID"),
     pid_variable: None,
-    server_modes: "",
+    server_modes: &[],
     hides_processes: false,
     folder: Folder::new("QWEN_HOME", ".qwen"),
     project_folder: ".qwen",
@@ -111,11 +111,11 @@ pub(super) const QWEN: Profile = Profile {
 /// Cursor. All of this is from its documentation and from others' captures; none has been run.
 pub(super) const CURSOR: Profile = Profile {
     name: "cursor",
-    programs: "cursor-agent",
+    programs: &["cursor-agent"],
     package: "cursor-agent",
     id_variable: Some("CURSOR_CONVERSATION_ID"),
     pid_variable: None,
-    server_modes: "",
+    server_modes: &[],
     hides_processes: false,
     folder: Folder::new("", ".cursor"),
     project_folder: ".cursor",

@@ -5,12 +5,11 @@
 
 use workdir_command::{ShellInput, Word, program_name, shell_input};
 use workdir_core::Request;
-use workdir_core::text::lists;
 
 use crate::{Agent, Process, Processes};
 
 /// An agent that is a script shows as one of these, with the script among its words.
-const INTERPRETERS: &str = "node nodejs bun deno sh bash";
+const INTERPRETERS: &[&str] = &["node", "nodejs", "bun", "deno", "sh", "bash"];
 const MULTIPLEXERS: [&str; 3] = ["tmux", "screen", "zellij"];
 const MAX_WALK: usize = 64;
 
@@ -40,10 +39,10 @@ pub(crate) fn walk(
         .filter_map(|&agent| Some((agent.announced_pid(request)?, agent)))
         .collect();
     for _ in 0..MAX_WALK {
-        let Some(process) = Some(pid).filter(|&pid| pid > 0).and_then(|pid| processes.find(pid))
-        else {
+        if pid == 0 {
             break;
-        };
+        }
+        let Some(process) = processes.find(pid) else { break };
         let agent = agent_of(&process)
             .or(announced.iter().find(|(own, _)| *own == pid).map(|(_, agent)| *agent));
         let leads_terminal = process.has_terminal && process.session == pid;
@@ -54,7 +53,7 @@ pub(crate) fn walk(
         // A job such as `pipenv shell` or `script` stands in for the terminal that it runs in.
         let is_relayed = !is_pane && opener.as_ref().is_some_and(|opener| opener.is_foreground);
         let is_shared = agent.is_some_and(|agent| {
-            process.words.iter().any(|word| lists(agent.profile().server_modes, word))
+            process.words.iter().any(|word| agent.profile().server_modes.contains(&word.as_str()))
         });
         if agent.is_some() || tops_terminal || is_interactive_shell(pid, &process, group, processes)
         {
@@ -64,7 +63,8 @@ pub(crate) fn walk(
         if (tops_terminal && !is_relayed) || is_shared {
             break;
         }
-        (pid, group) = (process.parent, process.group);
+        pid = process.parent;
+        group = process.group;
     }
     anchors
 }
@@ -76,18 +76,25 @@ fn is_multiplexer(process: &Process) -> bool {
 }
 
 fn agent_of(process: &Process) -> Option<Agent> {
-    let (first, rest) = process.words.split_first().filter(|_| !process.is_fork)?;
+    if process.is_fork {
+        return None;
+    }
+    let (first, rest) = process.words.split_first()?;
     // Gemini starts itself again with options for node in front of its script.
-    let script = rest
-        .iter()
-        .find(|word| !word.starts_with("--"))
-        .filter(|_| lists(INTERPRETERS, stem(first)));
+    let script = if INTERPRETERS.contains(&stem(first)) {
+        rest.iter().find(|word| !word.starts_with("--"))
+    } else {
+        None
+    };
     Agent::ALL.iter().copied().find(|agent| {
         let profile = agent.profile();
         let is_in_package = |path: &String| {
             path.split(['/', '\\']).any(|part| part == profile.package && !part.is_empty())
         };
-        [Some(first), script].into_iter().flatten().any(|word| lists(profile.programs, stem(word)))
+        [Some(first), script]
+            .into_iter()
+            .flatten()
+            .any(|word| profile.programs.contains(&stem(word)))
             || script.is_some_and(is_in_package)
     })
 }
@@ -104,11 +111,12 @@ fn is_interactive_shell(
     let arguments: Vec<_> = process.words.iter().skip(1).map(Word::known).collect();
     // An interactive shell leads a process group, and starts its commands in others. One that is
     // fed by a pipe does not, though it has the same words and the same terminal.
-    let is_fed = || {
+    let reads_pipe = || {
         process.group != 0
             && (process.group != pid || (child_group == pid && !processes.reads_terminal(pid)))
     };
-    matches!(shell_input(name_of(process), &arguments), Some((ShellInput::Stdin, _))) && !is_fed()
+    matches!(shell_input(name_of(process), &arguments), Some((ShellInput::Stdin, _)))
+        && !reads_pipe()
 }
 
 /// The program's name. A login shell has a dash in front of it.

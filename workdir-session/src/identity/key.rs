@@ -71,9 +71,10 @@ impl Key {
     /// Its process, or `Some(None)` if that has ended, or `None` if that cannot be seen from here.
     pub(crate) fn find(&self, processes: &dyn Processes) -> Option<Option<Process>> {
         let (space, rest) = self.process()?;
-        let (pid, started) = rest
-            .split_once('.')
-            .filter(|_| u32::from_str_radix(space, 16) == Ok(processes.host().space))?;
+        if u32::from_str_radix(space, 16) != Ok(processes.host().space) {
+            return None;
+        }
+        let (pid, started) = rest.split_once('.')?;
         // A session whose leader has gone has no start time, and nothing to watch.
         let started = started.parse().ok().filter(|&started: &u64| started != 0)?;
         Some(processes.find(pid.parse().ok()?).filter(|process| process.started == started))
@@ -102,7 +103,9 @@ fn escape(name: &[u8]) -> String {
     for &byte in name.iter().take(MAX_NAME + 1) {
         match byte {
             b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' => escaped.push(byte.into()),
-            _ => drop(write!(escaped, "%{byte:02x}")),
+            _ => {
+                let _ = write!(escaped, "%{byte:02x}");
+            }
         }
     }
     if escaped.len() > MAX_NAME {

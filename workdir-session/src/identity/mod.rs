@@ -22,7 +22,7 @@ pub struct Identity {
     pub(crate) key: Key,
     origin: String,
     #[serde(skip)]
-    pub(crate) kind: Kind,
+    pub(crate) kind: SessionKind,
     /// The sessions that it inherits from, nearest first. `None` if it inherits nothing.
     #[serde(skip)]
     pub(crate) shells: Option<Vec<Key>>,
@@ -38,7 +38,7 @@ pub struct Identity {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum SessionKind {
     Shell {
         pid: u32,
     },
@@ -60,7 +60,7 @@ impl Identity {
         &self.origin
     }
 
-    fn new(key: Key, origin: impl Into<String>, kind: Kind) -> Self {
+    fn new(key: Key, origin: impl Into<String>, kind: SessionKind) -> Self {
         let origin = origin.into();
         Self {
             key,
@@ -75,13 +75,13 @@ impl Identity {
 
     pub(crate) fn of(request: &Request, processes: &dyn Processes) -> Option<Self> {
         let named = |name: &OsStr, origin| {
-            Self::new(Key::named(name.as_encoded_bytes()), origin, Kind::Named)
+            Self::new(Key::named(name.as_encoded_bytes()), origin, SessionKind::Named)
         };
         let session = match (request.session(), request.var("WORKDIR_SESSION")) {
             (Some(name), _) => named(name, "--session"),
             (None, Some(name)) if request.is_by_agent() => {
                 // The agent's shells go by the name, so its hook must too.
-                let named = Self { kind: Kind::Agent, ..named(name, "$WORKDIR_SESSION") };
+                let named = Self { kind: SessionKind::Agent, ..named(name, "$WORKDIR_SESSION") };
                 match Self::unnamed(request, processes) {
                     Some(agent) if agent.is_shared => agent,
                     Some(agent) => Self { agent_process: agent.agent_process, ..named },
@@ -113,13 +113,13 @@ impl Identity {
             Some(anchors.iter().filter(|anchor| anchor.agent.is_none()).map(key_of).collect())
         };
         let agent = anchors.first().filter(|nearest| nearest.agent.is_some());
-        let (agent_process, is_shared) =
-            (agent.map(key_of), anchors.iter().any(|anchor| anchor.is_shared));
+        let agent_process = agent.map(key_of);
+        let is_shared = anchors.iter().any(|anchor| anchor.is_shared);
 
         if let Some((id, origin)) = agent_id(request, &anchors) {
-            let session = Self::new(Key::named(id.as_encoded_bytes()), origin, Kind::Agent);
+            let session = Self::new(Key::named(id.as_encoded_bytes()), origin, SessionKind::Agent);
             return Some(Self {
-                shells: shells_of(&anchors).filter(|_| !is_shared),
+                shells: if is_shared { None } else { shells_of(&anchors) },
                 agent_process,
                 is_shared,
                 ..session
@@ -127,9 +127,9 @@ impl Identity {
         }
         if let Some((nearest, above)) = anchors.split_first() {
             let (role, kind) = if agent.is_some() {
-                ("agent", Kind::Agent)
+                ("agent", SessionKind::Agent)
             } else {
-                ("shell", Kind::Shell { pid: nearest.pid })
+                ("shell", SessionKind::Shell { pid: nearest.pid })
             };
             let origin = format!("the {role} {} (pid {})", printable(&nearest.name), nearest.pid);
             let session = Self::new(key_of(nearest), origin, kind);
@@ -152,7 +152,7 @@ impl Identity {
         Some(Self {
             shells: Some(Vec::new()),
             seen_alive: leader.is_some(),
-            ..Self::new(key, origin, Kind::Job)
+            ..Self::new(key, origin, SessionKind::Job)
         })
     }
 
@@ -163,7 +163,7 @@ impl Identity {
         Self {
             key: self.key.of_subagent(id),
             origin,
-            kind: Kind::Subagent,
+            kind: SessionKind::Subagent,
             shells: Some(shells),
             seen_alive: false,
             ..self

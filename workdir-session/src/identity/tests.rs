@@ -90,7 +90,7 @@ fn claudes_id_counts_only_where_claude_is_nearest() {
 
 #[test]
 fn the_nearest_agents_id_wins_for_every_pair() {
-    let program = |agent: Agent| agent.profile().programs.split(' ').next().unwrap();
+    let program = |agent: Agent| agent.profile().programs[0];
     for (&outer, &inner) in
         Agent::ALL.iter().flat_map(|outer| Agent::ALL.iter().map(move |inner| (outer, inner)))
     {

@@ -1,7 +1,7 @@
 use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source};
 
 use crate::Sessions;
-use crate::identity::Kind;
+use crate::identity::SessionKind;
 
 /// The repo pinned in this session, or else in a shell above it.
 pub(crate) struct Binding(pub(crate) Sessions);
@@ -50,7 +50,8 @@ impl Signal for Binding {
 impl Binding {
     /// Whether the asker is known only by its process leader, and stands in another checkout.
     fn may_be_anothers(&self, pinned: &std::path::Path, context: &Context<'_>) -> bool {
-        let is_job = self.0.identity(context).is_some_and(|identity| identity.kind == Kind::Job);
+        let is_job =
+            self.0.identity(context).is_some_and(|identity| identity.kind == SessionKind::Job);
         if !is_job || context.at_parent() {
             return false;
         }

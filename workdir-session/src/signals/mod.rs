@@ -30,20 +30,24 @@ impl Sessions {
         let (lineage, sticky_for) = (self.lineage(context), self.options.sticky_for);
         let memory = &lineage.own.repos;
         let (mut band, mut reason) = (memory.band_with(sticky_for), describe(latest, context));
-        let rival =
-            memory.rival(sticky_for).filter(|_| band == Confidence::Low).map(|rival| &rival.path);
-        if let Some(rival) = rival {
-            reason = format!("{reason}, but it last wrote to {}", display::name(rival));
-        } else if let Some(doubt) = self.doubt(latest, context) {
-            (band, reason) = (Confidence::Low, reason + doubt);
+        let written = if band == Confidence::Low {
+            memory.competing_write(sticky_for).map(|repo| &repo.path)
+        } else {
+            None
+        };
+        if let Some(written) = written {
+            reason = format!("{reason}, but it last wrote to {}", display::name(written));
+        } else if let Some(caveat) = self.caveat(latest, context) {
+            band = Confidence::Low;
+            reason += caveat;
         }
-        let others = others.map(|other| &other.path).filter(|path| Some(*path) != rival);
-        let candidates = rival.into_iter().chain(others).filter(|path| path.is_dir()).cloned();
+        let others = others.map(|other| &other.path).filter(|path| Some(*path) != written);
+        let candidates = written.into_iter().chain(others).filter(|path| path.is_dir()).cloned();
         Claim::new(&latest.path, band, reason).with_candidates(candidates)
     }
 
     /// Why the evidence for `repo` earns only low, as the end of a reason, if it does.
-    fn doubt(&self, repo: &RepoActivity, context: &Context<'_>) -> Option<&'static str> {
+    fn caveat(&self, repo: &RepoActivity, context: &Context<'_>) -> Option<&'static str> {
         if !is_within(repo.at, self.options.sticky_for, context.request().now()) {
             return Some("");
         }
@@ -79,7 +83,10 @@ fn describe(repo: &RepoActivity, context: &Context<'_>) -> String {
 
 fn when(time: SystemTime, context: &Context<'_>) -> String {
     let now = context.request().now();
-    age(time, now).map_or("before the clock was set back".to_owned(), |_| ago(time, now))
+    if age(time, now).is_none() {
+        return "before the clock was set back".to_owned();
+    }
+    ago(time, now)
 }
 
 /// The checkout at `root`, if it is still there and healthy.

@@ -85,8 +85,8 @@ impl Sticky {
             "it is inside this repo, and the session wrote to it {}",
             when(written.wrote_at()?, context)
         );
-        let claim = match self.0.doubt(written, context) {
-            Some(doubt) => Claim::new(&written.path, Confidence::Low, reason + doubt),
+        let claim = match self.0.caveat(written, context) {
+            Some(caveat) => Claim::new(&written.path, Confidence::Low, reason + caveat),
             None => Claim::new(&written.path, Confidence::Medium, reason),
         };
         Some(claim.with_candidates([top.root().to_owned()]))
@@ -108,24 +108,28 @@ impl Sticky {
             return None;
         }
         let left = context.working_in(&left).filter(|left| left.root() != latest.path)?;
-        // The folder that a shell left last is later than every other visit, but not than a touch.
+        // `$OLDPWD` is newer than any recorded visit, but it may be older than a recorded touch.
         let is_later =
             latest.by == EvidenceLevel::Visit || memory.iter().all(|repo| repo.path != left.root());
+        if !is_later || !is_under(left.root(), context.cwd()) {
+            return None;
+        }
         let claim = Claim::new(
             left.root(),
             Confidence::Low,
             "this shell has just left it, and no prompt has recorded that",
         );
-        (is_later && is_under(left.root(), context.cwd()))
-            .then(|| claim.with_candidates([latest.path.clone()]))
+        Some(claim.with_candidates([latest.path.clone()]))
     }
 }
 
 /// Where the symlinks in the folder lead.
 fn link_targets(context: &Context<'_>) -> Vec<PathBuf> {
-    let entries =
-        context.request().allows_searches().then(|| context.cwd().read_dir().ok()).flatten();
-    let entries = entries.into_iter().flatten().flatten().take(MAX_ENTRIES);
+    if !context.request().allows_searches() {
+        return Vec::new();
+    }
+    let Ok(entries) = context.cwd().read_dir() else { return Vec::new() };
+    let entries = entries.flatten().take(MAX_ENTRIES);
     let links = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()));
     links.map(|link| paths::real(&link.path())).collect()
 }

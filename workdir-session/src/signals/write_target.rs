@@ -23,13 +23,14 @@ impl Signal for WriteTarget {
             .into();
         }
         let lineage = self.0.lineage(context);
-        let parent = lineage.inherited.first().filter(|_| context.request().subagent().is_some());
+        let parent =
+            if context.request().subagent().is_some() { lineage.inherited.first() } else { None };
         let mut states = [&lineage.own].into_iter().chain(parent.map(|(_, state)| state));
         let written = states.find_map(|state| {
             state.repos.last_written(|repo| checkout_at(&repo.path, context).is_some())
         });
         if let Some((repo, time)) = written.and_then(|repo| Some((repo, repo.wrote_at()?))) {
-            let band = if self.0.doubt(repo, context).is_some() {
+            let band = if self.0.caveat(repo, context).is_some() {
                 Confidence::Low
             } else {
                 Confidence::Medium

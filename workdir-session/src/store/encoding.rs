@@ -14,7 +14,9 @@ pub(crate) mod exact_path {
         for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
             for c in chunk.valid().chars() {
                 match c {
-                    '%' | '[' | '{' | '\0'..' ' => drop(write!(text, "%{:02X}", u32::from(c))),
+                    '%' | '[' | '{' | '\0'..' ' => {
+                        let _ = write!(text, "%{:02X}", u32::from(c));
+                    }
                     _ => text.push(c),
                 }
             }

@@ -87,19 +87,19 @@ impl KnownCheckout {
         Some(Self {
             path: exact_path::decode(path)?,
             main: exact_path::decode(main)?,
-            remote: Some(remote.to_owned()).filter(|remote| !remote.is_empty()),
+            remote: if remote.is_empty() { None } else { Some(remote.to_owned()) },
             seen: from_millis(seen.trim().parse().ok()?),
         })
     }
 }
 
 /// The file's text, which is empty if there is none.
-struct File {
+struct CheckoutsFile {
     path: PathBuf,
     text: io::Result<String>,
 }
 
-impl File {
+impl CheckoutsFile {
     fn read(path: &Path) -> Self {
         let text = match files::read(path, MAX_FILE) {
             Err(error) if files::is_absent(&error) => Ok(format!("version: {VERSION}")),
@@ -161,7 +161,7 @@ impl Sessions {
     /// The checkouts that any session has used, latest first, and what is wrong with their file.
     /// A path that has held several projects is listed once for each.
     pub fn known_checkouts(&self, context: &Context<'_>) -> (Vec<KnownCheckout>, Option<Warning>) {
-        path(context).map(|path| File::read(&path).entries()).unwrap_or_default()
+        path(context).map(|path| CheckoutsFile::read(&path).entries()).unwrap_or_default()
     }
 
     /// Adds the healthy checkouts to the known ones, which is never worth more than a warning.
@@ -193,7 +193,7 @@ impl Sessions {
             return Ok(None);
         }
         let path = path(context).ok_or(StateError::NoHome)?;
-        let file = File::read(&path);
+        let file = CheckoutsFile::read(&path);
         new.retain(|entry| !file.has(entry));
         new.dedup();
         if new.is_empty() || file.is_newer() {
@@ -201,7 +201,7 @@ impl Sessions {
         }
 
         let lock = Lock::take(&path, LOCK_TIMEOUT / 3, context)?;
-        let file = File::read(&path);
+        let file = CheckoutsFile::read(&path);
         let (mut entries, warning) = file.entries();
         entries.retain(|old| {
             age(old.seen, now) < Some(KEEP_FOR) && !new.iter().any(|new| new.is_same_checkout(old))

@@ -39,7 +39,7 @@ pub(crate) struct Store<'a> {
 
 /// What was at a key.
 pub(crate) enum Stored {
-    /// No file, or a void one.
+    /// No file, or an expired one.
     Nothing,
     State(Box<Loaded>),
     Newer,
@@ -92,18 +92,22 @@ impl<'a> Store<'a> {
 
     /// The same session's key as the first release wrote it, if that has a file.
     fn earlier_key(&self, key: &Key) -> Option<&Key> {
-        let listed =
-            || self.keys_with_host.get_or_init(|| self.keys().filter(Key::has_host).collect());
-        key.is_process().then(listed)?.iter().find(|earlier| earlier.is_same_session(key))
+        if !key.is_process() {
+            return None;
+        }
+        let keys = self.keys_with_host.get_or_init(|| self.keys().filter(Key::has_host).collect());
+        keys.iter().find(|earlier| earlier.is_same_session(key))
     }
 
     /// `is_alive` says what is known of the session's process. It is asked only if there is a file.
     pub(crate) fn load(&self, key: &Key, is_alive: impl FnOnce() -> Option<bool>) -> Stored {
         let read = |key: &Key| files::read_with_metadata(&self.path(key), MAX_FILE);
-        let outcome = read(&key.without_host()).or_else(|error| match files::is_absent(&error) {
-            true => self.earlier_key(key).map_or(Err(error), read),
-            false => Err(error),
-        });
+        let mut outcome = read(&key.without_host());
+        if outcome.as_ref().is_err_and(files::is_absent)
+            && let Some(earlier) = self.earlier_key(key)
+        {
+            outcome = read(earlier);
+        }
         let (bytes, metadata) = match outcome {
             Ok(found) => found,
             Err(error) if files::is_absent(&error) => return Stored::Nothing,
@@ -115,7 +119,7 @@ impl<'a> Store<'a> {
         let written = metadata.modified().unwrap_or(self.context.request().now());
         match State::decode(&bytes) {
             Err(Unreadable::Newer) => Stored::Newer,
-            decoded if self.is_void(written, is_alive()) && !self.is_held(&decoded) => {
+            decoded if self.is_expired(written, is_alive()) && !self.is_held(&decoded) => {
                 Stored::Nothing
             }
             Ok(state) => Stored::State(Box::new(Loaded {
@@ -176,16 +180,15 @@ impl<'a> Store<'a> {
                 .map_err(io::Error::other)
                 .map_err(lock::write_error(&path, self.context))?;
             lock.replace(&text, durability)?;
-            let earlier = self
-                .keys_with_host
-                .get()
-                .into_iter()
-                .flatten()
-                .filter(|earlier| earlier.is_same_session(key));
-            earlier.for_each(|earlier| drop(fs::remove_file(self.path(earlier))));
+            for earlier in self.keys_with_host.get().into_iter().flatten() {
+                if earlier.is_same_session(key) {
+                    let _ = fs::remove_file(self.path(earlier));
+                }
+            }
             Ok((state, outcome, is_new))
         };
-        update().inspect_err(|error| {
+        let result = update();
+        if let Err(error) = &result {
             // Changing a file's mode works even on a full disk and in a read-only folder.
             let is_left_alone =
                 matches!(error, StateError::Newer { .. } | StateError::Unreadable { .. });
@@ -194,16 +197,17 @@ impl<'a> Store<'a> {
                     &self.earlier_key(key).map_or(path.clone(), |key| self.path(key)),
                 );
             }
-        })
+        }
+        result
     }
 
-    /// Removes void files, a bounded number at a time. A failure only leaves them for later.
+    /// Removes expired files, a bounded number at a time. A failure only leaves them for later.
     pub(crate) fn sweep(&self, is_alive: impl Fn(&Key) -> Option<bool>) {
-        let is_void = |key: &Key| {
+        let is_expired = |key: &Key| {
             let written = fs::metadata(self.path(key)).and_then(|metadata| metadata.modified());
-            written.is_ok_and(|written| self.is_void(written, is_alive(key)))
+            written.is_ok_and(|written| self.is_expired(written, is_alive(key)))
         };
-        for key in self.keys().filter(is_void).take(MAX_SWEPT) {
+        for key in self.keys().filter(is_expired).take(MAX_SWEPT) {
             if let Ok(lock) = Lock::take(&self.path(&key), Duration::ZERO, self.context)
                 && matches!(self.load(&key, || is_alive(&key)), Stored::Nothing)
             {
@@ -219,10 +223,10 @@ impl<'a> Store<'a> {
         state.binding.is_some() && holders.any(|key| key.is_alive(self.processes) == Some(true))
     }
 
-    fn is_void(&self, written: SystemTime, is_alive: Option<bool>) -> bool {
-        is_alive.map_or_else(
-            || age(written, self.context.request().now()) > Some(self.expire_after),
-            |is_alive| !is_alive,
-        )
+    fn is_expired(&self, written: SystemTime, is_alive: Option<bool>) -> bool {
+        match is_alive {
+            Some(is_alive) => !is_alive,
+            None => age(written, self.context.request().now()) > Some(self.expire_after),
+        }
     }
 }
