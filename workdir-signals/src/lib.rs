@@ -74,9 +74,7 @@ pub mod session {
 /// Coding agents, their payloads, and what comes of one.
 #[cfg(feature = "agents")]
 pub mod agents {
-    pub use workdir_agents::{
-        Event, Payload, PayloadError, Protocol, Reply, ToolCall, plugin_hooks,
-    };
+    pub use workdir_agents::{Event, Payload, PayloadError, Protocol, Reply, ToolCall};
     pub use workdir_hook::{Observation, PREAMBLE};
     pub use workdir_session::Agent;
 }

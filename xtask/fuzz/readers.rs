@@ -44,11 +44,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             serde_json::to_string(&workdir.resolve(&request)).unwrap();
         }
         Ok("payload") => {
-            if let Ok(payload) = Payload::read(bytes, request) {
+            if let Ok(payload) = Payload::read_from(None, bytes, request) {
                 workdir
                     .hook(request, &payload, Guard::On)
                     .reply
-                    .map(|reply| reply.to_json(&payload));
+                    .map(|reply| payload.output_for(Some(&reply), None));
                 workdir.observe(request, &payload).to_xml();
             }
         }

@@ -5,7 +5,8 @@ use std::fs;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-use workdir_signals::agents::{Agent, plugin_hooks};
+use workdir_agents::{HookCommand, Hooks, Protocol};
+use workdir_signals::agents::Agent;
 
 use crate::hook::{ORG, call, with};
 use crate::sandbox::{BINARY, Sandbox, data, has};
@@ -177,6 +178,32 @@ fn the_modules_pass_a_denial_on_and_stop_nothing_when_workdir_fails() {
             assert!(ran.code == 0 && ran.out.contains(expected), "{agent} with {program}: {ran:?}");
         }
     }
+}
+
+/// The hooks of a plugin for all of `agents`: the first one's, for the events that all of them hook.
+fn plugin_hooks(agents: &[Agent]) -> String {
+    let app = Default::default();
+    let command = HookCommand { program: "workdir".as_ref(), app: &app, is_guarded: true };
+    let entries = |agent| match Protocol::of(agent).hooks(&command) {
+        Hooks::Entries { entries, .. } => entries,
+        other => panic!("{agent} takes no plugin: {other:?}"),
+    };
+    let sender = if let [only] = agents { format!(" --agent {only}") } else { String::new() };
+    let mut events = json!({});
+    for entry in entries(agents[0]) {
+        let hooks_it =
+            |&agent| entries(agent).iter().any(|own| own.event.eq_ignore_ascii_case(entry.event));
+        if !agents.iter().all(hooks_it) {
+            continue;
+        }
+        let guard = if entry.command.contains("--guard") { " --guard" } else { "" };
+        let mut item: Value = serde_json::from_str(&entry.json).unwrap();
+        // A missing program must not deny every call.
+        item["hooks"][0]["command"] =
+            json!(format!("workdir hook{sender} --plugin{guard}; exit 0"));
+        events[entry.event] = json!([item]);
+    }
+    format!("{:#}\n", json!({"hooks": events}))
 }
 
 /// `UPDATE_PLUGINS=1` writes them afresh.

@@ -30,7 +30,8 @@ fn one_folder_goes_through_every_stage() {
         call("PostToolUse", "Edit", json!({"file_path": "api/src/main"})),
         json!({"tool_response": "done"}),
     );
-    let read = Payload::read(payload.to_string().as_bytes(), &Request::new("/")).unwrap();
+    let read =
+        Payload::read_from(None, payload.to_string().as_bytes(), &Request::new("/")).unwrap();
     assert_eq!([read.cwd(), read.call().unwrap().cwd()], [Some(ORG.as_ref()); 2]);
 
     sandbox.hook(&payload);
@@ -71,7 +72,9 @@ fn every_stage_works_without_a_folder_and_does_not_borrow_its_own() {
     let edit = |file: &str| {
         with(call("PreToolUse", "Edit", json!({"file_path": file})), json!({"cwd": null}))
     };
-    let read = Payload::read(edit("src/main").to_string().as_bytes(), &Request::new("/")).unwrap();
+    let read =
+        Payload::read_from(None, edit("src/main").to_string().as_bytes(), &Request::new("/"))
+            .unwrap();
     assert_eq!([read.cwd(), read.call().unwrap().cwd()], [None; 2]);
 
     sandbox.feed(&mut sandbox.command("web", "hook"), edit("src/main")).assert_prints("");

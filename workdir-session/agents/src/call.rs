@@ -5,7 +5,6 @@ use workdir_core::paths;
 /// One use of a tool, from any agent's payload or transcript.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ToolCall {
-    pub(crate) session: Option<String>,
     pub(crate) id: Option<String>,
     pub(crate) cwd: Option<PathBuf>,
     pub(crate) tool: String,
@@ -17,11 +16,6 @@ pub struct ToolCall {
 }
 
 impl ToolCall {
-    /// The agent's id for the session.
-    pub fn session(&self) -> Option<&str> {
-        self.session.as_deref()
-    }
-
     /// The agent's id for the call. Gemini gives none.
     pub fn id(&self) -> Option<&str> {
         self.id.as_deref()

@@ -82,13 +82,9 @@ pub struct Payload {
 }
 
 impl Payload {
-    /// Reads one payload, and tells the agent from its shape. `request` supplies the home folder.
-    pub fn read(reader: impl Read, request: &Request) -> Result<Self, PayloadError> {
-        Self::read_from(None, reader, request)
-    }
-
-    /// Reads one payload from a hook that was installed for `agent`. A payload that is plainly
-    /// Cursor's is taken for that, because Cursor runs the hooks in Claude's settings too.
+    /// Reads one payload from a hook that was installed for `agent`, or else tells the agent from
+    /// its shape. A payload that is plainly Cursor's is taken for that, because Cursor runs the
+    /// hooks in Claude's settings too.
     pub fn read_from(
         agent: Option<Agent>,
         reader: impl Read,
@@ -138,11 +134,9 @@ impl Payload {
             call: None,
         };
         if let Some(tool) = fields.string(protocol.fields.tool) {
-            let (session, cwd) = (payload.session.clone(), payload.cwd.clone());
             let mut call = ToolCall {
                 tool,
-                session,
-                cwd,
+                cwd: payload.cwd.clone(),
                 id: fields.string("tool_use_id"),
                 ..ToolCall::default()
             };

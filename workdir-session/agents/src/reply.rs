@@ -39,13 +39,6 @@ impl Output<'_> {
     }
 }
 
-impl Reply {
-    /// The JSON that the payload's agent expects on the hook's standard output.
-    pub fn to_json(&self, payload: &Payload) -> String {
-        payload.output_for(Some(self), None).unwrap_or_else(|| "{}".to_owned())
-    }
-}
-
 impl Payload {
     /// What the hook should print for a reply and a message to the user, if anything.
     pub fn output_for(&self, reply: Option<&Reply>, message: Option<&str>) -> Option<String> {

@@ -1,11 +1,10 @@
-//! What `setup` and the plugins put in an agent's settings.
+//! What `setup` puts in an agent's settings.
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use workdir_core::quoting::{quote_posix, quote_powershell};
 use workdir_core::{App, Request};
-use workdir_session::Agent;
 
 use crate::EventRow;
 use crate::Protocol;
@@ -173,31 +172,4 @@ impl Protocol {
         }
         entry
     }
-}
-
-/// The `hooks/hooks.json` of a plugin that installs into all of `agents`: the first one's entries,
-/// for the events that all of them know. It finds `workdir` on the `PATH`, and is guarded.
-pub fn plugin_hooks(agents: &[Agent]) -> String {
-    let knows = |agent: &Agent, name: &str| {
-        Protocol::of(*agent).events.iter().any(|row| row.name.eq_ignore_ascii_case(name))
-    };
-    let sender = if let [only] = agents { format!(" --agent {only}") } else { String::new() };
-    let command = |row: &EventRow| {
-        let guard = if row.event == Event::BeforeCall { " --guard" } else { "" };
-        // A missing program must not deny every call.
-        format!("workdir hook{sender} --plugin{guard}; exit 0")
-    };
-    let mut events = Map::new();
-    for agent in agents.iter().take(1) {
-        let rows = Protocol::of(*agent)
-            .hooked()
-            .filter(|row| agents.iter().all(|agent| knows(agent, row.name)));
-        for row in rows {
-            events.insert(
-                row.name.to_owned(),
-                json!([Protocol::of(*agent).entry(row, &command(row))]),
-            );
-        }
-    }
-    format!("{:#}\n", json!({"hooks": events}))
 }

@@ -145,10 +145,8 @@ impl Position {
         id: Option<String>,
         input: Option<&RawValue>,
     ) -> ToolCall {
-        let (session, cwd) =
-            (Some(self.session.clone()), self.cwd.clone().filter(|cwd| cwd.is_absolute()));
-        let mut call =
-            ToolCall { session, id, cwd, tool: tool.unwrap_or_default(), ..ToolCall::default() };
+        let cwd = self.cwd.clone().filter(|cwd| cwd.is_absolute());
+        let mut call = ToolCall { id, cwd, tool: tool.unwrap_or_default(), ..ToolCall::default() };
         read_input(self.agent, &mut call, input);
         call
     }

@@ -86,13 +86,6 @@ impl TranscriptFile {
     }
 }
 
-/// Passes each entry to `sink`, and returns how many lines were skipped for being damaged or
-/// over 64 MiB. It knows the agent from the records.
-pub fn read_transcript(input: impl BufRead, mut sink: impl FnMut(Entry<'_>)) -> io::Result<u64> {
-    let mut lines = Lines::default();
-    lines.read_all(input, None, &mut sink).map(|()| lines.skipped)
-}
-
 fn read_lines(input: impl BufRead, path: Option<&Path>, sink: Sink<'_>) -> io::Result<Option<u64>> {
     let mut lines = Lines::default();
     lines.read_all(input, path, sink)?;
