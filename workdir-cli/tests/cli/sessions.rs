@@ -276,10 +276,10 @@ fn no_transcripts_says_where_it_looked() {
 fn a_compressed_rollout_a_batch_and_a_fork_are_read() {
     let sandbox = Sandbox::recorded();
     let rollout = sandbox.expand(&data("transcripts/codex/main.jsonl"));
-    let packed = ruzstd::encoding::compress_to_vec(
-        rollout.as_bytes(),
-        ruzstd::encoding::CompressionLevel::Fastest,
-    );
+    let (head, tail) = rollout.as_bytes().split_at(10);
+    let frame = |part| zstd::encode_all(part, 1).unwrap();
+    let skippable = b"\x50\x2a\x4d\x18\x02\0\0\0hi".to_vec();
+    let packed = [frame(head), skippable, frame(tail)].concat();
     fs::write(sandbox.path("~/old.jsonl.zst"), &packed).unwrap();
     assert_eq!(sandbox.rows("--from ~/old.jsonl.zst"), ["alpha medium 1 1", "beta medium 2 1"]);
     fs::write(sandbox.path("~/old.jsonl.zst"), &packed[..packed.len() / 2]).unwrap();

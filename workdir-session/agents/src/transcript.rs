@@ -76,11 +76,6 @@ pub(crate) trait Reader {
         None
     }
 
-    /// Whether a line leaves the session where it was, so that without a call it adds only a time.
-    fn stays(&self, _line: &[u8]) -> bool {
-        false
-    }
-
     fn finish(&mut self, _sink: Sink<'_>) {}
 }
 

@@ -5,8 +5,6 @@ use std::mem::take;
 use std::path::Path;
 
 use memchr::memmem::Finder;
-use ruzstd::decoding::StreamingDecoder;
-use serde::de::IgnoredAny;
 use workdir_core::files::{self, MIB};
 use workdir_core::text::without_bom;
 use workdir_session::Agent;
@@ -61,25 +59,24 @@ impl TranscriptFile {
         let file = Counted { reader: file.take(metadata.len()), advance };
         let buffer = metadata.len().clamp(1, MAX_BUFFER) as usize;
         match self {
-            Self::Lines => {
+            Self::Compressed if metadata.len() > 0 => {
+                let input =
+                    BufReader::with_capacity(MAX_BUFFER as usize, zstd::Decoder::new(file)?);
+                read_lines(input, Some(path), &mut sink)
+            }
+            Self::Lines | Self::Compressed => {
                 read_lines(BufReader::with_capacity(buffer, file), Some(path), &mut sink)
             }
-            Self::Compressed => {
-                let frames = Frames { input: Some(BufReader::new(file)), frame: None };
-                read_lines(
-                    BufReader::with_capacity(MAX_BUFFER as usize, frames),
-                    Some(path),
-                    &mut sink,
-                )
-            }
             Self::Database => {
-                let mut outcomes = Agent::ALL
-                    .iter()
-                    .map(|agent| (Protocol::of(*agent).transcripts.read_database)(path, &mut sink));
-                outcomes
-                    .find_map(Result::transpose)
-                    .transpose()
-                    .inspect(|_| advance(metadata.len()))
+                let mut damaged = None;
+                for &agent in Agent::ALL {
+                    damaged = (Protocol::of(agent).transcripts.read_database)(path, &mut sink)?;
+                    if damaged.is_some() {
+                        break;
+                    }
+                }
+                advance(metadata.len());
+                Ok(damaged)
             }
             Self::Unsupported => Ok(None),
         }
@@ -88,7 +85,11 @@ impl TranscriptFile {
 
 fn read_lines(input: impl BufRead, path: Option<&Path>, sink: Sink<'_>) -> io::Result<Option<u64>> {
     let mut lines = Lines::default();
-    lines.read_all(input, path, sink)?;
+    let outcome = lines.read_all(input, path, sink);
+    if let Some(reader) = &mut lines.reader {
+        reader.finish(sink);
+    }
+    outcome?;
     Ok((lines.reader.is_some() || !lines.has_foreign_record).then_some(lines.skipped))
 }
 
@@ -99,8 +100,6 @@ struct Lines {
     has_foreign_record: bool,
     call_mark: Option<Finder<'static>>,
     shortened: Vec<u8>,
-    /// The last line that added only a time. It is read only if the session then moves or ends.
-    put_off: Vec<u8>,
 }
 
 impl Lines {
@@ -110,66 +109,34 @@ impl Lines {
         path: Option<&Path>,
         sink: Sink<'_>,
     ) -> io::Result<()> {
-        // Only a line that runs past the end of the buffer is copied.
-        let (mut start, mut length) = (Vec::new(), 0);
-        let outcome = loop {
-            let chunk = match input.fill_buf() {
-                Ok(chunk) => chunk,
-                Err(error) => break Err(error),
-            };
-            let (end, is_last) = (memchr::memchr(b'\n', chunk), chunk.is_empty());
-            let part = &chunk[..end.unwrap_or(chunk.len())];
-            length += part.len();
-            if length <= MAX_LINE && (end.is_none() || !start.is_empty()) {
-                start.extend_from_slice(part);
+        let mut line = Vec::new();
+        while input.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut line)? > 0 {
+            if line.len() > MAX_LINE && !line.ends_with(b"\n") {
+                input.skip_until(b'\n')?;
+                self.skipped += 1;
+            } else {
+                self.read(without_bom(&line).trim_ascii(), path, sink);
             }
-            if end.is_some() || is_last {
-                match length <= MAX_LINE {
-                    true => self.read(if start.is_empty() { part } else { &start }, path, sink),
-                    false => self.skipped += 1,
-                }
-                length = 0;
-                start.clear();
-                start.shrink_to(MIB as usize);
-            }
-            if is_last {
-                break Ok(());
-            }
-            let used = part.len() + usize::from(end.is_some());
-            input.consume(used);
-        };
-        self.catch_up(path, sink);
-        self.reader.iter_mut().for_each(|reader| reader.finish(sink));
-        outcome
+            line.clear();
+            line.shrink_to(MIB as usize);
+        }
+        Ok(())
     }
 
-    fn read(&mut self, line: &[u8], path: Option<&Path>, sink: Sink<'_>) {
-        let (whole, mut shortened) = (without_bom(line).trim_ascii(), take(&mut self.shortened));
-        let mark = self.call_mark.as_ref();
-        let short = if mark.is_some() && whole.len() > LONG_LINE {
+    /// Parses a line, without its long strings if it holds no call.
+    fn read(&mut self, whole: &[u8], path: Option<&Path>, sink: Sink<'_>) {
+        let mut shortened = take(&mut self.shortened);
+        let mut line = whole;
+        if let Some(mark) = &self.call_mark
+            && whole.len() > LONG_LINE
+        {
             long_strings::shorten(whole, &mut shortened);
-            &shortened
-        } else {
-            whole
-        };
-        let is_callless = mark.is_some_and(|mark| mark.find(short).is_none());
-        let line = if is_callless { short } else { whole };
-        if !self.reader.as_ref().is_some_and(|reader| reader.stays(line)) {
-            self.catch_up(path, sink);
-            self.parse(line, path, sink);
-        } else if is_callless && serde_json::from_slice::<IgnoredAny>(line).is_ok() {
-            line.clone_into(&mut self.put_off);
-        } else {
-            self.parse(line, path, sink);
+            if mark.find(&shortened).is_none() {
+                line = &shortened;
+            }
         }
+        self.parse(line, path, sink);
         self.shortened = shortened;
-    }
-
-    fn catch_up(&mut self, path: Option<&Path>, sink: Sink<'_>) {
-        if !self.put_off.is_empty() {
-            let line = take(&mut self.put_off);
-            self.parse(&line, path, sink);
-        }
     }
 
     fn parse(&mut self, line: &[u8], path: Option<&Path>, sink: Sink<'_>) {
@@ -201,29 +168,8 @@ struct Counted<'a, R> {
 
 impl<R: Read> Read for Counted<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.reader.read(buffer).inspect(|&length| (self.advance)(length as u64))
-    }
-}
-
-/// The contents of one Zstandard frame after another.
-struct Frames<R: BufRead> {
-    input: Option<R>,
-    frame: Option<StreamingDecoder<R, ruzstd::decoding::FrameDecoder>>,
-}
-
-impl<R: BufRead> Read for Frames<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            if let Some(frame) = &mut self.frame {
-                match frame.read(buffer)? {
-                    0 => self.input = self.frame.take().map(StreamingDecoder::into_inner),
-                    length => return Ok(length),
-                }
-            }
-            let Some(mut input) = self.input.take() else { return Ok(0) };
-            if !input.fill_buf()?.is_empty() {
-                self.frame = Some(StreamingDecoder::new(input).map_err(io::Error::other)?);
-            }
-        }
+        let length = self.reader.read(buffer)?;
+        (self.advance)(length as u64);
+        Ok(length)
     }
 }

@@ -3,44 +3,25 @@
 use std::path::Path;
 use std::time::SystemTime;
 
-use memchr::memmem::Finder;
 use workdir_session::Agent;
 
 use crate::{Entry, Object, Position, Reader, Sink};
 
-/// The fields that say where a session is.
-const PLACE: [&str; 3] = ["sessionId", "cwd", "gitBranch"];
-
 struct Transcript {
     position: Position,
-    /// Those fields of the last record, as a line spells them.
-    place: [Finder<'static>; 3],
-    /// A subagent's transcript has no title to wait for.
-    is_subagent: bool,
 }
 
 pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
-    let is_its = first.raw("sessionId leafUuid snapshot").is_some();
+    first.raw("sessionId leafUuid snapshot")?;
     // A fork has no mark of its own.
     let position =
         Position { may_be_fork: true, ..Position::new(Agent::Claude, String::new(), None) };
-    is_its.then(|| {
-        Box::new(Transcript {
-            position,
-            place: PLACE.map(|_| Finder::new("\n")),
-            is_subagent: false,
-        }) as _
-    })
+    Some(Box::new(Transcript { position }))
 }
 
 impl Reader for Transcript {
     fn call_mark(&self) -> Option<&'static str> {
         Some("\"tool_use\"")
-    }
-
-    fn stays(&self, line: &[u8]) -> bool {
-        (self.position.has_title || self.is_subagent)
-            && self.place.iter().all(|field| field.find(line).is_some())
     }
 
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
@@ -50,7 +31,6 @@ impl Reader for Transcript {
             return;
         }
         self.position.follow(record);
-        self.note_place(record);
         let time = record.time("timestamp");
         sink(self.position.entry(time));
         if has_call {
@@ -61,7 +41,7 @@ impl Reader for Transcript {
         } else if !self.position.has_title
             && record.is("type", "user")
             && !record.mentions("isMeta", "true")
-            && !self.is_subagent
+            && !record.mentions("isSidechain", "true")
         {
             self.position.emit_title(&record.object("message"), "content", sink);
         }
@@ -69,17 +49,6 @@ impl Reader for Transcript {
 }
 
 impl Transcript {
-    fn note_place(&mut self, record: &Object<'_>) {
-        self.is_subagent = record.mentions("isSidechain", "true");
-        for (name, field) in PLACE.iter().zip(&mut self.place) {
-            // No line holds a newline, so without one of the fields every record is read.
-            let value = record.raw(name).map_or("\n", |value| value.get());
-            if field.needle().get(name.len() + 3..) != Some(value.as_bytes()) {
-                *field = Finder::new(&format!("\"{name}\":{value}")).into_owned();
-            }
-        }
-    }
-
     fn read_block(&self, block: &Object<'_>, time: Option<SystemTime>, sink: Sink<'_>) {
         if !block.is("name", "Batch") && !block.is("name", "BatchTool") {
             return self.position.emit_call(block, ["name", "id", "input"], time, sink);
