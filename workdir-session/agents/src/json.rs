@@ -15,8 +15,33 @@ use workdir_core::time::from_millis;
 /// Real records have a few dozen fields or items; this bounds the memory for any other.
 const MAX_KEPT: usize = 1024;
 
+pub(crate) type Names = &'static [&'static str];
+
+/// A field's name, or a list of names of which the first that is present wins.
+pub(crate) trait Key: Copy {
+    fn names(&self) -> &[&str];
+}
+
+impl Key for &str {
+    fn names(&self) -> &[&str] {
+        std::slice::from_ref(self)
+    }
+}
+
+impl Key for &[&str] {
+    fn names(&self) -> &[&str] {
+        self
+    }
+}
+
+impl<const N: usize> Key for &[&str; N] {
+    fn names(&self) -> &[&str] {
+        *self
+    }
+}
+
 /// An object whose values are not yet read. Each agent names its fields in its own table, so they
-/// are looked up by name and not derived. A key may list several names, and the first present wins.
+/// are looked up by name and not derived.
 #[derive(Default)]
 pub(crate) struct Object<'a>(Vec<(Bytes<'a>, &'a RawValue)>);
 
@@ -30,29 +55,29 @@ impl<'a> Object<'a> {
         raw.and_then(|raw| Self::parse(raw.get()).ok()).unwrap_or_default()
     }
 
-    pub(crate) fn raw(&self, key: &str) -> Option<&'a RawValue> {
+    pub(crate) fn raw(&self, key: impl Key) -> Option<&'a RawValue> {
         // This runs several times for each line of a transcript, and the first byte spares most
         // comparisons.
         let named = |key: &[u8]| {
             let is_it = |name: &[u8]| name.first() == key.first() && name == key;
             self.0.iter().find(|(name, _)| is_it(&name.0)).map(|(_, value)| *value)
         };
-        let names = key.as_bytes().split(|&byte| byte == b' ').filter(|name| !name.is_empty());
+        let names = key.names().iter().map(|name| name.as_bytes());
         names.filter_map(named).find(|value| value.get() != "null")
     }
 
     /// Whether the field is this string, which needs no escapes.
-    pub(crate) fn is(&self, key: &str, expected: &str) -> bool {
+    pub(crate) fn is(&self, key: impl Key, expected: &str) -> bool {
         self.raw(key).is_some_and(|raw| {
             raw.get().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) == Some(expected)
         })
     }
 
-    pub(crate) fn object(&self, key: &str) -> Self {
+    pub(crate) fn object(&self, key: impl Key) -> Self {
         Self::of(self.raw(key))
     }
 
-    fn items(&self, key: &str) -> impl Iterator<Item = &'a RawValue> + use<'a> {
+    fn items<K: Key>(&self, key: K) -> impl Iterator<Item = &'a RawValue> + use<'a, K> {
         let list = self.raw(key).filter(|raw| raw.get().starts_with('['));
         let items: Option<Vec<&RawValue>> =
             list.and_then(|raw| serde_json::from_str(raw.get()).ok());
@@ -60,45 +85,45 @@ impl<'a> Object<'a> {
     }
 
     /// The objects in a list.
-    pub(crate) fn objects(&self, key: &str) -> impl Iterator<Item = Self> + use<'a> {
+    pub(crate) fn objects<K: Key>(&self, key: K) -> impl Iterator<Item = Self> + use<'a, K> {
         self.items(key).map(|raw| Self::of(Some(raw)))
     }
 
     /// The strings in a list.
-    pub(crate) fn texts(&self, key: &str) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
+    pub(crate) fn texts<K: Key>(&self, key: K) -> impl Iterator<Item = Cow<'a, str>> + use<'a, K> {
         self.items(key).filter_map(text)
     }
 
     /// A message's text, which is a string or a list of parts.
-    pub(crate) fn message(&self, key: &str) -> Option<Cow<'a, str>> {
+    pub(crate) fn message(&self, key: impl Key) -> Option<Cow<'a, str>> {
         self.text(key).or_else(|| self.objects(key).find_map(|part| part.text("text")))
     }
 
     /// Whether the value's JSON holds this text anywhere, which is quicker to learn than its shape.
-    pub(crate) fn mentions(&self, key: &str, needle: &str) -> bool {
+    pub(crate) fn mentions(&self, key: impl Key, needle: &str) -> bool {
         self.raw(key).is_some_and(|raw| raw.get().contains(needle))
     }
 
     /// A string that is not empty.
-    pub(crate) fn text(&self, key: &str) -> Option<Cow<'a, str>> {
+    pub(crate) fn text(&self, key: impl Key) -> Option<Cow<'a, str>> {
         text(self.raw(key)?).filter(|text| !text.is_empty())
     }
 
-    pub(crate) fn string(&self, key: &str) -> Option<String> {
+    pub(crate) fn string(&self, key: impl Key) -> Option<String> {
         self.text(key).map(Cow::into_owned)
     }
 
-    pub(crate) fn path(&self, key: &str) -> Option<PathBuf> {
+    pub(crate) fn path(&self, key: impl Key) -> Option<PathBuf> {
         Some(platform::native(self.text(key)?.as_ref().as_ref()).into_owned())
     }
 
     /// An absolute path. Any other cannot serve as a working folder.
-    pub(crate) fn folder(&self, key: &str) -> Option<PathBuf> {
+    pub(crate) fn folder(&self, key: impl Key) -> Option<PathBuf> {
         self.path(key).filter(|path| path.is_absolute())
     }
 
     /// A time in RFC 3339, or in milliseconds since 1970.
-    pub(crate) fn time(&self, key: &str) -> Option<SystemTime> {
+    pub(crate) fn time(&self, key: impl Key) -> Option<SystemTime> {
         match self.text(key) {
             Some(text) => text.parse::<jiff::Timestamp>().ok()?.try_into().ok(),
             None => self.raw(key)?.get().parse().ok().map(from_millis),

@@ -126,7 +126,7 @@ impl Payload {
                 .filter(|id| Some(id) != session.as_ref()),
             session,
             cwd: fields.folder("cwd"),
-            prompt_id: fields.string("prompt_id turn_id"),
+            prompt_id: fields.string(&["prompt_id", "turn_id"]),
             has_public_prompt: fields
                 .text("prompt")
                 .is_some_and(|prompt| !prompt.to_ascii_lowercase().contains("<private")),

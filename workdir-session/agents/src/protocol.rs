@@ -4,6 +4,7 @@ use serde_json::Value;
 use workdir_core::Request;
 use workdir_session::Agent;
 
+use crate::json::Names;
 use crate::payload::{Event, Payload};
 use crate::{Object, Output, Settings, Tool, ToolCall, Transcripts};
 
@@ -54,21 +55,21 @@ pub struct Protocol {
 
 /// The names of a payload's fields.
 pub(crate) struct Fields {
-    pub(crate) session: &'static str,
-    pub(crate) subagent: &'static str,
-    pub(crate) tool: &'static str,
-    pub(crate) input: &'static str,
-    pub(crate) output: &'static str,
+    pub(crate) session: Names,
+    pub(crate) subagent: Names,
+    pub(crate) tool: Names,
+    pub(crate) input: Names,
+    pub(crate) output: Names,
 }
 
 impl Fields {
     /// Claude's names, which most of the others have taken over.
     pub(crate) const USUAL: Self = Self {
-        session: "session_id",
-        subagent: "agent_id",
-        tool: "tool_name",
-        input: "tool_input",
-        output: "tool_response error",
+        session: &["session_id"],
+        subagent: &["agent_id"],
+        tool: &["tool_name"],
+        input: &["tool_input"],
+        output: &["tool_response", "error"],
     };
 }
 

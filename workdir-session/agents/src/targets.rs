@@ -4,7 +4,6 @@ use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
 use workdir_command::{Change, Effects, Invocation, Role as Program, Word, shell};
-use workdir_core::text::lists;
 use workdir_core::{Request, paths};
 use workdir_session::Evidence;
 
@@ -172,13 +171,15 @@ fn all_paths_of(call: &Invocation) -> Option<Vec<PathBuf>> {
         Program::Remote | Program::Unknown => true,
         // Code that is given as a word, as in `python -c`, may open anything.
         Program::Project => {
-            effects.vcs.is_none() && words.iter().any(|word| lists("-c -e --eval -", word))
+            effects.vcs.is_none()
+                && words.iter().any(|word| ["-c", "-e", "--eval", "-"].contains(word))
         }
         // A program such as `env` or `ps` prints what lies in no file.
         Program::Text => !matches!(call.program(), None | Some("cd" | "echo" | "printf" | "true")),
         _ => effects.creates_unknown,
     };
-    let looks_outside = words.iter().any(|word| lists("--global --system -R -L --follow", word));
+    let looks_outside =
+        words.iter().any(|word| ["--global", "--system", "-R", "-L", "--follow"].contains(word));
     if is_opaque || looks_outside || words.len() > MAX_WORDS {
         return None;
     }

@@ -1,16 +1,15 @@
-//! Reads a tool's input by its agent's table. Lists are separated by spaces.
+//! Reads a tool's input by its agent's table.
 
 use std::path::PathBuf;
 
 use serde_json::value::RawValue;
 use workdir_command::{ShellInput, Word, program_name, shell_input};
 use workdir_core::quoting::quote_posix;
-use workdir_core::text::lists;
 use workdir_session::Agent;
 
 use crate::Protocol;
 use crate::ToolCall;
-use crate::json::{self, Object};
+use crate::json::{self, Key, Names, Object};
 
 const PATCH_START: &str = "*** Begin Patch";
 const PATCH_HEADERS: [&str; 4] =
@@ -18,30 +17,32 @@ const PATCH_HEADERS: [&str; 4] =
 const MAX_PATCHED: usize = 1024;
 
 /// The tools with these names, and what they do.
-pub(crate) struct Tool(pub(crate) &'static str, pub(crate) Use);
+pub(crate) struct Tool(pub(crate) Names, pub(crate) Use);
 
 /// What a tool does, with the names of the fields that say where.
 pub(crate) enum Use {
     /// It runs shell text, perhaps in a folder of its own.
     Shell {
-        command: &'static str,
-        folder: &'static str,
+        command: Names,
+        folder: Names,
     },
-    Read(&'static str),
-    Write(&'static str),
+    Read(Names),
+    Write(Names),
     /// It looks through some folders, or below them through the fixed start of a glob.
     Search {
-        folders: &'static str,
-        glob: &'static str,
+        folders: Names,
+        glob: Names,
     },
     /// It applies a patch in Codex's format.
-    Patch(&'static str),
+    Patch(Names),
 }
 
 /// Fills in what the call's input says, and returns whether the tool is one of the agent's.
 pub(crate) fn read_input(agent: Agent, call: &mut ToolCall, input: Option<&RawValue>) -> bool {
     let protocol = Protocol::of(agent);
-    let Some(Tool(_, usage)) = protocol.tools.iter().find(|tool| lists(tool.0, &call.tool)) else {
+    let Some(Tool(_, usage)) =
+        protocol.tools.iter().find(|tool| tool.0.contains(&call.tool.as_str()))
+    else {
         return false;
     };
     // An input that is a string holds a patch, or the JSON of the object.
@@ -80,7 +81,7 @@ pub(crate) fn read_input(agent: Agent, call: &mut ToolCall, input: Option<&RawVa
 }
 
 /// The command is text or a list of words, and some agents send patches through it.
-fn read_command(call: &mut ToolCall, input: &Object<'_>, key: &str) {
+fn read_command(call: &mut ToolCall, input: &Object<'_>, key: impl Key) {
     let words: Vec<_> = input.texts(key).collect();
     let arguments: Vec<_> = words.iter().skip(1).map(|word| Word::known(&**word)).collect();
     call.command = match words.first().map(|program| shell_input(program_name(program), &arguments))

@@ -10,6 +10,7 @@ use workdir_core::display::{printable, show_quoted, show_word};
 use workdir_session::{Agent, Folder};
 
 use crate::Protocol;
+use crate::json::{Key, Names};
 use crate::{Object, ToolCall, read_input};
 
 /// A moment in a session: where it stood, and the call that it made, if it made one.
@@ -43,8 +44,8 @@ type Open = fn(&Object<'_>, Option<&Path>) -> Option<Box<dyn Reader>>;
 pub(crate) struct Transcripts {
     /// The folder, where that is not the one that holds its settings.
     pub(crate) home: Option<Folder>,
-    /// The folders and files in it, separated by spaces.
-    pub(crate) places: &'static str,
+    /// The folders and files in it.
+    pub(crate) places: Names,
     /// The reader for a file that starts with this record, if it is the agent's.
     pub(crate) open: Open,
     /// Reads a database, and returns how many rows were damaged, or `None` if it is another's.
@@ -56,7 +57,7 @@ pub(crate) struct Transcripts {
 }
 
 impl Transcripts {
-    pub(crate) const fn new(places: &'static str, resume: &'static str) -> Self {
+    pub(crate) const fn new(places: Names, resume: &'static str) -> Self {
         Self {
             home: None,
             places,
@@ -160,7 +161,7 @@ impl Position {
 
     /// Passes on the message at `key` if it is the first prompt. What an agent adds by itself
     /// starts with a tag or a heading.
-    pub(crate) fn emit_title(&mut self, message: &Object<'_>, key: &str, sink: Sink<'_>) {
+    pub(crate) fn emit_title(&mut self, message: &Object<'_>, key: impl Key, sink: Sink<'_>) {
         let text = (!self.has_title).then(|| message.message(key)).flatten();
         if let Some(text) = text
             .filter(|text| !text.trim_start().starts_with('<') && !text.starts_with("# AGENTS.md"))
@@ -180,7 +181,7 @@ impl Protocol {
             None => self.agent.folder(request),
         };
         home.iter()
-            .flat_map(|home| transcripts.places.split(' ').map(|place| home.join(place)))
+            .flat_map(|home| transcripts.places.iter().map(|place| home.join(place)))
             .collect()
     }
 

@@ -27,11 +27,14 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     ],
     tools: &[
         // Its `PowerShell` tool is left out, because only bash is read.
-        Tool("Bash Monitor", Use::Shell { command: "command", folder: "" }),
-        Tool("Read NotebookRead", Use::Read("file_path notebook_path")),
-        Tool("Edit MultiEdit Write NotebookEdit", Use::Write("file_path notebook_path")),
-        Tool("Glob", Use::Search { folders: "path", glob: "pattern" }),
-        Tool("Grep LS", Use::Search { folders: "path", glob: "" }),
+        Tool(&["Bash", "Monitor"], Use::Shell { command: &["command"], folder: &[] }),
+        Tool(&["Read", "NotebookRead"], Use::Read(&["file_path", "notebook_path"])),
+        Tool(
+            &["Edit", "MultiEdit", "Write", "NotebookEdit"],
+            Use::Write(&["file_path", "notebook_path"]),
+        ),
+        Tool(&["Glob"], Use::Search { folders: &["path"], glob: &["pattern"] }),
+        Tool(&["Grep", "LS"], Use::Search { folders: &["path"], glob: &[] }),
     ],
     adjust_call: |_| {},
     adjust_payload,
@@ -42,7 +45,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     transcripts: Transcripts {
         open: transcript::open,
         resumes_elsewhere: true,
-        ..Transcripts::new("projects", "claude --resume ")
+        ..Transcripts::new(&["projects"], "claude --resume ")
     },
 };
 

@@ -23,11 +23,11 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     ],
     tools: &[
         Tool(
-            "Bash exec_command shell shell_command",
-            Use::Shell { command: "cmd command", folder: "workdir" },
+            &["Bash", "exec_command", "shell", "shell_command"],
+            Use::Shell { command: &["cmd", "command"], folder: &["workdir"] },
         ),
-        Tool("apply_patch", Use::Patch("command input")),
-        Tool("view_image", Use::Read("path")),
+        Tool(&["apply_patch"], Use::Patch(&["command", "input"])),
+        Tool(&["view_image"], Use::Read(&["path"])),
     ],
     adjust_call: |_| {},
     adjust_payload: |_, _, _| {},
@@ -43,7 +43,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     },
     transcripts: Transcripts {
         open: transcript::open,
-        ..Transcripts::new("sessions archived_sessions", "codex resume ")
+        ..Transcripts::new(&["sessions", "archived_sessions"], "codex resume ")
     },
 };
 

@@ -63,7 +63,7 @@ impl Reader for Rollout {
             _ if !self.position.has_title
                 && (payload().is("role", "user") || payload().is("type", "user_message")) =>
             {
-                self.position.emit_title(&payload(), "content message", sink);
+                self.position.emit_title(&payload(), &["content", "message"], sink);
             }
             _ => {}
         }
@@ -84,7 +84,7 @@ impl Rollout {
             self.position.call(
                 item.string("name"),
                 item.string("call_id"),
-                item.raw("arguments input"),
+                item.raw(&["arguments", "input"]),
             )
         })
     }

@@ -16,11 +16,11 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     agent: Agent::Copilot,
     recognises,
     fields: Fields {
-        session: "session_id sessionId",
-        subagent: "agent_id agentId",
-        tool: "tool_name toolName",
-        input: "tool_input toolArgs",
-        output: "tool_result toolResult error",
+        session: &["session_id", "sessionId"],
+        subagent: &["agent_id", "agentId"],
+        tool: &["tool_name", "toolName"],
+        input: &["tool_input", "toolArgs"],
+        output: &["tool_result", "toolResult", "error"],
     },
     events: &[
         EventRow::hooked("SessionStart", Event::SessionStart),
@@ -33,12 +33,12 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     ],
     tools: &[
         // Hooks get Claude's names for the tools, and transcripts have its own.
-        Tool("Bash bash", Use::Shell { command: "command", folder: "" }),
-        Tool("Read view", Use::Read("path file_path")),
-        Tool("Write Edit create edit", Use::Write("path file_path")),
-        Tool("apply_patch", Use::Patch("input patch")),
-        Tool("Glob glob", Use::Search { folders: "paths path", glob: "pattern" }),
-        Tool("Grep grep rg", Use::Search { folders: "paths path", glob: "" }),
+        Tool(&["Bash", "bash"], Use::Shell { command: &["command"], folder: &[] }),
+        Tool(&["Read", "view"], Use::Read(&["path", "file_path"])),
+        Tool(&["Write", "Edit", "create", "edit"], Use::Write(&["path", "file_path"])),
+        Tool(&["apply_patch"], Use::Patch(&["input", "patch"])),
+        Tool(&["Glob", "glob"], Use::Search { folders: &["paths", "path"], glob: &["pattern"] }),
+        Tool(&["Grep", "grep", "rg"], Use::Search { folders: &["paths", "path"], glob: &[] }),
     ],
     adjust_call: |_| {},
     adjust_payload,
@@ -52,7 +52,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     },
     transcripts: Transcripts {
         open: transcript::open,
-        ..Transcripts::new("session-state", "copilot --resume=")
+        ..Transcripts::new(&["session-state"], "copilot --resume=")
     },
 };
 
@@ -68,18 +68,18 @@ fn recognises(fields: &Object<'_>, request: &Request) -> bool {
 
 /// A payload in camel case does not name its event, so its fields must show it.
 fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
-    let marks = [
-        ("toolResult error", Event::AfterCall),
-        ("toolName", Event::BeforeCall),
-        ("stopReason reason", Event::Other),
-        ("agentName", Event::SubagentStart),
-        ("source", Event::SessionStart),
-        ("prompt", Event::Prompt),
+    let marks: [(&[&str], Event); 6] = [
+        (&["toolResult", "error"], Event::AfterCall),
+        (&["toolName"], Event::BeforeCall),
+        (&["stopReason", "reason"], Event::Other),
+        (&["agentName"], Event::SubagentStart),
+        (&["source"], Event::SessionStart),
+        (&["prompt"], Event::Prompt),
     ];
     if payload.event_name.is_empty() {
         payload.event = marks
             .iter()
-            .find(|(key, _)| fields.raw(key).is_some())
+            .find(|(key, _)| fields.raw(*key).is_some())
             .map_or(Event::Other, |mark| mark.1);
     }
 }

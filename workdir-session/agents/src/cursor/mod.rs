@@ -12,10 +12,10 @@ use crate::{
 
 pub(super) const PROTOCOL: Protocol = Protocol {
     agent: Agent::Cursor,
-    recognises: |fields, _| fields.raw("cursor_version conversation_id").is_some(),
+    recognises: |fields, _| fields.raw(&["cursor_version", "conversation_id"]).is_some(),
     fields: Fields {
-        session: "conversation_id session_id",
-        output: "tool_output error_message",
+        session: &["conversation_id", "session_id"],
+        output: &["tool_output", "error_message"],
         ..Fields::USUAL
     },
     events: &[
@@ -23,10 +23,13 @@ pub(super) const PROTOCOL: Protocol = Protocol {
         EventRow::hooked("postToolUse", Event::AfterCall),
     ],
     tools: &[
-        Tool("Shell", Use::Shell { command: "command", folder: "working_directory cwd" }),
-        Tool("Read", Use::Read("file_path path")),
-        Tool("Write Delete", Use::Write("file_path path")),
-        Tool("Grep", Use::Search { folders: "file_path path", glob: "" }),
+        Tool(
+            &["Shell"],
+            Use::Shell { command: &["command"], folder: &["working_directory", "cwd"] },
+        ),
+        Tool(&["Read"], Use::Read(&["file_path", "path"])),
+        Tool(&["Write", "Delete"], Use::Write(&["file_path", "path"])),
+        Tool(&["Grep"], Use::Search { folders: &["file_path", "path"], glob: &[] }),
     ],
     adjust_call: |_| {},
     adjust_payload,
@@ -41,7 +44,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
             Layout::Entries(|_, command| json!({"command": command, "timeout": 5})),
         )
     },
-    transcripts: Transcripts::new("projects", ""),
+    transcripts: Transcripts::new(&["projects"], ""),
 };
 
 /// Its file tools give no folder, and its shell often gives an empty one.
@@ -53,7 +56,7 @@ fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
     payload.cwd = payload.cwd.take().or(root.filter(|root| root.is_absolute()));
     if let Some(call) = payload.call.as_mut().filter(|call| call.cwd.is_none()) {
         call.cwd.clone_from(&payload.cwd);
-        call.start_in(fields.object("tool_input").path("working_directory cwd"));
+        call.start_in(fields.object("tool_input").path(&["working_directory", "cwd"]));
     }
 }
 

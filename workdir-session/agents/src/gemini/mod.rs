@@ -24,11 +24,17 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     ],
     tools: &[
         // Its schema says `dir_path`, and its manual says `path`.
-        Tool("run_shell_command", Use::Shell { command: "command", folder: "dir_path path" }),
-        Tool("read_file", Use::Read("file_path")),
-        Tool("write_file replace", Use::Write("file_path")),
-        Tool("glob", Use::Search { folders: "dir_path path", glob: "pattern" }),
-        Tool("grep_search list_directory", Use::Search { folders: "dir_path path", glob: "" }),
+        Tool(
+            &["run_shell_command"],
+            Use::Shell { command: &["command"], folder: &["dir_path", "path"] },
+        ),
+        Tool(&["read_file"], Use::Read(&["file_path"])),
+        Tool(&["write_file", "replace"], Use::Write(&["file_path"])),
+        Tool(&["glob"], Use::Search { folders: &["dir_path", "path"], glob: &["pattern"] }),
+        Tool(
+            &["grep_search", "list_directory"],
+            Use::Search { folders: &["dir_path", "path"], glob: &[] },
+        ),
     ],
     adjust_call: |_| {},
     adjust_payload: |_, _, _| {},
@@ -41,7 +47,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     },
     transcripts: Transcripts {
         open: transcript::open,
-        ..Transcripts::new("tmp", "gemini --resume ")
+        ..Transcripts::new(&["tmp"], "gemini --resume ")
     },
 };
 

@@ -40,7 +40,7 @@ impl Reader for Transcript {
 
 impl Transcript {
     fn read_message(&mut self, message: &Object<'_>, sink: Sink<'_>) {
-        let time = message.time("timestamp startTime");
+        let time = message.time(&["timestamp", "startTime"]);
         sink(self.0.entry(time));
         if message.is("type", "user") {
             self.0.emit_title(message, "content", sink);

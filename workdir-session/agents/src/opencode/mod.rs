@@ -14,12 +14,12 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     fields: Fields::USUAL,
     events: EventRow::OF_MODULES,
     tools: &[
-        Tool("bash", Use::Shell { command: "command", folder: "workdir" }),
-        Tool("read", Use::Read("filePath")),
-        Tool("edit multiedit write", Use::Write("filePath")),
-        Tool("apply_patch patch", Use::Patch("patchText")),
-        Tool("glob", Use::Search { folders: "path", glob: "pattern" }),
-        Tool("grep list", Use::Search { folders: "path", glob: "" }),
+        Tool(&["bash"], Use::Shell { command: &["command"], folder: &["workdir"] }),
+        Tool(&["read"], Use::Read(&["filePath"])),
+        Tool(&["edit", "multiedit", "write"], Use::Write(&["filePath"])),
+        Tool(&["apply_patch", "patch"], Use::Patch(&["patchText"])),
+        Tool(&["glob"], Use::Search { folders: &["path"], glob: &["pattern"] }),
+        Tool(&["grep", "list"], Use::Search { folders: &["path"], glob: &[] }),
     ],
     adjust_call: |_| {},
     adjust_payload: |_, _, _| {},
@@ -35,6 +35,6 @@ pub(super) const PROTOCOL: Protocol = Protocol {
         }),
         #[cfg(feature = "sqlite")]
         read_database: transcript::read,
-        ..Transcripts::new("opencode.db", "opencode -s ")
+        ..Transcripts::new(&["opencode.db"], "opencode -s ")
     },
 };

@@ -13,10 +13,10 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     fields: Fields::USUAL,
     events: EventRow::OF_MODULES,
     tools: &[
-        Tool("bash", Use::Shell { command: "command", folder: "" }),
-        Tool("read", Use::Read("path")),
-        Tool("edit write", Use::Write("path")),
-        Tool("grep find ls", Use::Search { folders: "path", glob: "" }),
+        Tool(&["bash"], Use::Shell { command: &["command"], folder: &[] }),
+        Tool(&["read"], Use::Read(&["path"])),
+        Tool(&["edit", "write"], Use::Write(&["path"])),
+        Tool(&["grep", "find", "ls"], Use::Search { folders: &["path"], glob: &[] }),
     ],
     adjust_call,
     adjust_payload: |_, _, _| {},
@@ -26,7 +26,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     settings: Settings::new("extensions/workdir.js", Layout::Module(include_str!("extension.js"))),
     transcripts: Transcripts {
         open: transcript::open,
-        ..Transcripts::new("sessions", "pi --session ")
+        ..Transcripts::new(&["sessions"], "pi --session ")
     },
 };
 

@@ -24,11 +24,14 @@ pub(super) const PROTOCOL: Protocol = Protocol {
         EventRow::hooked("PostToolUseFailure", Event::AfterCall),
     ],
     tools: &[
-        Tool("run_shell_command monitor", Use::Shell { command: "command", folder: "directory" }),
-        Tool("read_file", Use::Read("file_path")),
-        Tool("write_file edit notebook_edit", Use::Write("file_path notebook_path")),
-        Tool("glob", Use::Search { folders: "path", glob: "pattern" }),
-        Tool("grep_search list_directory", Use::Search { folders: "path", glob: "" }),
+        Tool(
+            &["run_shell_command", "monitor"],
+            Use::Shell { command: &["command"], folder: &["directory"] },
+        ),
+        Tool(&["read_file"], Use::Read(&["file_path"])),
+        Tool(&["write_file", "edit", "notebook_edit"], Use::Write(&["file_path", "notebook_path"])),
+        Tool(&["glob"], Use::Search { folders: &["path"], glob: &["pattern"] }),
+        Tool(&["grep_search", "list_directory"], Use::Search { folders: &["path"], glob: &[] }),
     ],
     adjust_call: |_| {},
     adjust_payload,
@@ -41,7 +44,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     },
     transcripts: Transcripts {
         open: transcript::open,
-        ..Transcripts::new("projects", "qwen --resume ")
+        ..Transcripts::new(&["projects"], "qwen --resume ")
     },
 };
 

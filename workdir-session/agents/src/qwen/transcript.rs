@@ -9,7 +9,7 @@ use crate::{Object, Position, Reader, Sink};
 struct Transcript(Position);
 
 pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
-    let is_its = first.raw("provenance systemPayload").is_some()
+    let is_its = first.raw(&["provenance", "systemPayload"]).is_some()
         || first.object("message").raw("parts").is_some();
     let session = first.string("sessionId").filter(|_| is_its)?;
     Some(Box::new(Transcript(Position {
