@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
 use workdir_agents::TranscriptFile;
 use workdir_core::{paths, platform};
 
@@ -17,30 +17,49 @@ pub(super) struct File {
 /// The transcripts, largest first so that the threads end together, and the number of things that
 /// could not be read. Each file is found once, however many links lead to it.
 pub(super) fn find(roots: &[PathBuf]) -> (Vec<File>, u64) {
-    let (mut found, mut unreadable, mut seen) = (Vec::new(), 0, HashSet::new());
-    let mut pending: Vec<_> =
-        roots.iter().filter(|root| root.exists()).map(|root| (root.clone(), true)).collect();
-    while let Some((path, is_root)) = pending.pop() {
-        let named = TranscriptFile::named(&paths::last_part(&path).to_string_lossy());
-        let kind = named.or(is_root.then_some(TranscriptFile::Lines));
-        let Ok(metadata) = path.metadata() else {
-            unreadable += u64::from(kind.is_some());
-            continue;
-        };
-        if (kind.is_none() && !metadata.is_dir())
-            || !platform::file_id(&path, &metadata).is_none_or(|id| seen.insert(id))
-        {
-            continue;
-        }
-        match (kind.filter(|_| metadata.is_file()), metadata.is_dir().then(|| fs::read_dir(&path)))
-        {
-            (Some(kind), _) => found.push(File { path, kind, size: metadata.len() }),
-            (None, Some(Ok(entries))) => {
-                pending.extend(entries.flatten().map(|entry| (entry.path(), false)))
+    let mut found = Vec::new();
+    let mut unreadable = 0;
+    let mut seen = HashSet::new();
+    for root in roots.iter().filter(|root| root.exists()) {
+        let mut walk = WalkDir::new(root).follow_links(true).into_iter();
+        while let Some(entry) = walk.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    let is_wanted =
+                        error.path().is_none_or(|path| path.is_dir() || kind_of(path).is_some());
+                    unreadable += u64::from(is_wanted && error.loop_ancestor().is_none());
+                    continue;
+                }
+            };
+            let kind = kind_of(entry.path());
+            let is_dir = entry.file_type().is_dir();
+            if kind.is_none() && !is_dir && entry.depth() > 0 {
+                continue;
             }
-            _ => unreadable += 1,
+            let Ok(metadata) = entry.metadata() else {
+                unreadable += 1;
+                continue;
+            };
+            let is_new =
+                platform::file_id(entry.path(), &metadata).is_none_or(|id| seen.insert(id));
+            if !is_new {
+                if is_dir {
+                    walk.skip_current_dir();
+                }
+            } else if metadata.is_file() {
+                // A file that the query names is read whatever it is called.
+                let kind = kind.unwrap_or(TranscriptFile::Lines);
+                found.push(File { path: entry.into_path(), kind, size: metadata.len() });
+            } else if !is_dir {
+                unreadable += 1;
+            }
         }
     }
     found.sort_by_key(|file| Reverse(file.size));
     (found, unreadable)
+}
+
+fn kind_of(path: &Path) -> Option<TranscriptFile> {
+    TranscriptFile::named(&paths::last_part(path).to_string_lossy())
 }

@@ -5,13 +5,12 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use workdir_core::text::lists;
 use workdir_core::{Confidence, paths, project_name};
 
 use crate::places::{Place, Places, Spot};
 
 /// Folders that hold worktrees, besides those that say so in their name.
-const HOLD_WORKTREES: &str = "wt wts trees workspaces";
+const HOLD_WORKTREES: &[&str] = &["wt", "wts", "trees", "workspaces"];
 
 pub(super) struct Gone {
     /// The gone folders that sessions started in, placed by the remote that they logged.
@@ -73,7 +72,7 @@ fn guess(folder: &Path, by_name: &HashMap<String, Vec<PathBuf>>) -> Option<Place
     let way: Vec<_> = folder.ancestors().collect::<Vec<_>>().into_iter().rev().collect();
     let holds_worktrees = |name: &str| {
         name.to_lowercase().contains("worktree")
-            || lists(HOLD_WORKTREES, name.trim_start_matches('.'))
+            || HOLD_WORKTREES.contains(&name.trim_start_matches('.'))
     };
     let name_of = |path: &Path| paths::last_part(path).to_string_lossy().into_owned();
     way.iter().enumerate().skip(1).find_map(|(depth, &path)| {

@@ -14,9 +14,10 @@ mod tally;
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use rayon::iter::{ParallelBridge, ParallelIterator};
 use workdir_agents::Protocol;
 use workdir_core::{Locator, Request, Warning};
 use workdir_locator::FileSystem;
@@ -105,31 +106,32 @@ impl<'a> View<'a> {
 
         let places = places::Places::new(self, request, &self.known);
         let total = transcripts.iter().map(|file| file.size).sum();
-        let (next, done) = (AtomicUsize::new(0), AtomicU64::new(0));
+        let done = AtomicU64::new(0);
         let advance = |bytes| progress(done.fetch_add(bytes, Ordering::Relaxed) + bytes, total);
-        let work = || {
-            let mut replayer = replay::Replayer::new(&places, request, query.titles);
-            let claimed =
-                std::iter::from_fn(|| transcripts.get(next.fetch_add(1, Ordering::Relaxed)));
-            claimed
-                .map(|file| (file.path.as_path(), replayer.read(file, &advance)))
-                .collect::<Vec<(&Path, _)>>()
-        };
-        let threads = std::thread::available_parallelism()
-            .map_or(1, usize::from)
-            .min(MAX_THREADS)
-            .min(transcripts.len());
-        let mut read = std::thread::scope(|scope| {
-            let helpers: Vec<_> = (1..threads)
-                .flat_map(|_| std::thread::Builder::new().spawn_scoped(scope, work))
-                .collect();
-            let mut read = work();
-            read.extend(helpers.into_iter().flat_map(|helper| {
-                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            }));
-            read
-        });
-        // So that the result does not depend on which thread took which file.
+        let replayer = || replay::Replayer::new(&places, request, query.titles);
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = cores.min(transcripts.len()).clamp(1, MAX_THREADS);
+        let mut read: Vec<(&Path, _)> =
+            match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
+                // The bridge hands the files out in order, so the largest start first.
+                Ok(pool) => pool.install(|| {
+                    transcripts
+                        .iter()
+                        .par_bridge()
+                        .map_init(replayer, |replayer, file| {
+                            (&*file.path, replayer.read(file, &advance))
+                        })
+                        .collect()
+                }),
+                Err(_) => {
+                    let mut replayer = replayer();
+                    transcripts
+                        .iter()
+                        .map(|file| (&*file.path, replayer.read(file, &advance)))
+                        .collect()
+                }
+            };
+        // The result must not depend on which thread took which file.
         read.sort_by_key(|(path, _)| path.as_os_str());
 
         let cutoff = query.since.and_then(|since| request.now().checked_sub(since));
