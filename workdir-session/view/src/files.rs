@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use workdir_agents::TranscriptFile;
 use workdir_core::{paths, platform};
 
-pub(super) struct File {
+pub(super) struct TranscriptPath {
     pub(super) path: PathBuf,
     pub(super) kind: TranscriptFile,
     pub(super) size: u64,
@@ -16,7 +16,7 @@ pub(super) struct File {
 
 /// The transcripts, largest first so that the threads end together, and the number of things that
 /// could not be read. Each file is found once, however many links lead to it.
-pub(super) fn find(roots: &[PathBuf]) -> (Vec<File>, u64) {
+pub(super) fn find(roots: &[PathBuf]) -> (Vec<TranscriptPath>, u64) {
     let mut found = Vec::new();
     let mut unreadable = 0;
     let mut seen = HashSet::new();
@@ -50,7 +50,7 @@ pub(super) fn find(roots: &[PathBuf]) -> (Vec<File>, u64) {
             } else if metadata.is_file() {
                 // A file that the query names is read whatever it is called.
                 let kind = kind.unwrap_or(TranscriptFile::Lines);
-                found.push(File { path: entry.into_path(), kind, size: metadata.len() });
+                found.push(TranscriptPath { path: entry.into_path(), kind, size: metadata.len() });
             } else if !is_dir {
                 unreadable += 1;
             }

@@ -7,40 +7,40 @@ use std::sync::Arc;
 
 use workdir_core::{Confidence, paths, project_name};
 
-use crate::places::{Place, Places, Spot};
+use crate::attributor::{Attribution, Attributor, Location};
 
 /// Folders that hold worktrees, besides those that say so in their name.
 const HOLD_WORKTREES: &[&str] = &["wt", "wts", "trees", "workspaces"];
 
 pub(super) struct Gone {
     /// The gone folders that sessions started in, placed by the remote that they logged.
-    by_remote: HashMap<PathBuf, Arc<Place>>,
+    by_remote: HashMap<PathBuf, Arc<Attribution>>,
     by_name: HashMap<String, Vec<PathBuf>>,
-    guesses: HashMap<PathBuf, Option<Arc<Place>>>,
+    guesses: HashMap<PathBuf, Option<Arc<Attribution>>>,
 }
 
 impl Gone {
     /// `in_view` are the projects that the transcripts show, and `logged` their folders and
     /// remotes.
     pub(super) fn new(
-        places: &Places<'_>,
+        attributor: &Attributor<'_>,
         in_view: HashSet<PathBuf>,
         logged: HashSet<(PathBuf, String)>,
     ) -> Self {
         let mut mains = HashMap::new();
         let by_remote = logged.into_iter().filter_map(|(folder, remote)| {
             let find = |remote: &String| {
-                places.only_with_remote(remote, in_view.iter().map(PathBuf::as_path))
+                attributor.only_with_remote(remote, in_view.iter().map(PathBuf::as_path))
             };
             let main = mains.entry(remote).or_insert_with_key(find).clone()?;
             Some((
                 folder.clone(),
-                Arc::new(Place { checkout: folder, main, band: Confidence::Medium }),
+                Arc::new(Attribution { checkout: folder, main, band: Confidence::Medium }),
             ))
         });
         let by_remote = by_remote.collect();
         let mut by_name = HashMap::<_, Vec<_>>::new();
-        for main in places.projects().union(&in_view) {
+        for main in attributor.projects().union(&in_view) {
             by_name
                 .entry(project_name(main).to_string_lossy().into_owned())
                 .or_default()
@@ -49,10 +49,10 @@ impl Gone {
         Self { by_remote, by_name, guesses: HashMap::new() }
     }
 
-    pub(super) fn place(&mut self, spot: &Spot) -> Option<Arc<Place>> {
-        let (folder, around) = match spot {
-            Spot::Found(place) => return Some(Arc::clone(place)),
-            Spot::Gone { folder, around } => (folder, around),
+    pub(super) fn place(&mut self, location: &Location) -> Option<Arc<Attribution>> {
+        let (folder, around) = match location {
+            Location::Resolved(place) => return Some(Arc::clone(place)),
+            Location::Gone { folder, around } => (folder, around),
         };
         if let Some(place) = folder.ancestors().find_map(|above| self.by_remote.get(above)) {
             return Some(Arc::clone(place));
@@ -68,7 +68,7 @@ impl Gone {
 
 /// Tries each folder on the way down for a project's name: `api-fix`, `api.worktrees/fix`,
 /// `…/worktrees/api/fix` or `…/worktrees/1a2b/api`.
-fn guess(folder: &Path, by_name: &HashMap<String, Vec<PathBuf>>) -> Option<Place> {
+fn guess(folder: &Path, by_name: &HashMap<String, Vec<PathBuf>>) -> Option<Attribution> {
     let way: Vec<_> = folder.ancestors().collect::<Vec<_>>().into_iter().rev().collect();
     let holds_worktrees = |name: &str| {
         name.to_lowercase().contains("worktree")
@@ -91,6 +91,10 @@ fn guess(folder: &Path, by_name: &HashMap<String, Vec<PathBuf>>) -> Option<Place
         let checkout = way.get(depth + 1).filter(|_| is_holder).unwrap_or(&path);
         let main =
             beside.or(only).filter(|main| !checkout.exists() && !folder.starts_with(main))?;
-        Some(Place { checkout: checkout.to_path_buf(), main: main.clone(), band: Confidence::Low })
+        Some(Attribution {
+            checkout: checkout.to_path_buf(),
+            main: main.clone(),
+            band: Confidence::Low,
+        })
     })
 }

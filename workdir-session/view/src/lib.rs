@@ -3,10 +3,10 @@
 //! It replays the transcripts that the agents keep through the same rules as the live hook.
 //! Transcripts are only ever read. Ids, paths and times are kept, and titles if they are asked for.
 
+mod attributor;
 mod files;
 mod gone;
 mod past;
-mod places;
 mod replay;
 mod rows;
 mod session;
@@ -104,11 +104,11 @@ impl<'a> View<'a> {
         }
         let (transcripts, unreadable) = files::find(&searched);
 
-        let places = places::Places::new(self, request, &self.known);
+        let attributor = attributor::Attributor::new(self, request, &self.known);
         let total = transcripts.iter().map(|file| file.size).sum();
         let done = AtomicU64::new(0);
         let advance = |bytes| progress(done.fetch_add(bytes, Ordering::Relaxed) + bytes, total);
-        let replayer = || replay::Replayer::new(&places, request, query.titles);
+        let replayer = || replay::Replayer::new(&attributor, request, query.titles);
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = cores.min(transcripts.len()).clamp(1, MAX_THREADS);
         let mut read: Vec<(&Path, _)> =
@@ -135,7 +135,8 @@ impl<'a> View<'a> {
         read.sort_by_key(|(path, _)| path.as_os_str());
 
         let cutoff = query.since.and_then(|since| request.now().checked_sub(since));
-        let tally = tally::Tally { request, places: &places, sticky_for: self.sticky_for, cutoff };
+        let tally =
+            tally::Tally { request, attributor: &attributor, sticky_for: self.sticky_for, cutoff };
         let (rows, mut skipped) = tally.rows(read.into_iter().map(|(_, file)| file));
         skipped.files += unreadable;
         Ok(CwdSessions {

@@ -8,11 +8,11 @@ use std::time::SystemTime;
 
 use workdir_core::{Confidence, paths};
 
-use crate::places::{Place, Places, Spot};
-use crate::session::Session;
+use crate::attributor::{Attribution, Attributor, Location};
+use crate::session::SessionLog;
 
 pub(super) struct Past<'a> {
-    places: &'a Places<'a>,
+    attributor: &'a Attributor<'a>,
     /// The projects that the transcripts show.
     in_view: &'a HashSet<PathBuf>,
     today: HashMap<OsString, Today>,
@@ -28,12 +28,12 @@ struct Today {
 }
 
 impl Today {
-    fn read(place: &Place, places: &Places<'_>) -> Self {
-        let is_gone = places.checkout_at(&place.checkout).is_none();
+    fn read(place: &Attribution, attributor: &Attributor<'_>) -> Self {
+        let is_gone = attributor.checkout_at(&place.checkout).is_none();
         let root = if is_gone { &place.main } else { &place.checkout };
-        let remote = places.checkout_at(root).and_then(|now| now.remote().map(str::to_owned));
+        let remote = attributor.checkout_at(root).and_then(|now| now.remote().map(str::to_owned));
         let mut here_since = root.join(".git").metadata().and_then(|git| git.created()).ok();
-        if remote.as_deref().is_some_and(|remote| places.has_moved(remote)) {
+        if remote.as_deref().is_some_and(|remote| attributor.has_moved(remote)) {
             here_since = None;
         }
         Self { remote, here_since, is_gone }
@@ -41,20 +41,20 @@ impl Today {
 }
 
 impl<'a> Past<'a> {
-    pub(super) fn new(places: &'a Places<'a>, in_view: &'a HashSet<PathBuf>) -> Self {
-        Self { places, in_view, today: HashMap::new(), by_remote: HashMap::new() }
+    pub(super) fn new(attributor: &'a Attributor<'a>, in_view: &'a HashSet<PathBuf>) -> Self {
+        Self { attributor, in_view, today: HashMap::new(), by_remote: HashMap::new() }
     }
 
-    pub(super) fn refile(&mut self, session: &mut Session) {
+    pub(super) fn refile(&mut self, session: &mut SessionLog) {
         let logged = logged_remote(session);
-        let stands = session.stands.iter_mut().map(|stand| (&mut stand.spot, stand.seen.last));
-        let touches = session.touches.iter_mut().map(|touch| (&mut touch.spot, touch.time));
-        for (spot, time) in stands.chain(touches) {
-            let Spot::Found(place) = &**spot else { continue };
+        let visits = session.visits.iter_mut().map(|visit| (&mut visit.location, visit.seen.last));
+        let touches = session.touches.iter_mut().map(|touch| (&mut touch.location, touch.time));
+        for (location, time) in visits.chain(touches) {
+            let Location::Resolved(place) = &**location else { continue };
             let logged = logged.as_ref().filter(|(checkout, _)| *checkout == place.checkout);
             let time = time.unwrap_or(SystemTime::UNIX_EPOCH);
             if let Some(then) = self.place_then(place, time, logged.map(|(_, remote)| &**remote)) {
-                *spot = Arc::new(Spot::Found(Arc::new(then)));
+                *location = Arc::new(Location::Resolved(Arc::new(then)));
             }
         }
     }
@@ -62,17 +62,17 @@ impl<'a> Past<'a> {
     /// The place as it was at `time`, if it was another project's.
     fn place_then(
         &mut self,
-        place: &Place,
+        place: &Attribution,
         time: SystemTime,
         logged: Option<&str>,
-    ) -> Option<Place> {
-        let places = self.places;
-        let seen = places.seen_at(&place.checkout);
+    ) -> Option<Attribution> {
+        let attributor = self.attributor;
+        let seen = attributor.seen_at(&place.checkout);
         if logged.is_none() && seen.is_empty() {
             return None;
         }
         let key = place.checkout.clone().into();
-        let today = self.today.entry(key).or_insert_with(|| Today::read(place, places));
+        let today = self.today.entry(key).or_insert_with(|| Today::read(place, attributor));
         // A clone that was here already has at most changed its remote's URL.
         if today.here_since.is_some_and(|since| since <= time) && !(today.is_gone && seen.len() > 1)
         {
@@ -96,7 +96,7 @@ impl<'a> Past<'a> {
                 return None;
             }
             if then.may_have_lasted_until(time) {
-                let main = places.place_removed(then).map(|place| place.main);
+                let main = attributor.place_removed(then).map(|place| place.main);
                 let other = main.filter(|main| *main != place.main);
                 other.or_else(|| self.only_with_remote(then.remote()?))
             } else {
@@ -105,22 +105,22 @@ impl<'a> Past<'a> {
         };
         let checkout = place.checkout.clone();
         Some(match main {
-            Some(main) => Place { checkout, main, band: place.band },
-            None => Place { checkout, main: place.main.clone(), band: Confidence::Low },
+            Some(main) => Attribution { checkout, main, band: place.band },
+            None => Attribution { checkout, main: place.main.clone(), band: Confidence::Low },
         })
     }
 
     fn only_with_remote(&mut self, remote: &str) -> Option<PathBuf> {
         let in_view = self.in_view.iter().map(PathBuf::as_path);
-        let find = || self.places.only_with_remote(remote, in_view);
+        let find = || self.attributor.only_with_remote(remote, in_view);
         self.by_remote.entry(remote.to_owned()).or_insert_with(find).clone()
     }
 }
 
 /// The checkout that the session started in, and the remote that it logged there.
-fn logged_remote(session: &Session) -> Option<(PathBuf, String)> {
+fn logged_remote(session: &SessionLog) -> Option<(PathBuf, String)> {
     let remote = session.remote.clone()?;
-    let Spot::Found(place) = &*session.stands.first()?.spot else { return None };
+    let Location::Resolved(place) = &*session.visits.first()?.location else { return None };
     let cwd: &Path = session.cwd.as_deref()?;
     paths::real(cwd).starts_with(&place.checkout).then(|| (place.checkout.clone(), remote))
 }

@@ -13,9 +13,9 @@ use workdir_core::{Confidence, Request};
 use workdir_locator::normalize_remote;
 
 use crate::Skipped;
-use crate::files::File;
-use crate::places::{Place, Places, Spot};
-use crate::session::{Session, Stand, Touched};
+use crate::attributor::{Attribution, Attributor, Location};
+use crate::files::TranscriptPath;
+use crate::session::{SessionLog, Touched, Visit};
 
 const MAX_PATHS_CACHED: usize = 20_000;
 const MAX_TITLE: usize = 72;
@@ -23,41 +23,46 @@ const MAX_TITLE: usize = 72;
 /// What one file holds.
 #[derive(Default)]
 pub(super) struct Transcript {
-    pub(super) sessions: Vec<Session>,
+    pub(super) sessions: Vec<SessionLog>,
     pub(super) skipped: Skipped,
 }
 
 /// One thread's reader, with the paths that it has already placed.
 pub(super) struct Replayer<'a> {
-    places: &'a Places<'a>,
+    attributor: &'a Attributor<'a>,
     request: &'a Request,
     wants_titles: bool,
-    placed: HashMap<OsString, Option<Arc<Spot>>>,
-    /// Equal spots share one allocation, so that comparing pointers is enough.
-    spots: HashSet<Arc<Spot>>,
-    /// The last folder that a session stood in, and its spot.
-    standing: (OsString, Option<Arc<Spot>>),
+    placed: HashMap<OsString, Option<Arc<Location>>>,
+    /// Equal locations share one allocation, so that comparing pointers is enough.
+    locations: HashSet<Arc<Location>>,
+    /// The last folder that a session stood in, and its location.
+    last_cwd: (OsString, Option<Arc<Location>>),
 }
 
 impl<'a> Replayer<'a> {
-    pub(super) fn new(places: &'a Places<'a>, request: &'a Request, wants_titles: bool) -> Self {
+    pub(super) fn new(
+        attributor: &'a Attributor<'a>,
+        request: &'a Request,
+        wants_titles: bool,
+    ) -> Self {
         Self {
-            places,
+            attributor,
             request,
             wants_titles,
             placed: HashMap::new(),
-            spots: HashSet::new(),
-            standing: Default::default(),
+            locations: HashSet::new(),
+            last_cwd: Default::default(),
         }
     }
 
-    pub(super) fn read(&mut self, file: &File, advance: &dyn Fn(u64)) -> Transcript {
+    pub(super) fn read(&mut self, file: &TranscriptPath, advance: &dyn Fn(u64)) -> Transcript {
         let (mut transcript, mut indices, mut current) = (Transcript::default(), HashMap::new(), 0);
         let sessions = &mut transcript.sessions;
         let outcome = file.kind.read(&file.path, advance, |entry| {
-            if sessions.get(current).is_none_or(|session: &Session| session.id != entry.session) {
+            if sessions.get(current).is_none_or(|session: &SessionLog| session.id != entry.session)
+            {
                 current = *indices.entry(entry.session.to_owned()).or_insert(sessions.len());
-                sessions.extend((current == sessions.len()).then(|| Session::new(&entry)));
+                sessions.extend((current == sessions.len()).then(|| SessionLog::new(&entry)));
             }
             self.note(&mut sessions[current], &entry);
         });
@@ -79,7 +84,7 @@ impl<'a> Replayer<'a> {
         transcript
     }
 
-    fn note(&mut self, session: &mut Session, entry: &Entry<'_>) {
+    fn note(&mut self, session: &mut SessionLog, entry: &Entry<'_>) {
         let time = entry.time.or(session.seen.last);
         session.seen.cover(time);
         session.may_be_fork |= entry.may_be_fork;
@@ -90,26 +95,28 @@ impl<'a> Replayer<'a> {
         if let Some(title) = entry.title.filter(|_| self.wants_titles && session.title.is_none()) {
             session.title = Some(shorten(title));
         }
-        if let Some(spot) = entry.cwd.and_then(|cwd| self.stand(cwd)) {
-            let index = session.stands.iter().rposition(|stand| Arc::ptr_eq(&stand.spot, spot));
-            let index = index.unwrap_or(session.stands.len());
-            session.stands.extend((index == session.stands.len()).then(|| Stand::new(spot)));
-            session.stands[index].cover(time, entry.branch);
+        if let Some(location) = entry.cwd.and_then(|cwd| self.visit(cwd)) {
+            let index =
+                session.visits.iter().rposition(|visit| Arc::ptr_eq(&visit.location, location));
+            let index = index.unwrap_or(session.visits.len());
+            session.visits.extend((index == session.visits.len()).then(|| Visit::new(location)));
+            session.visits[index].cover(time, entry.branch);
         }
         if let Some(call) = entry.call {
             self.note_call(session, call, time);
         }
     }
 
-    fn note_call(&mut self, session: &mut Session, call: &ToolCall, time: Option<SystemTime>) {
+    fn note_call(&mut self, session: &mut SessionLog, call: &ToolCall, time: Option<SystemTime>) {
         let targets = call.targets(self.request);
         let first = touches(&targets, |path| self.touched(path));
         // A folder that is gone may never be placed, and then the next path decides.
-        let is_found = |spot: &Arc<Spot>| matches!(**spot, Spot::Found(_));
-        let fallback = match first.is_empty() || first.iter().any(|(spot, _)| is_found(spot)) {
-            true => Vec::new(),
-            false => touches(&targets, |path| self.touched(path).filter(is_found)),
-        };
+        let is_found = |location: &Arc<Location>| matches!(**location, Location::Resolved(_));
+        let fallback =
+            match first.is_empty() || first.iter().any(|(location, _)| is_found(location)) {
+                true => Vec::new(),
+                false => touches(&targets, |path| self.touched(path).filter(is_found)),
+            };
         // Ids alone repeat between sessions where an agent merely numbers its calls.
         let hash = |id| {
             BuildHasherDefault::<DefaultHasher>::default().hash_one((
@@ -126,11 +133,11 @@ impl<'a> Replayer<'a> {
             .rev()
             .map(|touch| (touch, false))
             .chain(fallback.into_iter().rev().map(|touch| (touch, true)));
-        for (((spot, kind), is_fallback), index) in all.zip(0..) {
+        for (((location, kind), is_fallback), index) in all.zip(0..) {
             session.touches.push(Touched {
                 call: id,
                 time,
-                spot,
+                location,
                 kind,
                 is_fallback,
                 starts_call: index == 0,
@@ -139,57 +146,57 @@ impl<'a> Replayer<'a> {
     }
 
     /// Standing in a folder that has been deleted from its checkout is low.
-    fn stand(&mut self, cwd: &Path) -> Option<&Arc<Spot>> {
-        if self.standing.0 != cwd.as_os_str() {
-            let spot = self.folder(cwd).map(|spot| match &*spot {
-                Spot::Found(place)
+    fn visit(&mut self, cwd: &Path) -> Option<&Arc<Location>> {
+        if self.last_cwd.0 != cwd.as_os_str() {
+            let location = self.folder(cwd).map(|location| match &*location {
+                Location::Resolved(place)
                     if !cwd.is_dir()
                         && cwd.starts_with(&place.checkout)
                         && place.checkout.join(".git").exists() =>
                 {
-                    let place = Place {
+                    let place = Attribution {
                         checkout: place.checkout.clone(),
                         main: place.main.clone(),
                         band: Confidence::Low,
                     };
-                    self.share(Spot::Found(Arc::new(place)))
+                    self.share(Location::Resolved(Arc::new(place)))
                 }
-                _ => spot,
+                _ => location,
             });
-            self.standing = (cwd.into(), spot);
+            self.last_cwd = (cwd.into(), location);
         }
-        self.standing.1.as_ref()
+        self.last_cwd.1.as_ref()
     }
 
     /// A weak checkout moves no session.
-    fn touched(&mut self, path: &Path) -> Option<Arc<Spot>> {
-        let spot = self.cached(path, |replayer| {
+    fn touched(&mut self, path: &Path) -> Option<Arc<Location>> {
+        let location = self.cached(path, |replayer| {
             // A file is where its folder is, and the folder has usually been placed already.
             let metadata = path.symlink_metadata().ok();
             let is_file =
                 metadata.as_ref().map_or(path.extension().is_some(), |metadata| metadata.is_file());
             match path.parent().filter(|_| is_file) {
-                Some(_) if replayer.places.ignores(path) => None,
+                Some(_) if replayer.attributor.ignores(path) => None,
                 Some(folder) => replayer.folder(folder),
-                None => replayer.places.locate(path).map(|spot| replayer.share(spot)),
+                None => replayer.attributor.locate(path).map(|location| replayer.share(location)),
             }
         });
-        spot.filter(
-            |spot| !matches!(&**spot, Spot::Found(place) if place.band < Confidence::Medium),
+        location.filter(
+            |location| !matches!(&**location, Location::Resolved(place) if place.band < Confidence::Medium),
         )
     }
 
-    fn folder(&mut self, folder: &Path) -> Option<Arc<Spot>> {
+    fn folder(&mut self, folder: &Path) -> Option<Arc<Location>> {
         self.cached(folder, |replayer| {
-            replayer.places.locate(folder).map(|spot| replayer.share(spot))
+            replayer.attributor.locate(folder).map(|location| replayer.share(location))
         })
     }
 
     fn cached(
         &mut self,
         path: &Path,
-        place: impl FnOnce(&mut Self) -> Option<Arc<Spot>>,
-    ) -> Option<Arc<Spot>> {
+        place: impl FnOnce(&mut Self) -> Option<Arc<Location>>,
+    ) -> Option<Arc<Location>> {
         if let Some(known) = self.placed.get(path.as_os_str()) {
             return known.clone();
         }
@@ -201,9 +208,9 @@ impl<'a> Replayer<'a> {
         placed
     }
 
-    fn share(&mut self, spot: Spot) -> Arc<Spot> {
-        let shared = self.spots.get(&spot).cloned().unwrap_or_else(|| Arc::new(spot));
-        self.spots.insert(Arc::clone(&shared));
+    fn share(&mut self, location: Location) -> Arc<Location> {
+        let shared = self.locations.get(&location).cloned().unwrap_or_else(|| Arc::new(location));
+        self.locations.insert(Arc::clone(&shared));
         shared
     }
 }

@@ -8,9 +8,9 @@ use std::time::SystemTime;
 use workdir_agents::{Entry, Touch};
 use workdir_session::Agent;
 
-use crate::places::Spot;
+use crate::attributor::Location;
 
-pub(super) struct Session {
+pub(super) struct SessionLog {
     pub(super) id: String,
     pub(super) agent: Agent,
     pub(super) seen: Span,
@@ -21,13 +21,13 @@ pub(super) struct Session {
     pub(super) may_be_fork: bool,
     /// When its file was made, which tells a fork from an original that starts at the same time.
     pub(super) created: Option<SystemTime>,
-    pub(super) stands: Vec<Stand>,
+    pub(super) visits: Vec<Visit>,
     pub(super) touches: Vec<Touched>,
 }
 
-/// The time that a session spent in one spot.
-pub(super) struct Stand {
-    pub(super) spot: Arc<Spot>,
+/// The time that a session spent in one location.
+pub(super) struct Visit {
+    pub(super) location: Arc<Location>,
     pub(super) seen: Span,
     pub(super) branch: Option<String>,
 }
@@ -36,10 +36,10 @@ pub(super) struct Stand {
 pub(super) struct Touched {
     pub(super) call: Option<NonZeroU64>,
     pub(super) time: Option<SystemTime>,
-    pub(super) spot: Arc<Spot>,
+    pub(super) location: Arc<Location>,
     pub(super) kind: Touch,
     pub(super) starts_call: bool,
-    /// It counts only if none of the call's other spots can be placed.
+    /// It counts only if none of the call's other locations can be placed.
     pub(super) is_fallback: bool,
 }
 
@@ -61,9 +61,9 @@ impl Span {
     }
 }
 
-impl Stand {
-    pub(super) fn new(spot: &Arc<Spot>) -> Self {
-        Self { spot: Arc::clone(spot), seen: Span::default(), branch: None }
+impl Visit {
+    pub(super) fn new(location: &Arc<Location>) -> Self {
+        Self { location: Arc::clone(location), seen: Span::default(), branch: None }
     }
 
     /// Claude logs `HEAD` where there is no branch.
@@ -75,7 +75,7 @@ impl Stand {
     }
 }
 
-impl Session {
+impl SessionLog {
     pub(super) fn new(entry: &Entry<'_>) -> Self {
         Self {
             id: entry.session.to_owned(),
@@ -86,15 +86,15 @@ impl Session {
             title: None,
             may_be_fork: false,
             created: None,
-            stands: Vec::new(),
+            visits: Vec::new(),
             touches: Vec::new(),
         }
     }
 
     /// Where it stood, and what it touched.
-    pub(super) fn spots(&self) -> impl Iterator<Item = &Spot> {
-        let stood = self.stands.iter().map(|stand| &*stand.spot);
-        stood.chain(self.touches.iter().map(|touch| &*touch.spot))
+    pub(super) fn locations(&self) -> impl Iterator<Item = &Location> {
+        let stood = self.visits.iter().map(|visit| &*visit.location);
+        stood.chain(self.touches.iter().map(|touch| &*touch.location))
     }
 
     /// Takes in another file's part of the same session.
@@ -107,7 +107,7 @@ impl Session {
         }
         self.title = self.title.take().or(other.title);
         self.seen.join(other.seen);
-        self.stands.append(&mut other.stands);
+        self.visits.append(&mut other.visits);
         self.touches.append(&mut other.touches);
     }
 }

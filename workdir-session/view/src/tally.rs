@@ -11,16 +11,16 @@ use workdir_agents::{Protocol, Touch};
 use workdir_core::{Confidence, Request, paths, project_name};
 use workdir_session::Memory;
 
+use crate::attributor::{Attribution, Attributor, Location};
 use crate::gone::Gone;
 use crate::past::Past;
-use crate::places::{Place, Places, Spot};
 use crate::replay::Transcript;
-use crate::session::{Session, Span};
+use crate::session::{SessionLog, Span};
 use crate::{Row, Skipped};
 
 pub(super) struct Tally<'a> {
     pub(super) request: &'a Request,
-    pub(super) places: &'a Places<'a>,
+    pub(super) attributor: &'a Attributor<'a>,
     pub(super) sticky_for: Duration,
     /// Sessions that were last active before this are left out.
     pub(super) cutoff: Option<SystemTime>,
@@ -34,7 +34,7 @@ impl Tally<'_> {
     ) -> (Vec<Row>, Skipped) {
         let (mut sessions, mut skipped) = merge(transcripts);
         let in_view = projects_in(&sessions);
-        let mut past = Past::new(self.places, &in_view);
+        let mut past = Past::new(self.attributor, &in_view);
         for session in &mut sessions {
             past.refile(session);
         }
@@ -56,45 +56,46 @@ impl Tally<'_> {
         (rows, skipped)
     }
 
-    fn gone(&self, sessions: &[Session], in_view: HashSet<PathBuf>) -> Gone {
+    fn gone(&self, sessions: &[SessionLog], in_view: HashSet<PathBuf>) -> Gone {
         let logged = sessions.iter().filter_map(|session| {
-            let is_gone = matches!(*session.stands.first()?.spot, Spot::Gone { .. });
+            let is_gone = matches!(*session.visits.first()?.location, Location::Gone { .. });
             Some((
                 session.cwd.as_deref().filter(|_| is_gone).map(paths::real)?,
                 session.remote.clone()?,
             ))
         });
-        Gone::new(self.places, in_view, logged.collect())
+        Gone::new(self.attributor, in_view, logged.collect())
     }
 
     /// A row for each project, at the best band that it reached.
     fn session_rows(
         &self,
-        session: &mut Session,
+        session: &mut SessionLog,
         gone: &mut Gone,
         counted: &mut HashSet<NonZeroU64>,
     ) -> Vec<Row> {
         session.touches.sort_by_key(|touch| touch.time);
-        session.stands.sort_by_key(|stand| stand.seen.last);
+        session.visits.sort_by_key(|visit| visit.seen.last);
         // Paths compare part by part, which is far slower than comparing their bytes.
         let mut rows = BTreeMap::<OsString, Row>::new();
-        let mut reach = |place: &Place, band: Confidence, seen: Span, change: &dyn Fn(&mut Row)| {
-            let row = rows
-                .entry(place.main.clone().into())
-                .or_insert_with(|| self.row(session, Some(place), seen));
-            let mut span = Span { first: row.first_seen, last: row.last_seen };
-            span.join(seen);
-            (row.first_seen, row.last_seen) = (span.first, span.last);
-            row.confidence = row.confidence.max(band.min(place.band));
-            if !row.checkouts.iter().any(|known| known.as_os_str() == place.checkout) {
-                row.checkouts.push(place.checkout.clone());
-            }
-            change(row);
-        };
-        for stand in &session.stands {
-            if let Some(place) = gone.place(&stand.spot) {
-                reach(&place, Confidence::Medium, stand.seen, &|row| {
-                    row.branch = stand.branch.clone().or(row.branch.take())
+        let mut reach =
+            |place: &Attribution, band: Confidence, seen: Span, change: &dyn Fn(&mut Row)| {
+                let row = rows
+                    .entry(place.main.clone().into())
+                    .or_insert_with(|| self.row(session, Some(place), seen));
+                let mut span = Span { first: row.first_seen, last: row.last_seen };
+                span.join(seen);
+                (row.first_seen, row.last_seen) = (span.first, span.last);
+                row.confidence = row.confidence.max(band.min(place.band));
+                if !row.checkouts.iter().any(|known| known.as_os_str() == place.checkout) {
+                    row.checkouts.push(place.checkout.clone());
+                }
+                change(row);
+            };
+        for visit in &session.visits {
+            if let Some(place) = gone.place(&visit.location) {
+                reach(&place, Confidence::Medium, visit.seen, &|row| {
+                    row.branch = visit.branch.clone().or(row.branch.take())
                 });
             }
         }
@@ -105,10 +106,10 @@ impl Tally<'_> {
             if !call[0].call.is_none_or(is_new) {
                 continue;
             }
-            let mut placed = Vec::<std::sync::Arc<Place>>::new();
+            let mut placed = Vec::<std::sync::Arc<Attribution>>::new();
             for touch in call {
                 let Some(place) =
-                    gone.place(&touch.spot).filter(|_| !touch.is_fallback || placed.is_empty())
+                    gone.place(&touch.location).filter(|_| !touch.is_fallback || placed.is_empty())
                 else {
                     continue;
                 };
@@ -132,7 +133,7 @@ impl Tally<'_> {
         rows.into_values().collect()
     }
 
-    fn row(&self, session: &Session, place: Option<&Place>, seen: Span) -> Row {
+    fn row(&self, session: &SessionLog, place: Option<&Attribution>, seen: Span) -> Row {
         let main = place.map(|place| place.main.as_path());
         let fallback = main.filter(|main| main.join(".git").exists());
         Row {
@@ -160,18 +161,18 @@ impl Tally<'_> {
 }
 
 /// The main checkouts of the projects that the sessions show.
-fn projects_in(sessions: &[Session]) -> HashSet<PathBuf> {
+fn projects_in(sessions: &[SessionLog]) -> HashSet<PathBuf> {
     let mut mains = HashSet::new();
-    for spot in sessions.iter().flat_map(Session::spots) {
-        if let Spot::Found(place) = spot {
+    for location in sessions.iter().flat_map(SessionLog::locations) {
+        if let Location::Resolved(place) = location {
             mains.insert(place.main.as_os_str());
         }
     }
     mains.into_iter().map(PathBuf::from).collect()
 }
 
-fn merge(transcripts: impl Iterator<Item = Transcript>) -> (Vec<Session>, Skipped) {
-    let (mut sessions, mut skipped) = (BTreeMap::<String, Session>::new(), Skipped::default());
+fn merge(transcripts: impl Iterator<Item = Transcript>) -> (Vec<SessionLog>, Skipped) {
+    let (mut sessions, mut skipped) = (BTreeMap::<String, SessionLog>::new(), Skipped::default());
     for transcript in transcripts {
         skipped.lines += transcript.skipped.lines;
         skipped.files += transcript.skipped.files;

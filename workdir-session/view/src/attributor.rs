@@ -11,7 +11,7 @@ use crate::View;
 
 /// A checkout as it was, and the project that it is filed under today.
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub(super) struct Place {
+pub(super) struct Attribution {
     pub(super) checkout: PathBuf,
     pub(super) main: PathBuf,
     /// The best band that the evidence for this placing allows.
@@ -20,17 +20,17 @@ pub(super) struct Place {
 
 /// What the disk and the known checkouts say about a folder.
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub(super) enum Spot {
-    Found(Arc<Place>),
+pub(super) enum Location {
+    Resolved(Arc<Attribution>),
     /// The folder is gone, and only the other transcripts can place it. `around` is the meta-repo
     /// that encloses it, at low.
     Gone {
         folder: PathBuf,
-        around: Option<Arc<Place>>,
+        around: Option<Arc<Attribution>>,
     },
 }
 
-pub(super) struct Places<'a> {
+pub(super) struct Attributor<'a> {
     view: &'a View<'a>,
     request: &'a Request,
     /// What each path has held, latest first.
@@ -40,7 +40,7 @@ pub(super) struct Places<'a> {
     meta_repos: Mutex<HashMap<PathBuf, bool>>,
 }
 
-impl<'a> Places<'a> {
+impl<'a> Attributor<'a> {
     pub(super) fn new(
         view: &'a View<'a>,
         request: &'a Request,
@@ -78,7 +78,7 @@ impl<'a> Places<'a> {
         self.view.locator.holding(root, self.request).filter(|checkout| checkout.root() == root)
     }
 
-    pub(super) fn locate(&self, folder: &Path) -> Option<Spot> {
+    pub(super) fn locate(&self, folder: &Path) -> Option<Location> {
         let folder = paths::real(&self.follow_move(folder));
         if self.ignores(&folder) {
             return None;
@@ -90,30 +90,34 @@ impl<'a> Places<'a> {
         let removed =
             folder.ancestors().take_while(is_deeper).find_map(|root| self.seen_at(root).first());
         if let Some(place) = removed.and_then(|removed| self.place_removed(removed)) {
-            return Some(Spot::Found(Arc::new(place)));
+            return Some(Location::Resolved(Arc::new(place)));
         }
         let is_gone = removed.is_some() || !folder.exists();
         let Some(holder) = holder else {
-            return is_gone.then_some(Spot::Gone { folder, around: None });
+            return is_gone.then_some(Location::Gone { folder, around: None });
         };
         if self.view.file_system.belongs_to_tool(&holder, self.request) {
             return None;
         }
         let place = |checkout: &Path, band| {
-            Arc::new(Place { checkout: checkout.to_owned(), main: holder.main().to_owned(), band })
+            Arc::new(Attribution {
+                checkout: checkout.to_owned(),
+                main: holder.main().to_owned(),
+                band,
+            })
         };
         Some(match holder.weakness().map(Warning::code) {
             // An agent removes its worktrees after use; at the time, this one was healthy.
             Some(Warning::LEFTOVER_WORKTREE) => {
                 let worktree =
                     folder.ancestors().find(|path| path.ancestors().nth(3) == Some(holder.root()));
-                Spot::Found(place(worktree.unwrap_or(&folder), Confidence::Medium))
+                Location::Resolved(place(worktree.unwrap_or(&folder), Confidence::Medium))
             }
-            Some(_) => Spot::Found(place(holder.root(), Confidence::Low)),
+            Some(_) => Location::Resolved(place(holder.root(), Confidence::Low)),
             None if is_gone && (removed.is_some() || self.is_meta_repo(&holder)) => {
-                Spot::Gone { around: Some(place(holder.root(), Confidence::Low)), folder }
+                Location::Gone { around: Some(place(holder.root(), Confidence::Low)), folder }
             }
-            None => Spot::Found(place(holder.root(), Confidence::Medium)),
+            None => Location::Resolved(place(holder.root(), Confidence::Medium)),
         })
     }
 
@@ -125,7 +129,7 @@ impl<'a> Places<'a> {
 
     /// A checkout that was seen alive belongs to its main checkout, or failing that to the one
     /// project that has its remote.
-    pub(super) fn place_removed(&self, removed: &KnownCheckout) -> Option<Place> {
+    pub(super) fn place_removed(&self, removed: &KnownCheckout) -> Option<Attribution> {
         // A path can be taken over by another project, whose remote then differs.
         let is_same = |main: &Checkout| {
             main.remote().zip(removed.remote()).is_none_or(|(now, then)| now == then)
@@ -135,7 +139,7 @@ impl<'a> Places<'a> {
         let main = main
             .map(|main| main.main().to_owned())
             .or_else(|| self.only_with_remote(removed.remote()?, []))?;
-        Some(Place { checkout: removed.path().to_owned(), main, band: Confidence::Medium })
+        Some(Attribution { checkout: removed.path().to_owned(), main, band: Confidence::Medium })
     }
 
     /// The main checkout of the one project, known or among `more`, that has this remote.
