@@ -194,7 +194,9 @@ impl<'de> Visitor<'de> for ObjectVisitor {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
         let mut fields = Vec::with_capacity(24);
         while let Some(field) = map.next_entry()? {
-            fields.extend((fields.len() < MAX_KEPT).then_some(field));
+            if fields.len() < MAX_KEPT {
+                fields.push(field);
+            }
         }
         Ok(Object(fields))
     }

@@ -141,8 +141,11 @@ impl Payload {
                 ..ToolCall::default()
             };
             // A trimmed payload may not show its agent, and then the tool's name does.
-            let _ =
-                [agent].iter().chain(Agent::ALL).any(|&agent| read_input(agent, &mut call, input));
+            for &agent in [agent].iter().chain(Agent::ALL) {
+                if read_input(agent, &mut call, input) {
+                    break;
+                }
+            }
             payload.call = Some(call);
         }
         (protocol.adjust_payload)(&mut payload, &fields, request);

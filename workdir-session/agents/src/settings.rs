@@ -118,14 +118,15 @@ impl Protocol {
         // Every shell on Windows takes forward slashes, and only some take backslashes.
         let program = command.program.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let words = |guards: bool| {
-            let app = command.app.flag().map(|_| ["--app", command.app.name()]);
-            let guard = (guards && command.is_guarded).then_some("--guard");
-            [&*program]
-                .into_iter()
-                .chain(app.into_iter().flatten())
-                .chain(["hook", "--agent", self.agent.name()])
-                .chain(guard)
-                .collect::<Vec<_>>()
+            let mut words = vec![&*program];
+            if command.app.flag().is_some() {
+                words.extend(["--app", command.app.name()]);
+            }
+            words.extend(["hook", "--agent", self.agent.name()]);
+            if guards && command.is_guarded {
+                words.push("--guard");
+            }
+            words
         };
         if let Layout::Module(source) = settings.layout {
             let bridge = BRIDGE

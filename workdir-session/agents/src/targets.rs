@@ -147,9 +147,15 @@ impl ToolCall {
             Targets { found: Vec::new(), new_repos: Vec::new(), words_left: MAX_WORDS };
         let place =
             |path: &Path| paths::from_folder(self.cwd(), &paths::expand_home(path, request.home()));
-        self.writes.iter().for_each(|path| targets.add(Role::Written, place(path)));
-        self.reads.iter().for_each(|path| targets.add(Role::Named, place(path)));
-        targets.add(Role::Folder, self.cwd.clone().filter(|_| self.searches_cwd));
+        for path in &self.writes {
+            targets.add(Role::Written, place(path));
+        }
+        for path in &self.reads {
+            targets.add(Role::Named, place(path));
+        }
+        if self.searches_cwd {
+            targets.add(Role::Folder, self.cwd.clone());
+        }
         for call in invocations.iter().take(MAX_WORDS) {
             let effects = call.effects();
             targets.add_invocation(call, &effects);
@@ -212,15 +218,18 @@ fn all_paths_of(call: &Invocation) -> Option<Vec<PathBuf>> {
 
 /// The repo that a call makes: a clone or a worktree, or a project such as `cargo new NAME`.
 fn new_repo(call: &Invocation, effects: Effects) -> Option<PathBuf> {
-    let scaffolded = || {
-        let (verb, rest) =
-            effects.named.split_first().filter(|_| effects.role == Program::Project)?;
-        let name = rest.last().filter(|_| matches!(verb.as_str(), Some("new" | "init")))?;
-        // Inside a repo, such a project becomes a part of it.
-        let is_in_repo = call.folder()?.ancestors().any(|folder| folder.join(".git").exists());
-        effects.path(name).filter(|_| !is_in_repo)
-    };
-    effects.vcs.as_ref().map_or_else(scaffolded, |vcs| vcs.new_checkout.clone())
+    if let Some(vcs) = effects.vcs {
+        return vcs.new_checkout;
+    }
+    let (verb, rest) = effects.named.split_first()?;
+    if effects.role != Program::Project || !matches!(verb.as_str(), Some("new" | "init")) {
+        return None;
+    }
+    // Inside a repo, such a project becomes a part of it.
+    if call.folder()?.ancestors().any(|folder| folder.join(".git").exists()) {
+        return None;
+    }
+    effects.path(rest.last()?)
 }
 
 struct Targets {
@@ -231,32 +240,33 @@ struct Targets {
 
 impl Targets {
     fn add(&mut self, role: Role, path: Option<PathBuf>) {
-        let Some(path) =
-            path.filter(|path| !path.starts_with("/dev") && self.found.len() < 8 * MAX_WORDS)
-        else {
+        let Some(path) = path else { return };
+        if path.starts_with("/dev") || self.found.len() >= 8 * MAX_WORDS {
             return;
-        };
+        }
         let is_in_new_repo = self.new_repos.iter().any(|repo| path.starts_with(repo));
         match self.found.iter_mut().find(|known| known.path.as_os_str() == path.as_os_str()) {
             Some(known) => {
-                (known.role, known.is_in_new_repo) = (known.role.min(role), is_in_new_repo)
+                known.role = known.role.min(role);
+                known.is_in_new_repo = is_in_new_repo;
             }
             None => self.found.push(Target { path, role, is_in_new_repo }),
         }
     }
 
     fn add_invocation(&mut self, call: &Invocation, effects: &Effects) {
-        effects.written.iter().for_each(|path| self.add(Role::Written, Some(path.clone())));
-        call.reads()
-            .iter()
-            .take(MAX_WORDS)
-            .for_each(|path| self.add(Role::Named, Some(path.clone())));
+        for path in &effects.written {
+            self.add(Role::Written, Some(path.clone()));
+        }
+        for path in call.reads().iter().take(MAX_WORDS) {
+            self.add(Role::Named, Some(path.clone()));
+        }
         if let Some(vcs) =
             effects.vcs.as_ref().filter(|vcs| matches!(vcs.change, Change::Commit | Change::Push))
         {
-            vcs.repositories
-                .iter()
-                .for_each(|folder| self.add(Role::Committed, Some(folder.clone())));
+            for folder in &vcs.repositories {
+                self.add(Role::Committed, Some(folder.clone()));
+            }
         }
         let takes_files = matches!(effects.role, Program::Files | Program::Search);
         let mut names_a_path = call.arguments().iter().any(|word| word.as_os_str().is_none());
@@ -284,7 +294,9 @@ impl Targets {
             Program::Search if !names_a_path => true,
             _ => call.is_moved() || is_local,
         };
-        self.add(Role::Folder, effects.folder.clone().filter(|_| acts_on_folder));
+        if acts_on_folder {
+            self.add(Role::Folder, effects.folder.clone());
+        }
     }
 }
 

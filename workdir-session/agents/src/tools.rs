@@ -71,8 +71,12 @@ pub(crate) fn read_input(agent: Agent, call: &mut ToolCall, input: Option<&RawVa
         Use::Search { folders, glob } => {
             let mut named: Vec<_> =
                 input.texts(folders).map(|folder| Some(PathBuf::from(&*folder))).collect();
-            named.extend(named.is_empty().then(|| input.path(folders)));
-            named.into_iter().for_each(|folder| call.search(folder, input.path(glob)));
+            if named.is_empty() {
+                named.push(input.path(folders));
+            }
+            for folder in named {
+                call.search(folder, input.path(glob));
+            }
         }
         Use::Patch(key) => call.writes = patched_files(&input.text(key).unwrap_or_default()),
     }

@@ -107,7 +107,8 @@ impl Position {
     /// Takes the session, the folder and the branch from a record that repeats them.
     pub(crate) fn follow(&mut self, record: &Object<'_>) {
         if let Some(session) = record.text("sessionId").filter(|session| *session != self.session) {
-            (self.session, self.has_title) = (session.into_owned(), false);
+            self.session = session.into_owned();
+            self.has_title = false;
         }
         if record
             .text("cwd")
@@ -162,9 +163,10 @@ impl Position {
     /// Passes on the message at `key` if it is the first prompt. What an agent adds by itself
     /// starts with a tag or a heading.
     pub(crate) fn emit_title(&mut self, message: &Object<'_>, key: impl Key, sink: Sink<'_>) {
-        let text = (!self.has_title).then(|| message.message(key)).flatten();
-        if let Some(text) = text
-            .filter(|text| !text.trim_start().starts_with('<') && !text.starts_with("# AGENTS.md"))
+        if !self.has_title
+            && let Some(text) = message.message(key)
+            && !text.trim_start().starts_with('<')
+            && !text.starts_with("# AGENTS.md")
         {
             self.has_title = true;
             sink(Entry { title: Some(&text), ..self.entry(None) });
@@ -195,7 +197,7 @@ impl Protocol {
         request: &Request,
     ) -> Option<String> {
         let transcripts = &self.transcripts;
-        let fallback = fallback.filter(|_| transcripts.resumes_elsewhere);
+        let fallback = if transcripts.resumes_elsewhere { fallback } else { None };
         let folder = cwd
             .into_iter()
             .chain(fallback)

@@ -159,7 +159,11 @@ impl<'a> Attributor<'a> {
         let mut fitting = mains.into_iter().filter(|main| {
             self.checkout_at(main).is_some_and(|main| main.remote() == Some(remote))
         });
-        fitting.next().filter(|_| fitting.next().is_none())
+        let only = fitting.next()?;
+        if fitting.next().is_some() {
+            return None;
+        }
+        Some(only)
     }
 
     /// The main checkouts of the known projects, and of those that a meta-repo holds.

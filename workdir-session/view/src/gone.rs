@@ -87,8 +87,9 @@ fn guess(folder: &Path, by_name: &HashMap<String, Vec<PathBuf>>) -> Option<Attri
         let beside = mains.iter().find(|main| main.parent() == Some(parent) && suffix.is_some());
         let is_holder = suffix.is_some_and(holds_worktrees)
             || (suffix.is_none() && holds_worktrees(&name_of(parent)));
-        let only = mains.first().filter(|_| mains.len() == 1 && (is_in_holder || is_holder));
-        let checkout = way.get(depth + 1).filter(|_| is_holder).unwrap_or(&path);
+        let only =
+            if mains.len() == 1 && (is_in_holder || is_holder) { mains.first() } else { None };
+        let checkout = if is_holder { way.get(depth + 1).unwrap_or(&path) } else { &path };
         let main =
             beside.or(only).filter(|main| !checkout.exists() && !folder.starts_with(main))?;
         Some(Attribution {

@@ -62,7 +62,9 @@ impl<'a> Replayer<'a> {
             if sessions.get(current).is_none_or(|session: &SessionLog| session.id != entry.session)
             {
                 current = *indices.entry(entry.session.to_owned()).or_insert(sessions.len());
-                sessions.extend((current == sessions.len()).then(|| SessionLog::new(&entry)));
+                if current == sessions.len() {
+                    sessions.push(SessionLog::new(&entry));
+                }
             }
             self.note(&mut sessions[current], &entry);
         });
@@ -92,14 +94,19 @@ impl<'a> Replayer<'a> {
             session.cwd = entry.cwd.map(Path::to_owned);
             session.remote = entry.remote.and_then(normalize_remote);
         }
-        if let Some(title) = entry.title.filter(|_| self.wants_titles && session.title.is_none()) {
+        if let Some(title) = entry.title
+            && self.wants_titles
+            && session.title.is_none()
+        {
             session.title = Some(shorten(title));
         }
         if let Some(location) = entry.cwd.and_then(|cwd| self.visit(cwd)) {
             let index =
                 session.visits.iter().rposition(|visit| Arc::ptr_eq(&visit.location, location));
             let index = index.unwrap_or(session.visits.len());
-            session.visits.extend((index == session.visits.len()).then(|| Visit::new(location)));
+            if index == session.visits.len() {
+                session.visits.push(Visit::new(location));
+            }
             session.visits[index].cover(time, entry.branch);
         }
         if let Some(call) = entry.call {
@@ -112,11 +119,11 @@ impl<'a> Replayer<'a> {
         let first = touches(&targets, |path| self.touched(path));
         // A folder that is gone may never be placed, and then the next path decides.
         let is_found = |location: &Arc<Location>| matches!(**location, Location::Resolved(_));
-        let fallback =
-            match first.is_empty() || first.iter().any(|(location, _)| is_found(location)) {
-                true => Vec::new(),
-                false => touches(&targets, |path| self.touched(path).filter(is_found)),
-            };
+        let fallback = if first.is_empty() || first.iter().any(|(location, _)| is_found(location)) {
+            Vec::new()
+        } else {
+            touches(&targets, |path| self.touched(path).filter(is_found))
+        };
         // Ids alone repeat between sessions where an agent merely numbers its calls.
         let hash = |id| {
             BuildHasherDefault::<DefaultHasher>::default().hash_one((
@@ -175,10 +182,10 @@ impl<'a> Replayer<'a> {
             let metadata = path.symlink_metadata().ok();
             let is_file =
                 metadata.as_ref().map_or(path.extension().is_some(), |metadata| metadata.is_file());
-            match path.parent().filter(|_| is_file) {
-                Some(_) if replayer.attributor.ignores(path) => None,
-                Some(folder) => replayer.folder(folder),
-                None => replayer.attributor.locate(path).map(|location| replayer.share(location)),
+            match path.parent() {
+                Some(_) if is_file && replayer.attributor.ignores(path) => None,
+                Some(folder) if is_file => replayer.folder(folder),
+                _ => replayer.attributor.locate(path).map(|location| replayer.share(location)),
             }
         });
         location.filter(

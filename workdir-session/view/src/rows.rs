@@ -192,7 +192,9 @@ impl CwdSessions {
                     row,
                 }));
             }
-            filed.for_each(|(repo, row)| repos.entry(repo.as_os_str()).or_default().push(row));
+            for (repo, row) in filed {
+                repos.entry(repo.as_os_str()).or_default().push(row);
+            }
         }
         let cwd_sessions = repos.into_iter().map(|(repo, rows)| RepoSessions {
             repo: Path::new(repo),
@@ -214,7 +216,7 @@ impl Row {
             // There is no repo, and the cwd must not visit in for one.
             Confidence::None => false,
         };
-        self.repo.as_deref().filter(|_| is_good_enough)
+        if is_good_enough { self.repo.as_deref() } else { None }
     }
 }
 

@@ -48,7 +48,9 @@ impl Tally<'_> {
                 let is_lost =
                     own.is_empty() && session.cwd.as_ref().is_some_and(|cwd| !cwd.is_dir());
                 skipped.lost_sessions += u64::from(is_lost);
-                rows.extend(own.is_empty().then(|| self.row(&session, None, session.seen)));
+                if own.is_empty() {
+                    rows.push(self.row(&session, None, session.seen));
+                }
                 rows.extend(own);
             }
         }
@@ -58,11 +60,8 @@ impl Tally<'_> {
 
     fn gone(&self, sessions: &[SessionLog], in_view: HashSet<PathBuf>) -> Gone {
         let logged = sessions.iter().filter_map(|session| {
-            let is_gone = matches!(*session.visits.first()?.location, Location::Gone { .. });
-            Some((
-                session.cwd.as_deref().filter(|_| is_gone).map(paths::real)?,
-                session.remote.clone()?,
-            ))
+            let Location::Gone { .. } = *session.visits.first()?.location else { return None };
+            Some((paths::real(session.cwd.as_deref()?), session.remote.clone()?))
         });
         Gone::new(self.attributor, in_view, logged.collect())
     }
@@ -108,9 +107,10 @@ impl Tally<'_> {
             }
             let mut placed = Vec::<std::sync::Arc<Attribution>>::new();
             for touch in call {
-                let Some(place) =
-                    gone.place(&touch.location).filter(|_| !touch.is_fallback || placed.is_empty())
-                else {
+                if touch.is_fallback && !placed.is_empty() {
+                    continue;
+                }
+                let Some(place) = gone.place(&touch.location) else {
                     continue;
                 };
                 // One call counts once for a project, however many of its checkouts it touches.

@@ -56,7 +56,9 @@ fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, request: &Request)
     let may_have_moved = payload.event_name == "PostToolUse"
         && !payload.by_subagent()
         && !fields.mentions("tool_response", "Shell cwd was reset");
-    if let Some(call) = payload.call.as_mut().filter(|_| may_have_moved) {
+    if let Some(call) = payload.call.as_mut()
+        && may_have_moved
+    {
         let before = call
             .command()
             .zip(call.cwd())

@@ -35,9 +35,9 @@ impl Reader for Transcript {
         sink(self.position.entry(time));
         if has_call {
             let blocks = record.object("message").objects("content");
-            blocks
-                .filter(|block| block.is("type", "tool_use"))
-                .for_each(|block| self.read_block(&block, time, sink));
+            for block in blocks.filter(|block| block.is("type", "tool_use")) {
+                self.read_block(&block, time, sink);
+            }
         } else if !self.position.has_title
             && record.is("type", "user")
             && !record.mentions("isMeta", "true")

@@ -23,7 +23,10 @@ struct Rollout {
 }
 
 pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
-    let meta = Some(first).filter(|first| first.is("type", "session_meta"))?.object("payload");
+    if !first.is("type", "session_meta") {
+        return None;
+    }
+    let meta = first.object("payload");
     let spawn = meta.object("source").object("subagent").object("thread_spawn");
     let parent = meta.string("parent_thread_id").or_else(|| spawn.string("parent_thread_id"));
     let (git, is_subagent) = (meta.object("git"), parent.is_some());
@@ -71,7 +74,11 @@ impl Reader for Rollout {
     }
 
     fn finish(&mut self, sink: Sink<'_>) {
-        for (call, time) in std::mem::take(&mut self.held).iter().filter(|_| !self.has_items) {
+        let held = std::mem::take(&mut self.held);
+        if self.has_items {
+            return;
+        }
+        for (call, time) in &held {
             sink(Entry { call: Some(call), ..self.position.entry(*time) });
         }
     }

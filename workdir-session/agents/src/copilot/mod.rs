@@ -85,9 +85,10 @@ fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
 }
 
 fn entry(event: &str, command: &str) -> Value {
-    match event.starts_with(char::is_lowercase) {
-        true => json!({"type": "command", "command": command, "timeoutSec": 5}),
-        false => json!({"hooks": [{"type": "command", "command": command, "timeout": 5}]}),
+    if event.starts_with(char::is_lowercase) {
+        json!({"type": "command", "command": command, "timeoutSec": 5})
+    } else {
+        json!({"hooks": [{"type": "command", "command": command, "timeout": 5}]})
     }
 }
 

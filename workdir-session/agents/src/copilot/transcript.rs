@@ -9,7 +9,10 @@ use crate::{Object, Position, Reader, Sink};
 struct Transcript(Position);
 
 pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
-    let data = Some(first).filter(|first| first.is("type", "session.start"))?.object("data");
+    if !first.is("type", "session.start") {
+        return None;
+    }
+    let data = first.object("data");
     let context = data.object("context");
     let position = Position::new(Agent::Copilot, data.string("sessionId")?, context.folder("cwd"));
     Some(Box::new(Transcript(Position { branch: context.string("branch"), ..position })))
@@ -28,8 +31,9 @@ impl Reader for Transcript {
             }
             Some("user.message") => self.0.emit_title(&data(), "content", sink),
             Some("session.context_changed") => {
-                (self.0.cwd, self.0.branch) =
-                    (data().folder("cwd").or(self.0.cwd.take()), data().string("branch"));
+                let data = data();
+                self.0.cwd = data.folder("cwd").or(self.0.cwd.take());
+                self.0.branch = data.string("branch");
             }
             _ => {}
         }

@@ -62,8 +62,8 @@ fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
 
 fn reply(output: &Output<'_>) -> Option<Value> {
     let is_hooked = PROTOCOL.events.iter().any(|row| row.name == output.event);
-    output
-        .context_with_message()
-        .filter(|_| is_hooked)
-        .map(|text| json!({"additional_context": text}))
+    if !is_hooked {
+        return None;
+    }
+    Some(json!({"additional_context": output.context_with_message()?}))
 }

@@ -31,10 +31,9 @@ pub(super) fn open(first: &Object<'_>, path: Option<&Path>) -> Option<Box<dyn Re
 impl Reader for Transcript {
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
         self.read_message(record, sink);
-        record
-            .object("$set")
-            .objects("messages")
-            .for_each(|message| self.read_message(&message, sink));
+        for message in record.object("$set").objects("messages") {
+            self.read_message(&message, sink);
+        }
     }
 }
 
@@ -45,8 +44,8 @@ impl Transcript {
         if message.is("type", "user") {
             self.0.emit_title(message, "content", sink);
         }
-        message
-            .objects("toolCalls")
-            .for_each(|call| self.0.emit_call(&call, ["name", "id", "args"], time, sink));
+        for call in message.objects("toolCalls") {
+            self.0.emit_call(&call, ["name", "id", "args"], time, sink);
+        }
     }
 }

@@ -39,7 +39,9 @@ fn read_all(database: &mut Connection, sink: Sink<'_>) -> rusqlite::Result<Optio
             Some(platform::native(folder.as_ref()).into_owned()),
         );
         match row.get("parent_id")? {
-            Some(parent) => drop(parents.insert(id.clone(), parent)),
+            Some(parent) => {
+                parents.insert(id.clone(), parent);
+            }
             None => {
                 let title: Option<String> = row.get("title").ok();
                 for column in ["time_created", "time_updated"] {
@@ -67,7 +69,9 @@ fn read_all(database: &mut Connection, sink: Sink<'_>) -> rusqlite::Result<Optio
             continue;
         };
         let session = row.get_ref(0)?.as_str().ok().and_then(|id| sessions.get(id));
-        if let Some(position) = session.filter(|_| part.is("type", "tool")) {
+        if let Some(position) = session
+            && part.is("type", "tool")
+        {
             let call = position.call(
                 part.string("tool"),
                 part.string("callID"),

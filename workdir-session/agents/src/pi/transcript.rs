@@ -9,7 +9,10 @@ use crate::{Object, Position, Reader, Sink};
 struct Transcript(Position);
 
 pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
-    let session = first.string("id").filter(|_| first.is("type", "session"))?;
+    if !first.is("type", "session") {
+        return None;
+    }
+    let session = first.string("id")?;
     let position = Position::new(Agent::Pi, session, first.folder("cwd"));
     Some(Box::new(Transcript(Position {
         may_be_fork: first.raw("parentSession").is_some(),
@@ -33,6 +36,8 @@ impl Reader for Transcript {
             self.0.emit_title(&message, "content", sink);
         }
         let calls = message.objects("content").filter(|block| block.is("type", "toolCall"));
-        calls.for_each(|block| self.0.emit_call(&block, ["name", "id", "arguments"], time, sink));
+        for block in calls {
+            self.0.emit_call(&block, ["name", "id", "arguments"], time, sink);
+        }
     }
 }

@@ -11,7 +11,10 @@ struct Transcript(Position);
 pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
     let is_its = first.raw(&["provenance", "systemPayload"]).is_some()
         || first.object("message").raw("parts").is_some();
-    let session = first.string("sessionId").filter(|_| is_its)?;
+    if !is_its {
+        return None;
+    }
+    let session = first.string("sessionId")?;
     Some(Box::new(Transcript(Position {
         may_be_fork: true,
         ..Position::new(Agent::Qwen, session, None)
@@ -32,9 +35,9 @@ impl Reader for Transcript {
                 .object("message")
                 .objects("parts")
                 .filter(|part| part.raw("functionCall").is_some());
-            parts.for_each(|part| {
-                self.0.emit_call(&part.object("functionCall"), ["name", "id", "args"], time, sink)
-            });
+            for part in parts {
+                self.0.emit_call(&part.object("functionCall"), ["name", "id", "args"], time, sink);
+            }
         } else if record.is("type", "user") && record.raw("agentId").is_none() {
             self.0.emit_title(&record.object("message"), "parts", sink);
         }
