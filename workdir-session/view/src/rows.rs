@@ -213,7 +213,7 @@ impl Row {
             Confidence::Medium => weakest <= Confidence::Medium,
             // A guess is filed only for a caller who has asked for guesses.
             Confidence::Low => weakest <= Confidence::Low,
-            // There is no repo, and the cwd must not visit in for one.
+            // There is no repo, and the cwd must not stand in for one.
             Confidence::None => false,
         };
         if is_good_enough { self.repo.as_deref() } else { None }
