@@ -1,10 +1,10 @@
 //! Checks an installation for the failures that would otherwise be silent.
 
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::Serialize;
+use walkdir::WalkDir;
 use workdir_agents::{Protocol, TranscriptFile};
 use workdir_command::shell;
 use workdir_core::files::{self, MIB};
@@ -190,26 +190,17 @@ fn init_program(line: &str, shell: &str, request: &Request) -> Option<String> {
 }
 
 fn has_session_since(agent: Agent, time: SystemTime, request: &Request) -> bool {
-    let mut pending = Protocol::of(agent).transcript_places(request);
-    for _ in 0..MAX_ENTRIES {
-        let Some(path) = pending.pop() else { break };
-        let Ok(metadata) = path.symlink_metadata() else { continue };
+    let places = Protocol::of(agent).transcript_places(request);
+    let entries =
+        places.iter().rev().flat_map(|place| WalkDir::new(place).follow_root_links(false));
+    for entry in entries.take(MAX_ENTRIES).flatten() {
+        let Ok(metadata) = entry.metadata() else { continue };
         // A session that was already open when the hooks were added does not run them.
         let is_later =
             metadata.created().or(metadata.modified()).is_ok_and(|started| started > time);
-        if is_later && TranscriptFile::named(&path.to_string_lossy()).is_some() {
+        if is_later && TranscriptFile::named(&entry.path().to_string_lossy()).is_some() {
             return true;
         }
-        pending.extend(
-            metadata
-                .is_dir()
-                .then(|| fs::read_dir(path).ok())
-                .flatten()
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| entry.path()),
-        );
     }
     false
 }

@@ -1,7 +1,7 @@
 //! A change to one of the user's files.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use workdir_core::files::{self, MIB};
@@ -113,10 +113,13 @@ impl Edit {
 
     /// Replaces the file, or the one that it links to, keeping its mode and its owner.
     pub fn apply(&self) -> Result<(), SetupError> {
-        match self.is_change().then(|| self.write()) {
-            None | Some(Ok(true)) => Ok(()),
-            Some(Ok(false)) => Err(SetupError::Changed { path: self.path.clone() }),
-            Some(Err(cause)) => Err(SetupError::Write { path: self.path.clone(), cause }),
+        if !self.is_change() {
+            return Ok(());
+        }
+        match self.write() {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(SetupError::Changed { path: self.path.clone() }),
+            Err(cause) => Err(SetupError::Write { path: self.path.clone(), cause }),
         }
     }
 
@@ -134,19 +137,23 @@ impl Edit {
         };
         let folder = target.parent().unwrap_or(&target);
         platform::create_folder(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        platform::give_to_folder_owner(draft.as_file(), draft.path());
-        draft.write_all(bytes)?;
-        if let Ok(metadata) = target.metadata() {
-            platform::copy_access(&metadata, draft.as_file())?;
-        }
-        draft.as_file().sync_all()?;
-        // The other programs take no lock, so the look comes as late as it can.
-        if !is_as_read()? {
+        let mut was_changed = false;
+        let outcome = files::replace(&target, bytes, None, |draft| {
+            if let Ok(metadata) = target.metadata() {
+                platform::copy_access(&metadata, draft)?;
+            }
+            draft.sync_all()?;
+            // Other programs take no lock, so this check comes as late as it can.
+            was_changed = !is_as_read()?;
+            if was_changed {
+                return Err(io::Error::other("the file has changed"));
+            }
+            Ok(())
+        });
+        if was_changed {
             return Ok(false);
         }
-        draft.persist(target)?;
-        Ok(true)
+        outcome.map(|()| true)
     }
 }
 

@@ -125,20 +125,38 @@ pub(crate) fn is_installed(agent: Agent, request: &Request) -> bool {
         || agent.programs().any(|name| on_path(name, request).next().is_some())
 }
 
-/// Each program of that name on the `PATH`.
+/// Each executable of that name in the absolute folders of the request's `PATH`.
 pub fn on_path(name: &str, request: &Request) -> impl Iterator<Item = PathBuf> {
-    let suffixes: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
     let folders = request.var("PATH").into_iter().flat_map(std::env::split_paths);
-    let programs = folders.flat_map(move |folder| {
-        suffixes.iter().map(move |suffix| folder.join(format!("{name}{suffix}")))
-    });
-    programs.filter(|program| program.is_absolute() && program.is_file())
+    let path = std::env::join_paths(folders.filter(|folder| folder.is_absolute())).ok();
+    which::which_in_global(name, path).into_iter().flatten().filter(|program| program.is_absolute())
 }
 
 /// The file that a hook's first word runs.
 pub(crate) fn find_program(word: &str, request: &Request) -> Option<PathBuf> {
-    match word.contains(['/', '\\']) {
-        true => Some(request.absolute(word.as_ref())).filter(|path| path.is_file()),
-        false => on_path(word, request).next(),
+    if !word.contains(['/', '\\']) {
+        return on_path(word, request).next();
+    }
+    let path = request.absolute(word.as_ref());
+    path.is_file().then_some(path)
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    #[test]
+    fn only_an_executable_on_the_requests_path_is_found() {
+        let folder = tempfile::tempdir().unwrap();
+        let program = folder.path().join("sh");
+        fs::write(&program, "").unwrap();
+        let request = Request::new("/").with_vars([("PATH", folder.path())]);
+        assert_eq!(on_path("sh", &request).next(), None);
+        fs::set_permissions(&program, Permissions::from_mode(0o755)).unwrap();
+        assert_eq!(on_path("sh", &request).collect::<Vec<_>>(), [program]);
     }
 }
