@@ -10,7 +10,7 @@ use crate::Workdir;
 impl Workdir {
     /// Runs every check. Build with [`tolerate_bad_config`](crate::Builder::tolerate_bad_config),
     /// so that a bad config is one of the problems.
-    pub fn doctor(&self, request: &Request, start_ups: &[StartUp<'_>]) -> Vec<Check> {
+    pub fn doctor(&self, request: &Request, start_ups: &[StartUp]) -> Vec<Check> {
         let context = self.engine.context(request);
         let mut checks: Vec<_> = self
             .config

@@ -11,18 +11,12 @@ use crate::failure::{Failure, UNSURE};
 use crate::output::{self, band_style, paint};
 
 pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
-    let files: Vec<_> = Shell::value_variants()
-        .iter()
-        .filter_map(|&shell| Some((shell, (shell.profile().start_up)(request)?)))
-        .collect();
-    let start_ups: Vec<_> = files
-        .iter()
-        .map(|(shell, path)| StartUp {
-            shell: shell.profile().name,
-            path,
-            is_default: Shell::of_user(request) == Some(*shell),
-        })
-        .collect();
+    let mut start_ups = Vec::new();
+    for &shell in Shell::value_variants() {
+        let Some(path) = (shell.profile().start_up)(request) else { continue };
+        let is_default = Shell::of_user(request) == Some(shell);
+        start_ups.push(StartUp::new(shell.profile().name, path).default_shell(is_default));
+    }
     let checks = workdir.doctor(request, &start_ups);
     if json {
         output::json([&checks])

@@ -68,23 +68,35 @@ impl Check {
 }
 
 /// A shell's start-up file.
-#[derive(Clone, Copy, Debug)]
-pub struct StartUp<'a> {
-    /// The shell's name, as `setup` takes it.
-    pub shell: &'a str,
-    /// The file.
-    pub path: &'a Path,
-    /// Whether this is the user's own shell, which should have the hook.
-    pub is_default: bool,
+#[derive(Clone, Debug)]
+pub struct StartUp {
+    shell: String,
+    path: PathBuf,
+    is_default: bool,
+}
+
+impl StartUp {
+    /// The file at `path`, for the shell that `setup` knows by the name `shell`.
+    pub fn new(shell: impl Into<String>, path: impl Into<PathBuf>) -> Self {
+        Self { shell: shell.into(), path: path.into(), is_default: false }
+    }
+
+    /// Says whether this is the user's own shell, which should have the hook.
+    #[must_use]
+    pub fn default_shell(mut self, yes: bool) -> Self {
+        self.is_default = yes;
+        self
+    }
 }
 
 impl Installer<'_> {
     /// Whether a shell loads the prompt hook. A shell that is not the user's own need not.
-    pub fn check_shell(&self, start_up: &StartUp<'_>) -> Option<Check> {
+    pub fn check_shell(&self, start_up: &StartUp) -> Option<Check> {
         let request = self.request;
-        let (name, file) = (start_up.shell, request.show(start_up.path));
+        let name = &start_up.shell;
+        let file = request.show(&start_up.path);
         let fix = format!("run `{} setup {name}`", self.app.command());
-        let bytes = files::read(start_up.path, 16 * MIB).unwrap_or_default();
+        let bytes = files::read(&start_up.path, 16 * MIB).unwrap_or_default();
         let Some(program) = String::from_utf8_lossy(&bytes)
             .lines()
             .find_map(|line| init_program(line, name, request))
