@@ -59,11 +59,9 @@ impl Check {
         Self::new(name, Health::Problem, detail, Some(fix.into()))
     }
 
-    /// A warning ends with its remedy, after a semicolon.
+    /// A check that failed with this warning.
     pub fn of_warning(name: &str, warning: &Warning) -> Self {
-        let (detail, fix) =
-            warning.message().rsplit_once("; ").unwrap_or((warning.message(), "correct that"));
-        Self::problem(name, detail, fix)
+        Self::problem(name, warning.problem(), warning.remedy().unwrap_or("correct that"))
     }
 }
 
@@ -124,7 +122,7 @@ impl Installer<'_> {
         let hooks = match self.installed_hooks(agent) {
             Ok(hooks) => hooks,
             Err(error) => {
-                return Some(Check::of_warning(name, &Warning::new("", error.to_string())));
+                return Some(Check::problem(name, error.problem(), error.remedy()));
             }
         };
         if hooks.is_empty() {

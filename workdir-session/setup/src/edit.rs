@@ -13,13 +13,12 @@ const MAX_LINKS: usize = 40;
 
 /// A file could not be set up. It is as it was.
 #[derive(Debug, thiserror::Error)]
+#[error("{}; {}", self.problem(), self.remedy())]
 #[non_exhaustive]
 pub enum SetupError {
     /// There is no home folder.
-    #[error("cannot find the settings; set HOME")]
     NoHome,
     /// It cannot be read, or has the wrong shape.
-    #[error("left {} alone, because {problem}; correct it and run this again", .path.display())]
     #[non_exhaustive]
     Unusable {
         /// The file.
@@ -28,17 +27,12 @@ pub enum SetupError {
         problem: String,
     },
     /// Another program saved it after it was read.
-    #[error(
-        "left {} alone, because another program has just saved it; run this again",
-        .path.display()
-    )]
     #[non_exhaustive]
     Changed {
         /// The file.
         path: PathBuf,
     },
     /// The file system refused.
-    #[error("cannot write {}: {cause}; use --print and merge the result by hand", .path.display())]
     #[non_exhaustive]
     Write {
         /// The file.
@@ -47,6 +41,30 @@ pub enum SetupError {
         #[source]
         cause: io::Error,
     },
+}
+
+impl SetupError {
+    pub(crate) fn problem(&self) -> String {
+        match self {
+            Self::NoHome => "cannot find the settings".to_owned(),
+            Self::Unusable { path, problem } => {
+                format!("left {} alone, because {problem}", path.display())
+            }
+            Self::Changed { path } => {
+                format!("left {} alone, because another program has just saved it", path.display())
+            }
+            Self::Write { path, cause } => format!("cannot write {}: {cause}", path.display()),
+        }
+    }
+
+    pub(crate) fn remedy(&self) -> &'static str {
+        match self {
+            Self::NoHome => "set HOME",
+            Self::Unusable { .. } => "correct it and run this again",
+            Self::Changed { .. } => "run this again",
+            Self::Write { .. } => "use --print and merge the result by hand",
+        }
+    }
 }
 
 /// What a file holds, and what it should hold. `None` stands for no file.

@@ -25,13 +25,10 @@ pub struct Config {
 
 /// The config file cannot be used.
 #[derive(Debug, thiserror::Error)]
+#[error("{}; {}", self.problem(), self.remedy())]
 #[non_exhaustive]
 pub enum ConfigError {
     /// It cannot be read, or is over 1 MiB.
-    #[error(
-        "cannot read the config {}: {cause}; correct it, or point WORKDIR_CONFIG at another file",
-        .path.display()
-    )]
     #[non_exhaustive]
     Read {
         /// The file.
@@ -41,7 +38,6 @@ pub enum ConfigError {
         cause: io::Error,
     },
     /// It is not TOML, or a value is wrong.
-    #[error("{}, line {line}: {problem}; correct or remove that line", .path.display())]
     #[non_exhaustive]
     Invalid {
         /// The file.
@@ -51,6 +47,26 @@ pub enum ConfigError {
         /// What is wrong there.
         problem: String,
     },
+}
+
+impl ConfigError {
+    fn problem(&self) -> String {
+        match self {
+            Self::Read { path, cause } => {
+                format!("cannot read the config {}: {cause}", path.display())
+            }
+            Self::Invalid { path, line, problem } => {
+                format!("{}, line {line}: {problem}", path.display())
+            }
+        }
+    }
+
+    fn remedy(&self) -> &'static str {
+        match self {
+            Self::Read { .. } => "correct it, or point WORKDIR_CONFIG at another file",
+            Self::Invalid { .. } => "correct or remove that line",
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -143,12 +159,12 @@ impl Config {
             .map_err(|error| invalid(error.valid_up_to(), "the file must be saved as UTF-8"))?;
         let mut warnings = Vec::new();
         let mut unknown = |key: serde_ignored::Path<'_>| {
-            let message = format!(
-                "{} has an unknown key `{}`; correct or remove it",
-                path.display(),
-                show_url(&key.to_string())
+            let message =
+                format!("{} has an unknown key `{}`", path.display(), show_url(&key.to_string()));
+            warnings.push(
+                Warning::new(Warning::CONFIG_UNKNOWN_KEY, message)
+                    .with_remedy("correct or remove it"),
             );
-            warnings.push(Warning::new(Warning::CONFIG_UNKNOWN_KEY, message));
         };
         let file = toml::Deserializer::parse(text)
             .and_then(|document| serde_ignored::deserialize(document, &mut unknown))
@@ -172,9 +188,12 @@ impl Config {
     }
 
     fn warning_of(mut self, error: &ConfigError) -> Self {
-        let message =
-            format!("workdir is going on with the settings that it can use, despite this: {error}");
-        self.warnings.insert(0, Warning::new(Warning::CONFIG_UNUSABLE, message));
+        let message = format!(
+            "workdir is going on with the settings that it can use, despite this: {}",
+            error.problem()
+        );
+        self.warnings
+            .insert(0, Warning::new(Warning::CONFIG_UNUSABLE, message).with_remedy(error.remedy()));
         self
     }
 
