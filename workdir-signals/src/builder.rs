@@ -5,14 +5,14 @@ use workdir_core::{App, Engine, Gate, Locator, Request, Signal, Source};
 use workdir_locator::FileSystem;
 
 use crate::chain::{Added, Chain};
-use crate::{Config, ConfigError, Workdir};
+use crate::config::Config;
+use crate::{ConfigError, Workdir};
 
 /// Sets up a [`Workdir`].
 #[derive(Default)]
 #[must_use]
 pub struct Builder {
     app: App,
-    config: Option<Config>,
     tolerates_bad_config: bool,
     locator: Option<Arc<dyn Locator>>,
     added: Vec<Added>,
@@ -41,12 +41,6 @@ impl Builder {
     /// Names the host program: `ward` gives `~/.ward/` and `WARD_PRIMARY_DIR`.
     pub fn app(mut self, name: impl Into<String>) -> Self {
         self.app = App::new(name);
-        self
-    }
-
-    /// Uses this config and reads no file.
-    pub fn config(mut self, config: Config) -> Self {
-        self.config = Some(config);
         self
     }
 
@@ -108,10 +102,10 @@ impl Builder {
 
     /// Builds, finding the config file by the request's environment.
     pub fn build_for(mut self, request: &Request) -> Result<Workdir, BuildError> {
-        let config = match self.config.take() {
-            Some(config) => config,
-            None if self.tolerates_bad_config => Config::load_tolerantly(&self.app, request),
-            None => Config::load(&self.app, request)?,
+        let config = if self.tolerates_bad_config {
+            Config::load_tolerantly(&self.app, request)
+        } else {
+            Config::load(&self.app, request)?
         };
         let mut options = crate::agent_folders::for_locator();
         options.workspace_roots = config.workspace_roots();
@@ -179,9 +173,6 @@ impl Builder {
 
 impl fmt::Debug for Builder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Builder")
-            .field("app", &self.app)
-            .field("config", &self.config)
-            .finish_non_exhaustive()
+        f.debug_struct("Builder").field("app", &self.app).finish_non_exhaustive()
     }
 }

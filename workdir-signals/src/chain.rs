@@ -5,8 +5,9 @@ use std::sync::Arc;
 use workdir_core::{Signal, Source};
 use workdir_locator::FileSystem;
 
+use crate::BuildError;
+use crate::config::Config;
 use crate::signals::{Nearest, Override, Recent, Workspace};
-use crate::{BuildError, Config};
 
 /// A host's own signal, and where it goes.
 pub(crate) struct Added {

@@ -37,7 +37,7 @@ mod signals;
 mod workdir;
 
 pub use builder::{BuildError, Builder};
-pub use config::{Config, ConfigError};
+pub use config::ConfigError;
 pub use workdir::Workdir;
 pub use workdir::launch::{Launch, Obstacle, Refusal, exec};
 pub use workdir::repos::{KnownRepo, KnownRepos};

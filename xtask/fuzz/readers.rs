@@ -10,7 +10,7 @@ use workdir_signals::agents::{Agent, Payload};
 use workdir_signals::recall::Registry;
 use workdir_signals::setup::{Action, Installer};
 use workdir_signals::view::Query;
-use workdir_signals::{Config, Guard, Request, Workdir};
+use workdir_signals::{Guard, Request, Workdir};
 
 static WORLD: LazyLock<(TempDir, Request, Workdir)> = LazyLock::new(|| {
     let home = TempDir::new().unwrap();
@@ -81,7 +81,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok("registry") => drop(
             Registry::parse(bytes, request).map(|registry| registry.under(request.cwd()).len()),
         ),
-        Ok("config") => drop(Config::parse(bytes, home.path())),
+        Ok("config") => {
+            write(".coily/workdir.toml");
+            let _ = Workdir::builder().build_for(request);
+            Workdir::builder().tolerate_bad_config().build_for(request).unwrap();
+        }
         _ => panic!("set READER to the name of one of the readers above"),
     }
 });

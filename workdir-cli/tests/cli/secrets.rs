@@ -1,9 +1,8 @@
 //! A URL's password and query are never shown or stored.
 
 use std::net::TcpListener;
-use std::path::Path;
 
-use workdir_signals::{Config, Request, Workdir};
+use workdir_signals::{Request, Workdir};
 
 use crate::sandbox::Sandbox;
 
@@ -32,12 +31,9 @@ fn nothing_shows_a_urls_password_or_query() {
         for file in sandbox.path("~/.coily/recall").read_dir().into_iter().flatten() {
             seen += &std::fs::read_to_string(file.unwrap().path()).unwrap();
         }
-        let parsed = Config::parse(config.as_bytes(), Path::new("/c/workdir.toml"));
-        seen += &format!("{parsed:?}");
-        if let Ok(parsed) = parsed {
-            seen +=
-                &format!("{:?}", Workdir::builder().config(parsed).build_for(&Request::new("")));
-        }
+        let request =
+            Request::new("").with_vars([("WORKDIR_CONFIG", sandbox.path("~/.coily/workdir.toml"))]);
+        seen += &format!("{:?}", Workdir::builder().build_for(&request));
         assert!(!seen.contains("hunter2"), "{config}: {seen}");
     }
 

@@ -16,8 +16,8 @@ use workdir_core::{App, Request, Warning};
 
 /// The settings in `workdir.toml`. The keys of a family that is compiled out stay known.
 #[derive(Clone, Debug, Default)]
-pub struct Config {
-    file: File,
+pub(crate) struct Config {
+    file: Settings,
     /// What relative paths in it start from.
     folder: PathBuf,
     warnings: Vec<Warning>,
@@ -71,7 +71,7 @@ impl ConfigError {
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-struct File {
+struct Settings {
     workspace_roots: Option<Vec<String>>,
     ignore: Vec<Pattern>,
     moved: BTreeMap<String, String>,
@@ -117,7 +117,7 @@ impl fmt::Debug for Secret {
 
 impl Config {
     /// Reads `$WORKDIR_CONFIG`, which must exist, or else the app's `workdir.toml`, which need not.
-    pub fn load(app: &App, request: &Request) -> Result<Self, ConfigError> {
+    pub(crate) fn load(app: &App, request: &Request) -> Result<Self, ConfigError> {
         Self::load_with(app, request, Self::parse)
     }
 
@@ -148,7 +148,7 @@ impl Config {
     }
 
     /// Reads the contents of a config file. Relative paths in it start from `path`'s folder.
-    pub fn parse(bytes: &[u8], path: &Path) -> Result<Self, ConfigError> {
+    fn parse(bytes: &[u8], path: &Path) -> Result<Self, ConfigError> {
         let bytes = without_bom(bytes);
         let invalid = |offset: usize, problem: &str| ConfigError::Invalid {
             path: path.to_owned(),
@@ -179,7 +179,8 @@ impl Config {
             Err(error) => error,
         };
         let text = String::from_utf8_lossy(without_bom(bytes));
-        let usable = salvage::usable_settings(&text, |text| toml::from_str::<File>(text).is_ok());
+        let usable =
+            salvage::usable_settings(&text, |text| toml::from_str::<Settings>(text).is_ok());
         let mut config = Self::parse(usable.as_bytes(), path).unwrap_or_default();
         if config.file.ignore.is_empty() {
             config.file.ignore = salvage::ignore_patterns(&text).into_iter().map(Pattern).collect();
@@ -211,7 +212,7 @@ impl Config {
     }
 
     /// One warning for each unknown key, and one for a mistake that was tolerated.
-    pub fn warnings(&self) -> &[Warning] {
+    pub(crate) fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 

@@ -17,8 +17,9 @@ use std::sync::Arc;
 use workdir_core::{Answer, App, Checkout, Context, Engine, Locator, Request};
 use workdir_locator::FileSystem;
 
+use crate::Builder;
 use crate::chain::Chain;
-use crate::{Builder, Config};
+use crate::config::Config;
 
 /// The standard chain. The first signal that answers wins:
 ///
