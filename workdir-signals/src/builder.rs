@@ -29,6 +29,9 @@ pub struct Builder {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BuildError {
+    /// The app's name cannot be part of a folder's name and a variable's.
+    #[error("`{0}` cannot name an app; use a letter, then letters, digits, - and _")]
+    AppName(String),
     /// The config file is bad.
     #[error(transparent)]
     Config(#[from] ConfigError),
@@ -102,6 +105,7 @@ impl Builder {
 
     /// Builds, finding the config file by the request's environment.
     pub fn build_for(mut self, request: &Request) -> Result<Workdir, BuildError> {
+        check_app_name(self.app.name())?;
         let config = if self.tolerates_bad_config {
             Config::load_tolerantly(&self.app, request)
         } else {
@@ -169,6 +173,12 @@ impl Builder {
         let recall = if self.recall_http { recall.with_http() } else { recall };
         recall
     }
+}
+
+fn check_app_name(name: &str) -> Result<(), BuildError> {
+    let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    if is_plain { Ok(()) } else { Err(BuildError::AppName(name.to_owned())) }
 }
 
 impl fmt::Debug for Builder {

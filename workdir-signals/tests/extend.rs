@@ -76,3 +76,11 @@ fn http_needs_a_builder_call() {
     assert_eq!(answer.warnings()[0].code(), "recall-unavailable");
     assert!(listener.accept().is_err());
 }
+
+#[test]
+fn an_apps_name_must_be_a_plain_word() {
+    for name in ["", "../x", "a b", "1st"] {
+        let built = Workdir::builder().app(name).build_for(&Request::new(""));
+        assert!(matches!(built, Err(BuildError::AppName(_))), "{name}");
+    }
+}

@@ -20,7 +20,7 @@ mod touch;
 use std::ffi::OsStr;
 use std::path::Path;
 
-use workdir_signals::{App, Builder, Request, Workdir};
+use workdir_signals::{Builder, Request, Workdir};
 
 use crate::args::{Cli, Verb};
 use crate::failure::Failure;
@@ -29,7 +29,7 @@ type Outcome = Result<(), Failure>;
 
 pub(crate) fn dispatch(cli: Cli) -> Outcome {
     let request = &request(&cli)?;
-    let app = &app(cli.app.as_deref().or(request.var("WORKDIR_APP")))?;
+    let app = cli.app.as_deref().or(request.var("WORKDIR_APP"));
     let workdir = || builder(app).build_for(request);
     // These must go on, or report it themselves, when the config is bad.
     let tolerant = || builder(app).tolerate_bad_config().build_for(request);
@@ -44,10 +44,12 @@ pub(crate) fn dispatch(cli: Cli) -> Outcome {
         Verb::Path { repo, min } => path::run(&workdir()?, request, repo.as_deref(), min),
         Verb::Prompt { pid } => prompt::run(&tolerant()?, request, pid),
         Verb::Run { min, quiet, words } => run::run(&workdir()?, request, min, quiet, &words),
-        Verb::Init { shell, guard, prompt } => init::run(app, request, shell, guard, prompt),
+        Verb::Init { shell, guard, prompt } => {
+            init::run(tolerant()?.app(), request, shell, guard, prompt)
+        }
         Verb::Completions { shell } => completions::run(shell),
         Verb::Hook(args) => hook::run(&tolerant()?, request, &args),
-        Verb::Setup(args) => setup::run(app, request, &args),
+        Verb::Setup(args) => setup::run(tolerant()?.app(), request, &args),
         Verb::Doctor { json } => doctor::run(&tolerant()?, request, json),
         Verb::Observe { preamble: true, .. } => observe::preamble(),
         Verb::Observe { format, .. } => observe::run(&workdir()?, request, format),
@@ -71,21 +73,11 @@ fn request(cli: &Cli) -> Result<Request, Failure> {
     }
 }
 
-/// The name becomes a folder's and a variable's, so it must be a plain word.
-fn app(name: Option<&OsStr>) -> Result<App, Failure> {
-    let Some(name) = name.map(OsStr::to_string_lossy) else { return Ok(App::default()) };
-    let name = name.trim();
-    let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-    is_plain.then(|| App::new(name)).ok_or_else(|| {
-        Failure::Usage(format!(
-            "`{name}` cannot name an app; use a letter, then letters, digits, - and _"
-        ))
-    })
-}
-
-fn builder(app: &App) -> Builder {
-    let builder = Workdir::builder().app(app.name());
+fn builder(app: Option<&OsStr>) -> Builder {
+    let mut builder = Workdir::builder();
+    if let Some(name) = app {
+        builder = builder.app(name.to_string_lossy().trim());
+    }
     #[cfg(feature = "recall-http")]
     let builder = builder.recall_http();
     builder
