@@ -44,6 +44,7 @@ pub(crate) struct Cli {
 }
 
 #[derive(Subcommand)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
 pub(crate) enum Verb {
     /// Print the repo that a command run here belongs to (the default)
     #[command(after_help = "\
@@ -196,6 +197,7 @@ Examples:
 }
 
 #[derive(Args, Default)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
 pub(crate) struct Show {
     /// The weakest band to accept: high, medium, low or none [default: medium]
     #[arg(long, value_name = "BAND")]
@@ -209,6 +211,7 @@ pub(crate) struct Show {
 }
 
 #[derive(Args, Default)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
 pub(crate) struct Detect {
     #[command(flatten)]
     pub(crate) show: Show,
@@ -224,6 +227,7 @@ pub(crate) struct Detect {
 }
 
 #[derive(Args)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
 pub(crate) struct Export {
     /// Print the shell line that does it through the override variable instead
     #[arg(long)]
@@ -234,6 +238,7 @@ pub(crate) struct Export {
 }
 
 #[derive(Args, Default)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
 pub(crate) struct Hook {
     /// The agent that sends the payload [default: told from the payload]
     #[arg(long, value_name = "NAME")]
@@ -248,6 +253,7 @@ pub(crate) struct Hook {
 }
 
 #[derive(Args)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
 pub(crate) struct Setup {
     /// A shell or an agent [default: your shell, and every agent that is installed]
     #[arg(value_parser = setup_names())]
@@ -282,6 +288,7 @@ fn setup_names() -> PossibleValuesParser {
 }
 
 #[derive(Args)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
 pub(crate) struct Sessions {
     /// Read these transcripts or folders, not the agents' own (repeatable)
     #[arg(long, value_name = "PATH")]
@@ -312,7 +319,7 @@ pub(crate) struct Sessions {
     pub(crate) jsonl: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub(crate) enum Shell {
     Bash,
     Zsh,
@@ -323,7 +330,7 @@ pub(crate) enum Shell {
     Nu,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub(crate) enum Format {
     Xml,
     Json,
@@ -372,4 +379,24 @@ pub(crate) fn verb_in(words: &[OsString]) -> Option<&OsStr> {
         }
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frequent_lines_parse_as_clap_parses_them() {
+        let mut lines = ["detect", "prompt", "hook", "hook --guard"].map(String::from).to_vec();
+        for agent in Agent::ALL {
+            lines.push(format!("hook --agent {agent}"));
+            lines.push(format!("hook --agent {agent} --guard"));
+        }
+        for line in lines {
+            let words: Vec<_> = format!("workdir {line}").split(' ').map(OsString::from).collect();
+            let parsed = Cli::try_parse_from(&words).unwrap().verb;
+            assert_eq!(Verb::frequent(&words[1..]), Some(parsed), "{line}");
+        }
+        assert_eq!(Verb::frequent(&[]), Verb::frequent(&["detect".into()]));
+    }
 }

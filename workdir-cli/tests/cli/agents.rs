@@ -1,9 +1,11 @@
 //! What differs by agent: payloads, replies, JavaScript modules, transcripts and plugins.
 
+use std::cell::Cell;
+
 use std::fs;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::{Value, json};
 use workdir_agents::{HookCommand, Hooks, Protocol};
 use workdir_signals::agents::Agent;
@@ -266,19 +268,20 @@ const WORDS: &[&str] = &[
 const PREFIXES: &[&str] =
     &["", "A=1 ", "A='x y' B=$V ", "env A=1 ", "timeout 60 ", "export A=2; ", "A=3; ", "true && "];
 
-proptest! {
-    #![proptest_config(ProptestConfig {
+fn runner() -> TestRunner {
+    TestRunner::new(ProptestConfig {
         cases: 48,
         rng_seed: RngSeed::Fixed(12),
         failure_persistence: None,
         ..Default::default()
-    })]
+    })
+}
 
-    #[test]
-    fn a_suggested_command_gives_the_program_the_same_arguments_and_variables(
-        prefix in prop::sample::select(PREFIXES),
-        words in prop::collection::vec(prop::sample::select(WORDS), 0..4),
-    ) {
+#[test]
+fn a_suggested_command_gives_the_program_the_same_arguments_and_variables() {
+    let words = prop::collection::vec(prop::sample::select(WORDS), 0..4);
+    let suggestions = Cell::new(0);
+    let outcome = runner().run(&(prop::sample::select(PREFIXES), words), |(prefix, words)| {
         let (sandbox, command) = (Sandbox::new(), format!("{prefix}npm run {}", words.join(" ")));
         sandbox.script("~/bin/npm", r#"printf '[%s]' "$A" "$B" "$@"; echo; pwd"#);
         sandbox.run("", "touch --write web");
@@ -293,16 +296,25 @@ proptest! {
         if let Some(suggestion) = suggestion {
             prop_assert!(!command.contains("./here") || command.contains('#'), "{reason}");
             prop_assert_eq!(run(suggestion), run(&command).replace("/org\n", "/org/web\n"));
+            suggestions.set(suggestions.get() + 1);
         }
-    }
+        Ok(())
+    });
+    outcome.unwrap();
+    assert!(suggestions.get() >= 12, "only {} suggestions were checked", suggestions.get());
+}
 
-    #[test]
-    fn no_reply_ever_allows(
-        agent in prop::sample::select(Agent::ALL),
-        event in "SessionStart|PreToolUse|PreToolUse|PostToolUse|BeforeTool|preToolUse|postToolUse",
-        tool in "Bash|bash|run_shell_command|Shell|Edit|write",
-        command in "npm i|ls|cd web && npm test|git push|cat src/main",
-    ) {
+#[test]
+fn no_reply_ever_allows() {
+    let calls = (
+        prop::sample::select(Agent::ALL),
+        "SessionStart|PreToolUse|PreToolUse|PostToolUse|BeforeTool|preToolUse|postToolUse",
+        "Bash|bash|run_shell_command|Shell|Edit|write",
+        "npm i|ls|cd web && npm test|git push|cat src/main",
+    );
+    // Silence is right for many calls, but it proves nothing about replies.
+    let replies = Cell::new(0);
+    let outcome = runner().run(&calls, |(agent, event, tool, command)| {
         let sandbox = Sandbox::new();
         sandbox.run("", "bind web");
         let payload = call(&event, &tool, json!({"command": command, "file_path": "x"}));
@@ -313,5 +325,11 @@ proptest! {
             ran.code == 0 && !ran.out.contains("allow") && !ran.out.contains("approve"),
             "{ran:?}"
         );
-    }
+        if !matches!(ran.out.trim(), "" | "{}") {
+            replies.set(replies.get() + 1);
+        }
+        Ok(())
+    });
+    outcome.unwrap();
+    assert!(replies.get() >= 6, "only {} replies were checked", replies.get());
 }
