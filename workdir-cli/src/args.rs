@@ -372,7 +372,9 @@ pub(crate) fn verb_in(words: &[OsString]) -> Option<&OsStr> {
     let mut words = words.iter().skip(1).take_while(|word| *word != "--");
     while let Some(word) = words.next() {
         match word.as_encoded_bytes() {
-            b"-C" | b"--session" | b"--app" | b"--min" | b"--command" => drop(words.next()),
+            b"-C" | b"--session" | b"--app" | b"--min" | b"--command" => {
+                words.next();
+            }
             b"-h" | b"--help" | b"-V" | b"--version" => return Some(word),
             [b'-', ..] => {}
             _ => return Some(word),

@@ -49,10 +49,15 @@ fn unless_closed(outcome: io::Result<()>) -> io::Result<()> {
 pub(crate) fn lines<'a>(items: impl IntoIterator<Item = &'a [u8]>) -> io::Result<()> {
     let is_terminal = io::stdout().is_terminal();
     print(|out| {
-        items.into_iter().try_for_each(|bytes| match is_terminal {
-            true => writeln!(out, "{}", printable(&String::from_utf8_lossy(bytes))),
-            false => out.write_all(bytes).and_then(|()| out.write_all(b"\n")),
-        })
+        for bytes in items {
+            if is_terminal {
+                writeln!(out, "{}", printable(&String::from_utf8_lossy(bytes)))?;
+            } else {
+                out.write_all(bytes)?;
+                out.write_all(b"\n")?;
+            }
+        }
+        Ok(())
     })
 }
 
@@ -61,10 +66,11 @@ pub(crate) fn json<'a, T: Serialize + 'a>(
     items: impl IntoIterator<Item = &'a T>,
 ) -> io::Result<()> {
     print(|out| {
-        items.into_iter().try_for_each(|item| {
+        for item in items {
             serde_json::to_writer(&mut *out, item)?;
-            out.write_all(b"\n")
-        })
+            out.write_all(b"\n")?;
+        }
+        Ok(())
     })
 }
 

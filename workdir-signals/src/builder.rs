@@ -117,7 +117,9 @@ impl Builder {
         let file_system = Arc::new(FileSystem::new(options));
         let locator = self.locator.take().unwrap_or_else(|| file_system.clone());
         let mut chain = Chain::standard(&config, &file_system);
-        std::mem::take(&mut self.added).into_iter().try_for_each(|added| chain.insert(added))?;
+        for added in std::mem::take(&mut self.added) {
+            chain.insert(added)?;
+        }
         let engine = self.gated(Engine::new(self.app.clone(), Arc::clone(&locator)));
 
         #[cfg(feature = "recall")]

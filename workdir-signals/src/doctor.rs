@@ -18,7 +18,9 @@ impl Workdir {
             .iter()
             .map(|warning| Check::of_warning("config", warning))
             .collect();
-        checks.extend(checks.is_empty().then(|| Check::ok("config", "it has no mistakes")));
+        if checks.is_empty() {
+            checks.push(Check::ok("config", "it has no mistakes"));
+        }
         checks.extend(self.check_roots(request));
         checks.extend(self.check_state(&context));
         let installer = Installer::new(&self.app, request);
@@ -34,16 +36,20 @@ impl Workdir {
     }
 
     fn check_roots(&self, request: &Request) -> Vec<Check> {
-        let roots = self.file_system.workspace_roots(request).filter(|_| self.config.names_roots());
-        let check = |root: std::path::PathBuf| match root.is_dir() {
-            true => Check::ok("roots", format!("{} exists", request.show(&root))),
-            false => Check::problem(
-                "roots",
-                format!("{} is not a folder", request.show(&root)),
-                "correct `workspace_roots` in the config",
-            ),
-        };
-        roots.map(check).collect()
+        let mut checks = Vec::new();
+        if !self.config.names_roots() {
+            return checks;
+        }
+        for root in self.file_system.workspace_roots(request) {
+            let shown = request.show(&root);
+            if root.is_dir() {
+                checks.push(Check::ok("roots", format!("{shown} exists")));
+            } else {
+                let fix = "correct `workspace_roots` in the config";
+                checks.push(Check::problem("roots", format!("{shown} is not a folder"), fix));
+            }
+        }
+        checks
     }
 
     fn check_state(&self, context: &Context<'_>) -> Vec<Check> {
@@ -70,8 +76,9 @@ impl Workdir {
         let warnings = [self.sessions.warning(context), self.sessions.known_checkouts(context).1];
         checks.extend(warnings.iter().flatten().map(|warning| Check::of_warning("state", warning)));
         let answer = self.resolve(&request.clone().without_searches());
-        let is_broken = answer.is_pinned() && answer.confidence() == Confidence::None;
-        checks.extend(is_broken.then(|| Check::problem("pin", answer.reason(), answer.remedy())));
+        if answer.is_pinned() && answer.confidence() == Confidence::None {
+            checks.push(Check::problem("pin", answer.reason(), answer.remedy()));
+        }
         checks
     }
 

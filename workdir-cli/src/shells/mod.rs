@@ -54,8 +54,13 @@ impl Extras {
 
 impl fmt::Display for Extras {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let flags = [(self.prompt, " --prompt"), (self.guard, " --guard")];
-        flags.iter().filter(|(is_on, _)| *is_on).try_for_each(|(_, flag)| f.write_str(flag))
+        if self.prompt {
+            f.write_str(" --prompt")?;
+        }
+        if self.guard {
+            f.write_str(" --guard")?;
+        }
+        Ok(())
     }
 }
 
@@ -85,25 +90,24 @@ impl Shell {
     /// The words that run workdir for `app`, quoted for this shell.
     pub(crate) fn command(self, program: &Path, app: &App) -> String {
         let program = (self.profile().quote)(&program.to_string_lossy());
-        app.flag().iter().fold(program, |program, flag| format!("{program} {flag}"))
+        match app.flag() {
+            Some(flag) => format!("{program} {flag}"),
+            None => program,
+        }
     }
 
     /// What `init` prints.
     pub(crate) fn script(self, command: &str, extras: Extras) -> String {
         let profile = self.profile();
-        let parts = [
-            Some(profile.init),
-            extras.prompt.then_some(profile.prompt),
-            profile.guard.filter(|_| extras.guard),
-        ];
+        let mut parts = vec![profile.init];
+        if extras.prompt {
+            parts.push(profile.prompt);
+        }
+        if extras.guard {
+            parts.extend(profile.guard);
+        }
         let managers: Vec<_> = ManifestGate::default().programs().collect();
-        parts
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join("\n")
-            .replace("@MANAGERS@", &managers.join(" "))
-            .replace("@WORKDIR@", command)
+        parts.join("\n").replace("@MANAGERS@", &managers.join(" ")).replace("@WORKDIR@", command)
     }
 }
 

@@ -10,11 +10,10 @@ use crate::failure::{Failure, REFUSED};
 use crate::output;
 
 pub(super) fn run(workdir: &Workdir, request: &Request, words: &[OsString]) -> Outcome {
-    let can_ask = io::stdin().is_terminal() && io::stderr().is_terminal();
-    let Some(caution) = can_ask.then(|| workdir.caution(&request.clone().argv(words))).flatten()
-    else {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
         return Ok(());
-    };
+    }
+    let Some(caution) = workdir.caution(&request.clone().argv(words)) else { return Ok(()) };
     output::note(&caution);
     if output::confirm("Run it anyway?") { Ok(()) } else { Err(Failure::Exit(REFUSED)) }
 }

@@ -73,7 +73,9 @@ fn render(answer: &Answer, identity: Option<&Identity>, request: &Request) -> St
     if !answer.candidates().is_empty() {
         let mut names: Vec<_> =
             answer.candidates().iter().take(CANDIDATES_SHOWN).map(|path| name(path)).collect();
-        names.extend((answer.candidates().len() > CANDIDATES_SHOWN).then(|| "…".to_owned()));
+        if answer.candidates().len() > CANDIDATES_SHOWN {
+            names.push("…".to_owned());
+        }
         text += &field("could be", &names.join(", "));
     }
     text.extend(answer.warnings().iter().map(|warning| field("warning", warning.message())));

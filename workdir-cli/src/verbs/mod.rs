@@ -65,12 +65,13 @@ fn request(cli: &Cli) -> Result<Request, Failure> {
     let request = Request::from_process().with_session(cli.session.clone().unwrap_or_default());
     let Some(folder) = &cli.folder else { return Ok(request) };
     let moved = request.clone().at(request.absolute(folder));
-    match moved.cwd().is_dir() {
-        true => Ok(moved),
-        false => {
-            Err(Failure::Usage(format!("-C names {}, which is not a folder", folder.display())))
-        }
+    if !moved.cwd().is_dir() {
+        return Err(Failure::Usage(format!(
+            "-C names {}, which is not a folder",
+            folder.display()
+        )));
     }
+    Ok(moved)
 }
 
 fn builder(app: Option<&OsStr>) -> Builder {

@@ -36,7 +36,11 @@ pub(super) fn run(app: &App, request: &Request, args: &Setup) -> Outcome {
     // One file that cannot be used does not hold up the others.
     let outcomes: Vec<_> =
         shells.chain(agents).map(|(edit, advice)| job.finish(&edit?, advice)).collect();
-    outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).for_each(Failure::report);
+    for outcome in &outcomes {
+        if let Err(failure) = outcome {
+            failure.report();
+        }
+    }
     if args.name.is_none()
         && args.remove
         && outcomes.iter().all(|changed| matches!(changed, Ok(false)))
@@ -100,8 +104,10 @@ impl Job<'_> {
             (true, true) => "removed the hooks from",
             (true, false) => "there are no workdir hooks in",
         };
-        let advice = advice.filter(|_| !args.remove).map(|advice| format!("; {advice}"));
-        output::note(&format!("{what} {file}{}", advice.unwrap_or_default()));
+        match advice {
+            Some(advice) if !args.remove => output::note(&format!("{what} {file}; {advice}")),
+            _ => output::note(&format!("{what} {file}")),
+        }
         Ok(edit.is_change())
     }
 }

@@ -43,12 +43,11 @@ fn find(bytes: &[u8]) -> Result<Option<Range<usize>>, String> {
     let (mut offset, mut markers) = (0, Vec::new());
     for line in bytes.split_inclusive(|&byte| byte == b'\n') {
         let text = workdir_core::text::without_bom(line).trim_ascii();
-        markers.extend(
-            [START, END]
-                .iter()
-                .find(|marker| text == marker.as_bytes())
-                .map(|marker| (*marker, offset..offset + line.len())),
-        );
+        for marker in [START, END] {
+            if text == marker.as_bytes() {
+                markers.push((marker, offset..offset + line.len()));
+            }
+        }
         offset += line.len();
     }
     match &markers[..] {

@@ -114,10 +114,8 @@ impl Installer<'_> {
     /// Whether an agent has the hooks and runs them. `last_run` is when they last saw a session.
     pub fn check_agent(&self, agent: Agent, last_run: Option<SystemTime>) -> Option<Check> {
         let (request, name) = (self.request, agent.name());
-        let (path, fix) = (
-            Protocol::of(agent).settings_file(request)?,
-            format!("run `{} setup {name}`", self.app.command()),
-        );
+        let path = Protocol::of(agent).settings_file(request)?;
+        let fix = format!("run `{} setup {name}`", self.app.command());
         let file = request.show(&path);
         let hooks = match self.installed_hooks(agent) {
             Ok(hooks) => hooks,
@@ -186,14 +184,17 @@ impl Installer<'_> {
 
 /// The program that a line runs `init` with, in any shell's way of loading its output.
 fn init_program(line: &str, shell: &str, request: &Request) -> Option<String> {
-    let line = line
-        .trim()
-        .strip_prefix("# made by:")
-        .or(Some(line.trim()).filter(|line| !line.starts_with('#')))?;
-    let (start, _) = line.split_once(&format!(" init {shell}"))?;
-    let start = ["\"$(", "(& ", "; and "]
-        .iter()
-        .fold(start, |start, opening| start.split_once(opening).map_or(start, |(_, rest)| rest));
+    let line = match line.trim().strip_prefix("# made by:") {
+        Some(command) => command,
+        None if line.trim().starts_with('#') => return None,
+        None => line.trim(),
+    };
+    let (mut start, _) = line.split_once(&format!(" init {shell}"))?;
+    for opening in ["\"$(", "(& ", "; and "] {
+        if let Some((_, rest)) = start.split_once(opening) {
+            start = rest;
+        }
+    }
     let script = shell::read_past(start, Path::new(""), request).ok()?;
     let program = script.invocations().last()?.words().first()?.as_str()?;
     program.contains("workdir").then(|| program.to_owned())

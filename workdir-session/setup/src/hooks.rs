@@ -8,7 +8,6 @@ use jsonc_parser::ast::{ObjectProp, Value};
 use workdir_agents::{HookEntry, Hooks};
 use workdir_command::{program_name, shell};
 use workdir_core::Request;
-use workdir_core::text::lists;
 
 use crate::json::{Container, Document, range_of};
 
@@ -25,14 +24,14 @@ pub(super) struct Own<'a> {
 }
 
 /// One of workdir's commands in a file.
-struct Found {
+struct InstalledHook {
     event: String,
     words: Vec<String>,
     command: String,
     /// Where the command's string is.
     range: Range<usize>,
     /// The containers from the root down, each with its item that leads to the command.
-    way: Vec<(Container, Range<usize>)>,
+    parents: Vec<(Container, Range<usize>)>,
 }
 
 impl Own<'_> {
@@ -84,16 +83,13 @@ impl Own<'_> {
             }
         }
         let document = Document::parse(&text, allows_comments)?;
-        Ok(
-            match document
-                .root
-                .as_ref()
-                .filter(|root| has_version && members(root, "version").is_empty())
-            {
-                Some(root) => document.append(&Container::of(root), VERSION),
-                None => text,
-            },
-        )
+        if has_version
+            && let Some(root) = &document.root
+            && members(root, "version").is_empty()
+        {
+            return Ok(document.append(&Container::of(root), VERSION));
+        }
+        Ok(text)
     }
 
     fn add_entry(
@@ -140,20 +136,26 @@ impl Own<'_> {
         let mut text = text.to_owned();
         for _ in 0..MAX_ENTRIES {
             let document = Document::parse(&text, allows_comments)?;
-            let Some(mut way) = self.find(&document)?.pop().map(|found| found.way) else { break };
-            while way.len() > 1
-                && way.last().is_some_and(|(container, item)| document.is_only_for(container, item))
+            let Some(mut parents) = self.find(&document)?.pop().map(|found| found.parents) else {
+                break;
+            };
+            while parents.len() > 1
+                && parents
+                    .last()
+                    .is_some_and(|(container, item)| document.is_only_for(container, item))
             {
-                way.pop();
+                parents.pop();
             }
-            let Some((container, item)) = way.last() else { break };
+            let Some((container, item)) = parents.last() else { break };
             // A version that follows `hooks` was added with it.
             let next = container.items.iter().find(|next| next.start > item.start);
-            if let Some(version) = next
-                .filter(|next| has_version && way.len() == 1 && text[(*next).clone()] == *VERSION)
+            if has_version
+                && parents.len() == 1
+                && let Some(version) = next
+                && text[version.clone()] == *VERSION
             {
                 text = document.remove(container, version);
-            } else if way.len() == 1 && document.is_only_for(container, item) {
+            } else if parents.len() == 1 && document.is_only_for(container, item) {
                 let root = document.root.as_ref().map(range_of).unwrap_or_default();
                 let is_new_file = root.start == 0 && matches!(&text[root.end..], "\n" | "\r\n");
                 return Ok(
@@ -166,7 +168,7 @@ impl Own<'_> {
         Ok(Some(text))
     }
 
-    fn find(&self, document: &Document<'_>) -> Result<Vec<Found>, String> {
+    fn find(&self, document: &Document<'_>) -> Result<Vec<InstalledHook>, String> {
         let Some(root) = &document.root else { return Ok(Vec::new()) };
         root.as_object().ok_or("it is not a JSON object")?;
         let Some(hooks) = only_member(root, "hooks")? else { return Ok(Vec::new()) };
@@ -186,18 +188,20 @@ impl Own<'_> {
                         continue;
                     };
                     let Some(words) = self.words(&string.value) else { continue };
-                    let mut way = vec![
+                    let mut parents = vec![
                         (Container::of(root), range_of(hooks)),
                         (Container::of(&hooks.value), range_of(event)),
                         (Container::of(&event.value), range_of(entry)),
                     ];
-                    way.extend(group.map(|group| (Container::of(group), range_of(command))));
-                    found.push(Found {
+                    if let Some(group) = group {
+                        parents.push((Container::of(group), range_of(command)));
+                    }
+                    found.push(InstalledHook {
                         event: event.name.as_str().to_owned(),
                         words,
                         command: string.value.to_string(),
                         range: range_of(string),
-                        way,
+                        parents,
                     });
                 }
             }
@@ -219,7 +223,7 @@ impl Own<'_> {
             .iter()
             .map(|word| Some(word.as_str()?.to_owned()))
             .collect::<Option<_>>()?;
-        let is_hook = arguments.first().is_some_and(|first| lists("hook --app", first))
+        let is_hook = arguments.first().is_some_and(|first| first == "hook" || first == "--app")
             && arguments.iter().any(|word| word == "hook");
         let is_workdir = program_name(&program) == "workdir" || Path::new(&program) == self.program;
         // A wrapper, a variable or a redirection makes the line the user's own.

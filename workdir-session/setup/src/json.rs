@@ -127,12 +127,10 @@ impl<'a> Document<'a> {
     pub(super) fn remove(&self, container: &Container, item: &Range<usize>) -> String {
         let mut text = self.text.to_owned();
         let mut gone = self.text[..item.start].trim_end().len()..item.end;
-        let comma = match container.items.last() == Some(item) {
-            true => self
-                .commas
-                .iter()
-                .rfind(|&&comma| (container.range.start..item.start).contains(&comma)),
-            false => self.commas.iter().find(|&&comma| comma >= item.end),
+        let comma = if container.items.last() == Some(item) {
+            self.commas.iter().rfind(|&&comma| (container.range.start..item.start).contains(&comma))
+        } else {
+            self.commas.iter().find(|&&comma| comma >= item.end)
         };
         if container.items.len() == 1 && self.was_empty(container) {
             let closing = [self.newline(), self.indent_at(container.range.start)].concat();
@@ -149,7 +147,9 @@ impl<'a> Document<'a> {
         let mut ranges: Vec<_> =
             comma.map(|&comma| comma..comma + 1).into_iter().chain([gone]).collect();
         ranges.sort_by_key(|range| std::cmp::Reverse(range.start));
-        ranges.into_iter().for_each(|range| text.replace_range(range, ""));
+        for range in ranges {
+            text.replace_range(range, "");
+        }
         text
     }
 }

@@ -253,7 +253,11 @@ impl Config {
 
     /// A leading `~` is left for each request's own home folder. A blank path is unset.
     fn path(&self, text: &str) -> Option<PathBuf> {
-        let path = Some(text.trim()).filter(|text| !text.is_empty()).map(Path::new)?;
+        let text = text.trim();
+        if text.is_empty() {
+            return None;
+        }
+        let path = Path::new(text);
         Some(if path.starts_with("~") { path.to_owned() } else { self.folder.join(path) })
     }
 }

@@ -25,7 +25,8 @@ pub(super) fn usable_settings(text: &str, is_usable: impl Fn(&str) -> bool) -> S
             }
             work += trial.len();
             if is_usable(&trial) {
-                (kept, start) = (trial, start + index);
+                kept = trial;
+                start += index;
                 break;
             }
             // A line that opens nothing is the whole setting.

@@ -22,12 +22,13 @@ impl Signal for Override {
             return Reading::abstain(format!("${name} may have come from another terminal"));
         }
         // A mistyped override must never fall through to a guess.
-        let (band, reason) = match path.is_absolute() && path.is_dir() {
-            true => (Confidence::High, format!("${name} names it")),
-            false => (
+        let (band, reason) = if path.is_absolute() && path.is_dir() {
+            (Confidence::High, format!("${name} names it"))
+        } else {
+            (
                 Confidence::None,
                 format!("${name} names {}, which is not a folder", request.show(&path)),
-            ),
+            )
         };
         Claim::new(path, band, reason)
             .pinned()

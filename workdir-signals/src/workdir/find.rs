@@ -46,16 +46,17 @@ impl Workdir {
             return here
                 .ok_or_else(|| FindError::NotInCheckout { known: paths_of(self.known(&context)) });
         };
-        let folder = Some(request.absolute(target))
-            .filter(|path| path.is_absolute())
-            .and_then(|path| platform::canonicalize(&path).ok());
+        let folder = request.absolute(target);
+        let folder = if folder.is_absolute() { platform::canonicalize(&folder).ok() } else { None };
         let checkout = folder.as_ref().and_then(|folder| self.locator.holding(folder, request));
         let root = checkout.map(|checkout| checkout.root().to_owned());
         let by_path = root.clone().or_else(|| folder.clone().filter(|folder| folder.is_dir()));
 
         // A bare word is a name first: inside `api`, `web` means the repo and not `api/web/`.
         let is_bare = target.file_name() == Some(target.as_os_str()) && target != Path::new("~");
-        if let Some(path) = by_path.filter(|_| !is_bare || root == folder) {
+        if let Some(path) = by_path
+            && (!is_bare || root == folder)
+        {
             return Ok(path);
         }
         let known = self.known(&context);

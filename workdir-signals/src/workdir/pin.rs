@@ -17,19 +17,19 @@ impl Workdir {
         }
         self.sessions.bind(&context, &repo)?;
         let mut warnings = self.config.warnings().to_vec();
-        warnings.extend(match self.locator.holding(&repo, request) {
-            Some(checkout) => checkout
-                .is_healthy()
-                .then(|| self.sessions.remember(&context, &[checkout]))
-                .flatten(),
+        match self.locator.holding(&repo, request) {
+            Some(checkout) if checkout.is_healthy() => {
+                warnings.extend(self.sessions.remember(&context, &[checkout]))
+            }
+            Some(_) => {}
             None => {
                 let (repo, command) = (request.show(&repo), self.app.command());
                 let message = format!(
                     "{repo} is not in a checkout; run `{command} unbind` if you did not mean it"
                 );
-                Some(Warning::new(Warning::NOT_A_CHECKOUT, message))
+                warnings.push(Warning::new(Warning::NOT_A_CHECKOUT, message));
             }
-        });
+        }
         Ok(warnings)
     }
 

@@ -15,10 +15,10 @@ impl Workdir {
         let answer = self.resolve_in(&context);
         let answer = answer.with_warnings(self.hold_pin(&context));
         // At the top of a meta-repo the session is still working in the child that answered.
-        let here = self.visited(&context).filter(|_| {
-            answer.source() != Source::STICKY && self.sessions.is_at_own_folder(&context)
-        });
-        let Some(here) = here else { return answer };
+        let Some(here) = self.visited(&context) else { return answer };
+        if answer.source() == Source::STICKY || !self.sessions.is_at_own_folder(&context) {
+            return answer;
+        }
         let warnings =
             self.record_visits(&context, &[here]).unwrap_or_else(|error| error.to_warning());
         answer.with_warnings(warnings).with_working_set(context.working_set())

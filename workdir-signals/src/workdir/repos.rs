@@ -124,10 +124,11 @@ fn with_worktrees(
     mains.dedup();
     for main in mains {
         // A bare repository has no `.git`, and is nothing to work in.
-        let own = (!times.contains_key(&main)
-            && [".git", ".jj"].iter().any(|name| main.join(name).exists()))
-        .then(|| main.clone());
-        for path in worktrees_of(&main).into_iter().chain(own) {
+        if !times.contains_key(&main) && [".git", ".jj"].iter().any(|name| main.join(name).exists())
+        {
+            times.insert(main.clone(), None);
+        }
+        for path in worktrees_of(&main) {
             times.entry(path).or_default();
         }
     }

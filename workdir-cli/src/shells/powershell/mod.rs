@@ -25,12 +25,12 @@ pub(super) const PROFILE: Profile = Profile {
 };
 
 fn start_up(request: &Request) -> Option<PathBuf> {
-    let folder = match cfg!(windows) {
-        true if on_path("pwsh", request).next().is_some() => {
-            request.home()?.join("Documents").join("PowerShell")
-        }
-        true => request.home()?.join("Documents").join("WindowsPowerShell"),
-        false => config_folder(request, ".config")?.join("powershell"),
+    let folder = if !cfg!(windows) {
+        config_folder(request, ".config")?.join("powershell")
+    } else if on_path("pwsh", request).next().is_some() {
+        request.home()?.join("Documents").join("PowerShell")
+    } else {
+        request.home()?.join("Documents").join("WindowsPowerShell")
     };
     Some(folder.join("Microsoft.PowerShell_profile.ps1"))
 }

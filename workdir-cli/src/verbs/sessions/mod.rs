@@ -72,10 +72,13 @@ pub(super) fn run(workdir: &Workdir, request: &Request, args: &Sessions) -> Outc
 
 fn scan(workdir: &Workdir, request: &Request, args: &Sessions) -> Result<CwdSessions, Failure> {
     let mut query = Query::default();
-    (query.from, query.since, query.titles) = (args.from.clone(), args.since, args.titles);
+    query.from = args.from.clone();
+    query.since = args.since;
+    query.titles = args.titles;
     // A progress-bar crate would link the maths library, which every call would then load.
-    let (started, is_watched, shown) =
-        (Instant::now(), io::stderr().is_terminal(), AtomicU64::new(0));
+    let started = Instant::now();
+    let is_watched = io::stderr().is_terminal();
+    let shown = AtomicU64::new(0);
     let progress = |done: u64, total: u64| {
         let percent = done.saturating_mul(100) / total.max(1);
         if is_watched

@@ -123,8 +123,10 @@ fn place(row: &Row) -> String {
     } else {
         worktrees.join(", ")
     };
-    printable(&row.branch.iter().fold(place, |place, branch| format!("{place} on {branch}")))
-        .into_owned()
+    match &row.branch {
+        Some(branch) => printable(&format!("{place} on {branch}")).into_owned(),
+        None => printable(&place).into_owned(),
+    }
 }
 
 fn title(row: &Row) -> String {
@@ -164,13 +166,12 @@ fn session(row: &Row) -> String {
 
 /// Pads to `width` columns, or keeps the end, which is the telling part of a path.
 pub(super) fn fit(text: &str, width: usize) -> String {
-    let mut tails = text.char_indices().rev().map(|(start, _)| &text[start..]).take(4 * width);
-    let cut = || {
-        format!(
-            "…{}",
-            tails.by_ref().take_while(|tail| tail.width() < width).last().unwrap_or_default()
-        )
+    let text = if text.width() > width {
+        let tails = text.char_indices().rev().map(|(start, _)| &text[start..]).take(4 * width);
+        let tail = tails.take_while(|tail| tail.width() < width).last().unwrap_or_default();
+        format!("…{tail}")
+    } else {
+        text.to_owned()
     };
-    let text = (text.width() > width).then(cut).unwrap_or_else(|| text.to_owned());
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
