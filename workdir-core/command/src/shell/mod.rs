@@ -21,7 +21,6 @@ mod disk;
 mod here_documents;
 mod interpreter;
 mod list;
-mod literal;
 mod parser;
 mod pending;
 mod state;
@@ -42,7 +41,6 @@ use crate::{Invocation, Word};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Script {
     invocations: Vec<Invocation>,
-    final_folder: Option<Arc<Path>>,
     folder_after_success: Option<Arc<Path>>,
 }
 
@@ -50,11 +48,6 @@ impl Script {
     /// The calls, in order, builtins such as `cd` among them.
     pub fn invocations(&self) -> &[Invocation] {
         &self.invocations
-    }
-
-    /// The folder that the shell would be left in, if that is known.
-    pub fn final_folder(&self) -> Option<&Path> {
-        self.final_folder.as_deref()
     }
 
     /// The folder that the shell would be left in if the text succeeds, if that is known.

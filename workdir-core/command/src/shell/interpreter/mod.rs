@@ -11,7 +11,6 @@ use workdir_core::{Request, text};
 
 use super::disk::Disk;
 use super::list::List;
-use super::literal::{self, Piece};
 use super::parser::{self, Budget};
 use super::pending::Pending;
 use super::state::{Branches, Shell};
@@ -66,33 +65,14 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn finish(self) -> Script {
         let folder_after_success = self.after_success.and_then(|shell| shell.folder);
-        Script {
-            invocations: self.invocations,
-            final_folder: self.shell.folder,
-            folder_after_success,
-        }
+        Script { invocations: self.invocations, folder_after_success }
     }
 
     pub(super) fn run_text(&mut self, text: &[u8]) -> Result<(), ReadError> {
         let text = text::without_bom(text);
         self.descend()?;
-        let (mut pending, mut list) = (Pending::default(), self.new_list());
-        match literal::split(text) {
-            Some(pieces) => {
-                for piece in pieces {
-                    match piece {
-                        Piece::Word(word) => pending.push(word),
-                        Piece::Redirect(redirect) => pending.awaiting = Some(redirect),
-                        Piece::End(operator) => self.end(&mut pending, &mut list, operator)?,
-                    }
-                }
-                self.end(&mut pending, &mut list, Operator::Sequence)?;
-            }
-            None => {
-                let tree = parser::parse(text, &self.parser_budget)?;
-                list = self.run_node(tree.root_node(), text)?;
-            }
-        }
+        let tree = parser::parse(text, &self.parser_budget)?;
+        let list = self.run_node(tree.root_node(), text)?;
         self.after_success = list.last.map(|last| last.success);
         self.depth -= 1;
         Ok(())
