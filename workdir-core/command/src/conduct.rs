@@ -1,7 +1,4 @@
 //! The most that one call may do to files, whether or not its paths can be worked out.
-//! Lists are separated by spaces.
-
-use workdir_core::text::lists;
 
 use crate::programs::{Program, Writes};
 use crate::{
@@ -23,41 +20,62 @@ pub enum Conduct {
     Unreadable,
 }
 
-const READERS: &str = "echo printf cd pushd popd dirs pwd export unset set read type which true \
-                       false : exit sleep date whoami id uname printenv tr seq basename dirname \
-                       test [ [[ cat less more nl wc stat file diff cmp uniq bat realpath \
-                       readlink head tail cut sort jq yq grep egrep fgrep rg ag ack fd find ls \
-                       du eza tree";
+const READERS: &[&str] = &[
+    "echo", "printf", "cd", "pushd", "popd", "dirs", "pwd", "export", "unset", "set", "read",
+    "type", "which", "true", "false", ":", "exit", "sleep", "date", "whoami", "id", "uname",
+    "printenv", "tr", "seq", "basename", "dirname", "test", "[", "[[", "cat", "less", "more", "nl",
+    "wc", "stat", "file", "diff", "cmp", "uniq", "bat", "realpath", "readlink", "head", "tail",
+    "cut", "sort", "jq", "yq", "grep", "egrep", "fgrep", "rg", "ag", "ack", "fd", "find", "ls",
+    "du", "eza", "tree",
+];
 /// Writers besides those whose operands the table of programs describes.
-const WRITERS: &str = "chmod chown chgrp patch unzip zip gzip gunzip bzip2 bunzip2 xz unxz zstd \
-                       7z cpio shred split rename sponge scp wget trash trash-put rimraf del \
-                       del-cli";
+#[rustfmt::skip]
+const WRITERS: &[&str] = &[
+    "chmod", "chown", "chgrp", "patch", "unzip", "zip", "gzip", "gunzip", "bzip2", "bunzip2", "xz",
+    "unxz", "zstd", "7z", "cpio", "shred", "split", "rename", "sponge", "scp", "wget", "trash",
+    "trash-put", "rimraf", "del", "del-cli",
+];
 /// Programs that write when given one of these options.
-const WRITE_WITH: &[(&str, &str)] = &[
-    ("find", "-delete -exec -execdir -ok -okdir -fprint -fprint0 -fprintf -fls"),
-    ("fd", "-x --exec -X --exec-batch"),
-    ("yq awk gawk", "-i --inplace --in-place"),
-    ("ruby clang-format autopep8 yapf", "-i --in-place"),
-    ("prettier gofmt goimports gofumpt shfmt biome", "-w --write --fix --apply"),
-    ("eslint stylelint ruff golangci-lint oxlint", "--fix"),
-    ("rubocop", "-a -A --autocorrect --autocorrect-all"),
-    ("curl", "-O --remote-name"),
-    ("tree", "-o"),
+const WRITE_WITH: &[(&[&str], &[&str])] = &[
+    (
+        &["find"],
+        &[
+            "-delete", "-exec", "-execdir", "-ok", "-okdir", "-fprint", "-fprint0", "-fprintf",
+            "-fls",
+        ],
+    ),
+    (&["fd"], &["-x", "--exec", "-X", "--exec-batch"]),
+    (&["yq", "awk", "gawk"], &["-i", "--inplace", "--in-place"]),
+    (&["ruby", "clang-format", "autopep8", "yapf"], &["-i", "--in-place"]),
+    (
+        &["prettier", "gofmt", "goimports", "gofumpt", "shfmt", "biome"],
+        &["-w", "--write", "--fix", "--apply"],
+    ),
+    (&["eslint", "stylelint", "ruff", "golangci-lint", "oxlint"], &["--fix"]),
+    (&["rubocop"], &["-a", "-A", "--autocorrect", "--autocorrect-all"]),
+    (&["curl"], &["-O", "--remote-name"]),
+    (&["tree"], &["-o"]),
 ];
 /// Formatters that write unless they are told only to check.
-const FORMATTERS: &str = "black isort rustfmt stylua";
-const ONLY_CHECKS: &str = "--check --check-only --diff";
+const FORMATTERS: &[&str] = &["black", "isort", "rustfmt", "stylua"];
+const ONLY_CHECKS: &[&str] = &["--check", "--check-only", "--diff"];
 
 /// Programs that start another, with the subcommands under which they do, if they need one.
-const STARTERS: &[(&str, &str)] = &[
-    ("npx pnpx bunx uvx busybox parallel watch xargs env sudo doas", ""),
-    ("npm pnpm yarn bun bundle composer", "exec x dlx node"),
-    ("uv poetry pipenv pdm hatch pipx", "run"),
+const STARTERS: &[(&[&str], &[&str])] = &[
+    (
+        &[
+            "npx", "pnpx", "bunx", "uvx", "busybox", "parallel", "watch", "xargs", "env", "sudo",
+            "doas",
+        ],
+        &[],
+    ),
+    (&["npm", "pnpm", "yarn", "bun", "bundle", "composer"], &["exec", "x", "dlx", "node"]),
+    (&["uv", "poetry", "pipenv", "pdm", "hatch", "pipx"], &["run"]),
 ];
 /// These take an installed tool's name where a subcommand or a script would stand.
-const FIND_TOOLS: &str = "pnpm yarn bun python python3";
+const FIND_TOOLS: &[&str] = &["pnpm", "yarn", "bun", "python", "python3"];
 /// Their own subcommands that share a name with a writer.
-const OWN_SUBCOMMANDS: &str = "install rm ln unlink patch";
+const OWN_SUBCOMMANDS: &[&str] = &["install", "rm", "ln", "unlink", "patch"];
 /// Bounds the work on programs that start programs.
 const MAX_DEPTH: usize = 4;
 const MAX_STARTED: usize = 8;
@@ -92,9 +110,10 @@ impl Invocation {
         let writes = match &vcs {
             Some(vcs) => {
                 vcs.discards
-                    || lists("rm mv apply", subcommand(vcs)) && vcs.change != Change::Nothing
+                    || ["rm", "mv", "apply"].contains(&subcommand(vcs))
+                        && vcs.change != Change::Nothing
                     || deletes_refs(vcs, &split)
-                    || split.has("--output")
+                    || split.has(&["--output"])
             }
             None => writes_files(name, program, &split),
         };
@@ -103,8 +122,8 @@ impl Invocation {
         }
         let reads = match &vcs {
             Some(vcs) => only_looks(vcs, &split),
-            None if lists("sed gsed", name) => sed_only_prints(&split),
-            None => lists(READERS, name) && !split.has("--pre"),
+            None if ["sed", "gsed"].contains(&name) => sed_only_prints(&split),
+            None => READERS.contains(&name) && !split.has(&["--pre"]),
         };
         // `./ls` is somebody's script.
         let is_installed = self.words.first().and_then(Word::as_str).is_some_and(|word| {
@@ -121,22 +140,25 @@ impl Invocation {
                 starts.into_iter().map(|words| self.starting(words).conduct_at(depth + 1));
             conducts.max().unwrap_or(Conduct::Reads)
         };
-        if lists("find fd", program) {
-            let after = (1..arguments.len())
-                .filter(|&at| is_one_of(&arguments[at - 1], "-exec -execdir -x -X --exec"));
+        if ["find", "fd"].contains(&program) {
+            let after = (1..arguments.len()).filter(|&at| {
+                is_one_of(&arguments[at - 1], &["-exec", "-execdir", "-x", "-X", "--exec"])
+            });
             return gravest(after.take(MAX_STARTED).map(|at| &arguments[at..]).collect());
         }
         if let Some(words) = started_words(program, arguments) {
             let mut options = words.iter().take_while(|word| is_option(word));
             let first = first_operands(words);
             let is_line = |words: &&[Word]| words[0].bytes().contains(&b' ');
-            if options.any(|word| is_one_of(word, "-c --call -S")) || first.iter().any(is_line) {
+            if options.any(|word| is_one_of(word, &["-c", "--call", "-S"]))
+                || first.iter().any(is_line)
+            {
                 return Conduct::Unreadable;
             }
             return gravest(first).max(Conduct::Delegates);
         }
-        if lists(FIND_TOOLS, program) {
-            let mut first = first_operands(after(arguments, "run").unwrap_or(arguments));
+        if FIND_TOOLS.contains(&program) {
+            let mut first = first_operands(after(arguments, &["run"]).unwrap_or(arguments));
             first.retain(|words| {
                 words[0].as_str().is_some() && !is_one_of(&words[0], OWN_SUBCOMMANDS)
             });
@@ -183,20 +205,27 @@ fn writes_files(name: &str, program: &Program, split: &Split<'_>) -> bool {
         _ => true,
     };
     let by_words = match name {
-        "tar" | "gtar" | "bsdtar" => !split.has("-t --list") && !lists("tf tvf tzf", first),
-        "dd" => split.operands.iter().any(|word| word.bytes().starts_with(b"of=")),
-        "sed" | "gsed" => {
-            split.operands.iter().copied().chain(split.values("-e --expression")).any(has_sed_write)
+        "tar" | "gtar" | "bsdtar" => {
+            !split.has(&["-t", "--list"]) && !["tf", "tvf", "tzf"].contains(&first)
         }
+        "dd" => split.operands.iter().any(|word| word.bytes().starts_with(b"of=")),
+        "sed" | "gsed" => split
+            .operands
+            .iter()
+            .copied()
+            .chain(split.values(&["-e", "--expression"]))
+            .any(has_sed_write),
         "uniq" => split.operands.len() > 1,
-        "ruff" | "terraform" | "dprint" => lists("format fmt", first) && !split.has(ONLY_CHECKS),
-        _ => lists(FORMATTERS, name) && !split.has(ONLY_CHECKS),
+        "ruff" | "terraform" | "dprint" => {
+            ["format", "fmt"].contains(&first) && !split.has(ONLY_CHECKS)
+        }
+        _ => FORMATTERS.contains(&name) && !split.has(ONLY_CHECKS),
     };
     by_table
         || by_words
-        || lists(WRITERS, name)
-        || split.values(program.output).any(|file| !is_one_of(file, "- /dev/null"))
-        || WRITE_WITH.iter().any(|(names, options)| lists(names, name) && split.has(options))
+        || WRITERS.contains(&name)
+        || split.values(program.output).any(|file| !is_one_of(file, &["-", "/dev/null"]))
+        || WRITE_WITH.iter().any(|(names, options)| names.contains(&name) && split.has(options))
 }
 
 /// Whether a sed script may have the `w` command or flag, which names a file after a space.
@@ -208,8 +237,8 @@ fn has_sed_write(script: &Word) -> bool {
 fn deletes_refs(vcs: &VcsCall, split: &Split<'_>) -> bool {
     let has_word = |list| split.operands.iter().any(|word| is_one_of(word, list));
     match subcommand(vcs) {
-        "branch" => split.has("-D -M -f --force"),
-        "stash" => has_word("drop clear"),
+        "branch" => split.has(&["-D", "-M", "-f", "--force"]),
+        "stash" => has_word(&["drop", "clear"]),
         _ => false,
     }
 }
@@ -220,31 +249,31 @@ fn subcommand(vcs: &VcsCall) -> &str {
 
 /// Some calls leave the checkout alone and still change something else, as `gh issue close` does.
 fn only_looks(vcs: &VcsCall, split: &Split<'_>) -> bool {
-    let changes_more = lists("issue api auth", subcommand(vcs))
+    let changes_more = ["issue", "api", "auth"].contains(&subcommand(vcs))
         || matches!(&*vcs.name, "gh pr create" | "gh pr merge")
-        || (vcs.name == "git config" && split.has("-f --file"));
+        || (vcs.name == "git config" && split.has(&["-f", "--file"]));
     vcs.change == Change::Nothing && !changes_more
 }
 
 /// A script with none of these letters has no command that writes a file or starts a program.
 fn sed_only_prints(split: &Split<'_>) -> bool {
     let is_harmless = |script: &str| !script.contains(['w', 'W', 'e']);
-    !split.has("-e --expression -f --file")
+    !split.has(&["-e", "--expression", "-f", "--file"])
         && split.operands.first().and_then(|word| word.as_str()).is_some_and(is_harmless)
 }
 
 /// The words that `program` hands to another, after any options of its own.
 fn started_words<'a>(program: &str, arguments: &'a [Word]) -> Option<&'a [Word]> {
-    let (_, subcommands) = STARTERS.iter().find(|(names, _)| lists(names, program))?;
+    let (_, subcommands) = STARTERS.iter().find(|(names, _)| names.contains(&program))?;
     if subcommands.is_empty() {
         return Some(arguments);
     }
-    let arguments = after(arguments, "tool").unwrap_or(arguments);
+    let arguments = after(arguments, &["tool"]).unwrap_or(arguments);
     after(arguments, subcommands)
 }
 
 /// The words after the subcommand, if it is one of these.
-fn after<'a>(words: &'a [Word], subcommands: &str) -> Option<&'a [Word]> {
+fn after<'a>(words: &'a [Word], subcommands: &[&str]) -> Option<&'a [Word]> {
     let mut first = first_operands(words).into_iter();
     first.find(|words| is_one_of(&words[0], subcommands)).map(|words| &words[1..])
 }
@@ -271,8 +300,8 @@ fn is_option(word: &Word) -> bool {
     word.bytes().starts_with(b"-")
 }
 
-fn is_one_of(word: &Word, list: &str) -> bool {
-    word.as_str().is_some_and(|text| lists(list, text))
+fn is_one_of(word: &Word, list: &[&str]) -> bool {
+    word.as_str().is_some_and(|text| list.contains(&text))
 }
 
 #[cfg(test)]

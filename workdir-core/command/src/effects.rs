@@ -43,10 +43,13 @@ impl Invocation {
             _ if split.has(program.recursive) => Role::Search,
             role => role,
         };
-        let only_informs = split.operands.is_empty() && split.has("--version --help -v -V");
+        let only_prints_help =
+            split.operands.is_empty() && split.has(&["--version", "--help", "-v", "-V"]);
         let runs_anything = match &vcs {
             Some(vcs) => matches!(vcs.change, Change::Files | Change::Unknown),
-            None => matches!(role, Role::Project | Role::Remote | Role::Unknown) && !only_informs,
+            None => {
+                matches!(role, Role::Project | Role::Remote | Role::Unknown) && !only_prints_help
+            }
         };
         let mut effects = Effects {
             role,

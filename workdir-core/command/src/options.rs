@@ -1,7 +1,5 @@
 //! The one scanner that tells a program's options from its operands.
 
-use workdir_core::text::lists;
-
 use crate::Word;
 
 /// No real cluster has more letters, and the bound keeps a hostile word cheap.
@@ -118,13 +116,13 @@ pub struct Split<'a> {
 
 impl Split<'_> {
     /// Whether one of the listed options was given.
-    pub fn has(&self, names: &str) -> bool {
-        self.options.iter().any(|(name, _)| lists(names, name))
+    pub fn has(&self, names: &[&str]) -> bool {
+        self.options.iter().any(|(name, _)| names.contains(&name.as_str()))
     }
 
     /// The values that the listed options were given.
-    pub fn values(&self, names: &str) -> impl Iterator<Item = &Word> {
-        let given = self.options.iter().filter(move |(name, _)| lists(names, name));
+    pub fn values(&self, names: &[&str]) -> impl Iterator<Item = &Word> {
+        let given = self.options.iter().filter(move |(name, _)| names.contains(&name.as_str()));
         given.filter_map(|(_, value)| value.as_ref())
     }
 }

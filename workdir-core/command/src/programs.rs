@@ -1,6 +1,4 @@
-//! What well-known programs do with their words. Lists are separated by spaces.
-
-use workdir_core::text::lists;
+//! What well-known programs do with their words.
 
 /// What a program's operands are, and whether it works on its folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,151 +27,210 @@ pub(super) enum Writes {
     /// It deletes them all.
     Removes,
     /// It copies to the last, or to the value of one of these options.
-    Copies(&'static str),
+    Copies(&'static [&'static str]),
     /// As a copy, and it deletes the others.
-    Moves(&'static str),
+    Moves(&'static [&'static str]),
     /// It rewrites them all when given one of these options.
-    InPlace(&'static str),
+    InPlace(&'static [&'static str]),
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Program {
-    names: &'static str,
+    names: &'static [&'static str],
     pub(super) role: Role,
     pub(super) writes: Writes,
     /// Options that take a value, besides those in the other lists.
-    valued: &'static str,
+    value_options: &'static [&'static str],
     /// Options whose value is the folder to work in.
-    pub(super) chdir: &'static str,
+    pub(super) chdir: &'static [&'static str],
     /// Options whose value is a file to write.
-    pub(super) output: &'static str,
+    pub(super) output: &'static [&'static str],
     /// The first operand is a pattern or a script, unless one of these options gives it.
-    pub(super) pattern: Option<&'static str>,
+    pub(super) pattern: Option<&'static [&'static str]>,
     /// Options that make it search its folder.
-    pub(super) recursive: &'static str,
+    pub(super) recursive: &'static [&'static str],
     /// Options that make it run other programs.
-    pub(super) runs: &'static str,
+    pub(super) runs: &'static [&'static str],
     pub(super) clusters: bool,
 }
 
 const UNKNOWN: Program = Program {
-    names: "",
+    names: &[],
     role: Role::Unknown,
     writes: Writes::None,
-    valued: "",
-    chdir: "",
-    output: "",
+    value_options: &[],
+    chdir: &[],
+    output: &[],
     pattern: None,
-    recursive: "",
-    runs: "",
+    recursive: &[],
+    runs: &[],
     clusters: true,
 };
 const FILES: Program = Program { role: Role::Files, ..UNKNOWN };
 const SEARCH: Program = Program { role: Role::Search, ..UNKNOWN };
 const PROJECT: Program = Program { role: Role::Project, clusters: false, ..UNKNOWN };
-const TARGET: &str = "-t --target-directory";
+const TARGET: &[&str] = &["-t", "--target-directory"];
 
+#[rustfmt::skip]
 const PROGRAMS: &[Program] = &[
     Program {
-        names: "echo printf cd pushd popd dirs pwd export unset declare typeset local readonly \
-                read set shopt trap alias type which command hash true false : exit return break \
-                continue sleep wait date whoami id uname hostname env printenv clear ps pgrep \
-                pkill kill lsof tr seq basename dirname nvm workdir }",
+        names: &[
+            "echo", "printf", "cd", "pushd", "popd", "dirs", "pwd", "export", "unset", "declare",
+            "typeset", "local", "readonly", "read", "set", "shopt", "trap", "alias", "type",
+            "which", "command", "hash", "true", "false", ":", "exit", "return", "break",
+            "continue", "sleep", "wait", "date", "whoami", "id", "uname", "hostname", "env",
+            "printenv", "clear", "ps", "pgrep", "pkill", "kill", "lsof", "tr", "seq", "basename",
+            "dirname", "nvm", "workdir", "}",
+        ],
         role: Role::Text,
         ..UNKNOWN
     },
-    Program { names: "ssh docker podman kubectl", role: Role::Remote, ..UNKNOWN },
-    Program { names: "test [ [[", role: Role::Test, ..UNKNOWN },
+    Program { names: &["ssh", "docker", "podman", "kubectl"], role: Role::Remote, ..UNKNOWN },
+    Program { names: &["test", "[", "[["], role: Role::Test, ..UNKNOWN },
     Program {
-        names: "cat less more nl wc stat file diff cmp uniq bat chmod realpath readlink source .",
+        names: &[
+            "cat", "less", "more", "nl", "wc", "stat", "file", "diff", "cmp", "uniq", "bat",
+            "chmod", "realpath", "readlink", "source", ".",
+        ],
         ..FILES
     },
-    Program { names: "head tail cut", valued: "-n -c -d", ..FILES },
-    Program { names: "sort", valued: "-k -t", output: "-o --output", ..FILES },
-    Program { names: "tee", writes: Writes::All, ..FILES },
-    Program { names: "mkdir", writes: Writes::All, valued: "-m --mode", ..FILES },
+    Program { names: &["head", "tail", "cut"], value_options: &["-n", "-c", "-d"], ..FILES },
     Program {
-        names: "touch truncate",
+        names: &["sort"],
+        value_options: &["-k", "-t"],
+        output: &["-o", "--output"],
+        ..FILES
+    },
+    Program { names: &["tee"], writes: Writes::All, ..FILES },
+    Program { names: &["mkdir"], writes: Writes::All, value_options: &["-m", "--mode"], ..FILES },
+    Program {
+        names: &["touch", "truncate"],
         writes: Writes::All,
-        valued: "-r --reference -d --date -t -s --size",
+        value_options: &["-r", "--reference", "-d", "--date", "-t", "-s", "--size"],
         ..FILES
     },
-    Program { names: "rm rmdir unlink", writes: Writes::Removes, ..FILES },
-    Program { names: "cp ln", writes: Writes::Copies(TARGET), valued: "-S --suffix", ..FILES },
-    Program { names: "install", writes: Writes::Copies(TARGET), valued: "-m -o -g", ..FILES },
+    Program { names: &["rm", "rmdir", "unlink"], writes: Writes::Removes, ..FILES },
     Program {
-        names: "rsync",
-        writes: Writes::Copies(""),
-        valued: "-e --rsh -f --filter --exclude --include --exclude-from --files-from",
-        ..FILES
-    },
-    Program { names: "mv", writes: Writes::Moves(TARGET), valued: "-S --suffix", ..FILES },
-    Program {
-        names: "sed gsed",
-        writes: Writes::InPlace("-i --in-place"),
-        pattern: Some("-e --expression -f --file"),
-        ..FILES
-    },
-    Program { names: "perl", writes: Writes::InPlace("-i"), pattern: Some("-e -E"), ..UNKNOWN },
-    Program { names: "awk gawk", valued: "-F -v", pattern: Some("-f"), ..FILES },
-    Program { names: "jq yq", pattern: Some("-f --from-file"), ..FILES },
-    Program {
-        names: "grep egrep fgrep",
-        valued: "-A -B -C -m --include --exclude --exclude-dir",
-        pattern: Some("-e --regexp -f --file"),
-        recursive: "-r -R --recursive",
+        names: &["cp", "ln"],
+        writes: Writes::Copies(TARGET),
+        value_options: &["-S", "--suffix"],
         ..FILES
     },
     Program {
-        names: "rg ag ack",
-        valued: "-A -B -C -m -g --glob --iglob -t --type -T -r --replace --max-depth",
-        pattern: Some("-e --regexp -f --file"),
+        names: &["install"],
+        writes: Writes::Copies(TARGET),
+        value_options: &["-m", "-o", "-g"],
+        ..FILES
+    },
+    Program {
+        names: &["rsync"],
+        writes: Writes::Copies(&[]),
+        value_options: &[
+            "-e", "--rsh", "-f", "--filter", "--exclude", "--include", "--exclude-from",
+            "--files-from",
+        ],
+        ..FILES
+    },
+    Program {
+        names: &["mv"],
+        writes: Writes::Moves(TARGET),
+        value_options: &["-S", "--suffix"],
+        ..FILES
+    },
+    Program {
+        names: &["sed", "gsed"],
+        writes: Writes::InPlace(&["-i", "--in-place"]),
+        pattern: Some(&["-e", "--expression", "-f", "--file"]),
+        ..FILES
+    },
+    Program {
+        names: &["perl"],
+        writes: Writes::InPlace(&["-i"]),
+        pattern: Some(&["-e", "-E"]),
+        ..UNKNOWN
+    },
+    Program {
+        names: &["awk", "gawk"],
+        value_options: &["-F", "-v"],
+        pattern: Some(&["-f"]),
+        ..FILES
+    },
+    Program { names: &["jq", "yq"], pattern: Some(&["-f", "--from-file"]), ..FILES },
+    Program {
+        names: &["grep", "egrep", "fgrep"],
+        value_options: &["-A", "-B", "-C", "-m", "--include", "--exclude", "--exclude-dir"],
+        pattern: Some(&["-e", "--regexp", "-f", "--file"]),
+        recursive: &["-r", "-R", "--recursive"],
+        ..FILES
+    },
+    Program {
+        names: &["rg", "ag", "ack"],
+        value_options: &[
+            "-A", "-B", "-C", "-m", "-g", "--glob", "--iglob", "-t", "--type", "-T", "-r",
+            "--replace", "--max-depth",
+        ],
+        pattern: Some(&["-e", "--regexp", "-f", "--file"]),
         ..SEARCH
     },
     Program {
-        names: "fd",
-        valued: "-e --extension -t --type -d --max-depth -E --exclude",
-        pattern: Some(""),
-        runs: "-x --exec -X --exec-batch",
+        names: &["fd"],
+        value_options: &[
+            "-e", "--extension", "-t", "--type", "-d", "--max-depth", "-E", "--exclude",
+        ],
+        pattern: Some(&[]),
+        runs: &["-x", "--exec", "-X", "--exec-batch"],
         ..SEARCH
     },
     Program {
-        names: "find",
-        valued: "-name -iname -path -ipath -regex -type -maxdepth -mindepth -mtime -mmin -size",
-        runs: "-exec -execdir",
+        names: &["find"],
+        value_options: &[
+            "-name", "-iname", "-path", "-ipath", "-regex", "-type", "-maxdepth", "-mindepth",
+            "-mtime", "-mmin", "-size",
+        ],
+        runs: &["-exec", "-execdir"],
         clusters: false,
         ..SEARCH
     },
-    Program { names: "ls du eza", ..SEARCH },
-    Program { names: "tree", valued: "-L -I -P", ..SEARCH },
-    Program { names: "tar gtar bsdtar", chdir: "-C --directory", ..UNKNOWN },
-    Program { names: "curl", output: "-o --output", valued: "-H -d -X -u", ..UNKNOWN },
-    Program { names: "wget", output: "-O --output-document", ..UNKNOWN },
+    Program { names: &["ls", "du", "eza"], ..SEARCH },
+    Program { names: &["tree"], value_options: &["-L", "-I", "-P"], ..SEARCH },
+    Program { names: &["tar", "gtar", "bsdtar"], chdir: &["-C", "--directory"], ..UNKNOWN },
     Program {
-        names: "git gh glab jj hg sl make cmake ctest ninja meson bazel just task mise cargo rustc \
-                go gofmt golangci-lint npm npx pnpm yarn bun bunx deno node tsc eslint prettier \
-                vite vitest jest turbo nx uv pip pip3 poetry python python3 pytest ruff mypy tox \
-                dotnet mvn mvnw gradle gradlew sbt bundle rake rails rspec ruby composer php mix \
-                swift xcodebuild dart flutter zig colcon catkin_make catkin cabal stack dune lein \
-                rebar3 scons buck2 pdm hatch pipenv nox terraform tofu pre-commit bash sh zsh",
-        valued: "-c -m --message",
-        chdir: "-C",
+        names: &["curl"],
+        output: &["-o", "--output"],
+        value_options: &["-H", "-d", "-X", "-u"],
+        ..UNKNOWN
+    },
+    Program { names: &["wget"], output: &["-O", "--output-document"], ..UNKNOWN },
+    Program {
+        names: &[
+            "git", "gh", "glab", "jj", "hg", "sl", "make", "cmake", "ctest", "ninja", "meson",
+            "bazel", "just", "task", "mise", "cargo", "rustc", "go", "gofmt", "golangci-lint",
+            "npm", "npx", "pnpm", "yarn", "bun", "bunx", "deno", "node", "tsc", "eslint",
+            "prettier", "vite", "vitest", "jest", "turbo", "nx", "uv", "pip", "pip3", "poetry",
+            "python", "python3", "pytest", "ruff", "mypy", "tox", "dotnet", "mvn", "mvnw", "gradle",
+            "gradlew", "sbt", "bundle", "rake", "rails", "rspec", "ruby", "composer", "php", "mix",
+            "swift", "xcodebuild", "dart", "flutter", "zig", "colcon", "catkin_make", "catkin",
+            "cabal", "stack", "dune", "lein", "rebar3", "scons", "buck2", "pdm", "hatch", "pipenv",
+            "nox", "terraform", "tofu", "pre-commit", "bash", "sh", "zsh",
+        ],
+        value_options: &["-c", "-m", "--message"],
+        chdir: &["-C"],
         ..PROJECT
     },
 ];
 
 impl Program {
     pub(super) fn named(name: &str) -> &'static Self {
-        PROGRAMS.iter().find(|program| lists(program.names, name)).unwrap_or(&UNKNOWN)
+        PROGRAMS.iter().find(|program| program.names.contains(&name)).unwrap_or(&UNKNOWN)
     }
 
     pub(super) fn takes_value(&self, option: &str) -> bool {
         let target = match self.writes {
             Writes::Copies(options) | Writes::Moves(options) => options,
-            _ => "",
+            _ => &[],
         };
-        [self.valued, self.chdir, self.output, self.pattern.unwrap_or_default(), target]
+        [self.value_options, self.chdir, self.output, self.pattern.unwrap_or_default(), target]
             .iter()
-            .any(|list| lists(list, option))
+            .any(|list| list.contains(&option))
     }
 }

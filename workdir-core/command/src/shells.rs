@@ -1,7 +1,5 @@
 //! Which programs are shells, and where a shell takes its commands from.
 
-use workdir_core::text::lists;
-
 use crate::{Argument, Scanner, Word};
 
 /// Where a shell takes its commands from.
@@ -15,72 +13,71 @@ pub enum ShellInput {
     File,
 }
 
-/// Lists are separated by spaces, and are in lower case where a shell disregards case.
+/// Options are listed in lower case where a shell disregards case.
 struct Shell {
-    names: &'static str,
+    names: &'static [&'static str],
     /// Whether bash's grammar can read its commands.
     is_posix: bool,
     /// Options that take a value.
-    valued: &'static str,
+    value_options: &'static [&'static str],
     /// Options that make it run the text that follows.
-    inline: &'static str,
+    inline: &'static [&'static str],
     /// Options that keep it reading its input even after it has run some text.
-    stays: &'static str,
+    stays: &'static [&'static str],
     /// Whether its options are whole words in any case, such as `-NoExit`.
     has_word_options: bool,
 }
 
 const POSIX: Shell = Shell {
-    names: "sh bash zsh dash ash ksh mksh",
+    names: &["sh", "bash", "zsh", "dash", "ash", "ksh", "mksh"],
     is_posix: true,
-    valued: "-o -O --rcfile --init-file",
-    inline: "-c",
-    stays: "-s",
+    value_options: &["-o", "-O", "--rcfile", "--init-file"],
+    inline: &["-c"],
+    stays: &["-s"],
     has_word_options: false,
 };
-const OTHER: Shell = Shell { is_posix: false, valued: "", stays: "", ..POSIX };
+const OTHER: Shell = Shell { is_posix: false, value_options: &[], stays: &[], ..POSIX };
 
 const SHELLS: &[Shell] = &[
     POSIX,
-    Shell { names: "tcsh csh elvish", ..OTHER },
+    Shell { names: &["tcsh", "csh", "elvish"], ..OTHER },
     Shell {
-        names: "fish",
-        valued: "-C --init-command -d --debug -f --features -o -p",
-        inline: "-c --command",
+        names: &["fish"],
+        value_options: &["-C", "--init-command", "-d", "--debug", "-f", "--features", "-o", "-p"],
+        inline: &["-c", "--command"],
         ..OTHER
     },
     Shell {
-        names: "nu",
-        valued: "-e --execute --config --env-config",
-        inline: "-c --commands",
+        names: &["nu"],
+        value_options: &["-e", "--execute", "--config", "--env-config"],
+        inline: &["-c", "--commands"],
         ..OTHER
     },
     Shell {
-        names: "pwsh powershell",
-        valued: "-executionpolicy -ep -workingdirectory -wd",
-        inline: "-c -command -encodedcommand -e",
-        stays: "-noexit",
+        names: &["pwsh", "powershell"],
+        value_options: &["-executionpolicy", "-ep", "-workingdirectory", "-wd"],
+        inline: &["-c", "-command", "-encodedcommand", "-e"],
+        stays: &["-noexit"],
         has_word_options: true,
         ..OTHER
     },
-    Shell { names: "cmd", stays: "/k", has_word_options: true, ..OTHER },
+    Shell { names: &["cmd"], stays: &["/k"], has_word_options: true, ..OTHER },
 ];
 
 /// Where the call takes its commands from, and whether they are in bash's syntax.
 /// Gives `None` if the program is no shell.
 pub fn shell_input(program: &str, arguments: &[Word]) -> Option<(ShellInput, bool)> {
-    let shell = SHELLS.iter().find(|shell| lists(shell.names, program))?;
-    let is_in = |list, option: &str| match shell.has_word_options {
-        true => lists(list, &option.to_ascii_lowercase()),
-        false => lists(list, option),
-    };
+    let shell = SHELLS.iter().find(|shell| shell.names.contains(&program))?;
+    let is_in = |list: &[&str], option: &str| {
+if shell.has_word_options { list.iter().any(|listed| listed.eq_ignore_ascii_case(option)) } else { list.contains(&option) }
+};
     // `+o NAME` turns off what `-o NAME` turns on.
     let as_option = |word: &Word| match word.as_str().and_then(|text| text.strip_prefix('+')) {
         Some(letters) => Word::known(format!("-{letters}")),
         None => word.clone(),
     };
     let words: Vec<_> = arguments.iter().map(as_option).collect();
-    let scanner = Scanner::new(&words, |option| is_in(shell.valued, option));
+    let scanner = Scanner::new(&words, |option| is_in(shell.value_options, option));
     let (mut is_inline, mut input) = (false, ShellInput::Stdin);
     for argument in scanner.with_clusters(!shell.has_word_options) {
         match argument {

@@ -1,9 +1,8 @@
-//! Which subcommands of git, jj and gh change something. Lists are separated by spaces, and
-//! subcommands by commas. One that is in no row, such as an alias, is [`Change::Unknown`].
+//! Which subcommands of git, jj and gh change something.
+//! One that is in no row, such as an alias, is [`Change::Unknown`].
 
 use std::path::{Path, PathBuf};
 
-use workdir_core::text::lists;
 use workdir_core::{Request, paths};
 
 use crate::effects::moved_by;
@@ -49,33 +48,34 @@ pub struct VcsCall {
 struct Tool {
     name: &'static str,
     /// Options whose value is the folder to work in.
-    chdir: &'static str,
+    chdir: &'static [&'static str],
     /// Other options that take a value before the subcommand.
-    valued: &'static str,
+    value_options: &'static [&'static str],
     /// Options that name the repository, each with its variable.
-    repository: &'static [(&'static str, &'static str)],
+    repository: &'static [(&'static [&'static str], &'static str)],
     rows: &'static [Row],
 }
 
 /// The first row that fits decides.
 #[derive(Clone, Copy)]
 struct Row {
-    subcommands: &'static str,
+    subcommands: &'static [&'static str],
     change: Change,
     /// The row fits only with one of these options, if there are any.
-    options: &'static str,
+    options: &'static [&'static str],
     /// The row fits only with at least this many operands.
     operands: usize,
     /// Which operand is the folder of a new checkout. Without it, the one before names it.
     creates: Option<usize>,
 }
 
-const fn row(subcommands: &'static str, change: Change) -> Row {
-    Row { subcommands, change, options: "", operands: 0, creates: None }
+#[rustfmt::skip]
+const fn row(subcommands: &'static [&'static str], change: Change) -> Row {
+    Row { subcommands, change, options: &[], operands: 0, creates: None }
 }
 
 impl Row {
-    const fn with(self, options: &'static str) -> Self {
+    const fn with(self, options: &'static [&'static str]) -> Self {
         Self { options, ..self }
     }
 
@@ -89,99 +89,260 @@ impl Row {
 }
 
 /// The subcommands' options that take a value, so that a message is not read as an option.
-const VALUED: &str = "--message --file --body --title --branch --depth --origin --format --sort \
-                      --contains --no-contains --merged --no-merged --points-at --author --repo -R";
-const ONLY_LOOKS: &str = "--help -h --dry-run";
-const TAKE_ONLY_PATHS: &str = "add rm mv restore commit status ls-files clean";
+const VALUE_OPTIONS: &[&str] = &[
+    "--message", "--file", "--body", "--title", "--branch", "--depth", "--origin", "--format",
+    "--sort", "--contains", "--no-contains", "--merged", "--no-merged", "--points-at", "--author",
+    "--repo", "-R",
+];
+const ONLY_LOOKS: &[&str] = &["--help", "-h", "--dry-run"];
+const TAKE_ONLY_PATHS: &[&str] =
+    &["add", "rm", "mv", "restore", "commit", "status", "ls-files", "clean"];
 
 const TOOLS: &[Tool] = {
     use Change::{Commit, Files, Nothing, Push, Repository, Unknown};
     &[
         Tool {
             name: "git",
-            chdir: "-C",
-            valued: "-c --namespace --config-env",
-            repository: &[("--git-dir", "GIT_DIR"), ("--work-tree", "GIT_WORK_TREE")],
+            chdir: &["-C"],
+            value_options: &["-c", "--namespace", "--config-env"],
+            repository: &[(&["--git-dir"], "GIT_DIR"), (&["--work-tree"], "GIT_WORK_TREE")],
             rows: &[
-                row("add, clean, rm, mv, push, prune, worktree prune, remote prune", Nothing)
-                    .with("-n"),
-                row("apply", Nothing).with("--check --stat --numstat --summary"),
-                row("rebase, am", Nothing).with("--show-current-patch"),
-                row("commit", Nothing).with("--short --porcelain"),
-                row("branch, tag", Repository).with(
-                    "-d -D --delete -m -M --move -c -C --copy -u --set-upstream-to \
-                     --unset-upstream",
-                ),
-                row("tag", Repository).with("-a -s -f"),
-                row("branch, tag", Nothing).with(
-                    "-l --list -a --all -r --remotes -v --verbose --verify -n --show-current \
-                     --contains --no-contains --merged --no-merged --points-at",
-                ),
-                row("branch, tag", Repository).with_operands(1),
-                row("config", Nothing).with(
-                    "--global --system -f --file -l --list --get --get-all --get-regexp \
-                     --get-urlmatch",
-                ),
-                row("config", Repository).with("--unset --unset-all --remove-section"),
-                row("config get, stash list, stash show, stash create", Nothing),
-                row("config, symbolic-ref", Repository).with_operands(2),
-                row("clone", Unknown).creating(1),
-                row("init", Unknown).creating(0),
-                row("worktree add", Files).creating(0),
-                row("commit", Commit),
-                row("push", Push),
                 row(
-                    "am, apply, checkout, checkout-index, cherry-pick, merge, mv, pull, rebase, \
-                     reset, restore, revert, stash, switch, bisect start, bisect good, bisect bad, \
-                     bisect reset, bisect run, submodule add, submodule update, submodule deinit, \
-                     sparse-checkout set, sparse-checkout add, sparse-checkout disable",
+                    &[
+                        "add",
+                        "clean",
+                        "rm",
+                        "mv",
+                        "push",
+                        "prune",
+                        "worktree prune",
+                        "remote prune",
+                    ],
+                    Nothing,
+                )
+                .with(&["-n"]),
+                row(&["apply"], Nothing).with(&["--check", "--stat", "--numstat", "--summary"]),
+                row(&["rebase", "am"], Nothing).with(&["--show-current-patch"]),
+                row(&["commit"], Nothing).with(&["--short", "--porcelain"]),
+                row(&["branch", "tag"], Repository).with(&[
+                    "-d",
+                    "-D",
+                    "--delete",
+                    "-m",
+                    "-M",
+                    "--move",
+                    "-c",
+                    "-C",
+                    "--copy",
+                    "-u",
+                    "--set-upstream-to",
+                    "--unset-upstream",
+                ]),
+                row(&["tag"], Repository).with(&["-a", "-s", "-f"]),
+                row(&["branch", "tag"], Nothing).with(&[
+                    "-l",
+                    "--list",
+                    "-a",
+                    "--all",
+                    "-r",
+                    "--remotes",
+                    "-v",
+                    "--verbose",
+                    "--verify",
+                    "-n",
+                    "--show-current",
+                    "--contains",
+                    "--no-contains",
+                    "--merged",
+                    "--no-merged",
+                    "--points-at",
+                ]),
+                row(&["branch", "tag"], Repository).with_operands(1),
+                row(&["config"], Nothing).with(&[
+                    "--global",
+                    "--system",
+                    "-f",
+                    "--file",
+                    "-l",
+                    "--list",
+                    "--get",
+                    "--get-all",
+                    "--get-regexp",
+                    "--get-urlmatch",
+                ]),
+                row(&["config"], Repository).with(&["--unset", "--unset-all", "--remove-section"]),
+                row(&["config get", "stash list", "stash show", "stash create"], Nothing),
+                row(&["config", "symbolic-ref"], Repository).with_operands(2),
+                row(&["clone"], Unknown).creating(1),
+                row(&["init"], Unknown).creating(0),
+                row(&["worktree add"], Files).creating(0),
+                row(&["commit"], Commit),
+                row(&["push"], Push),
+                row(
+                    &[
+                        "am",
+                        "apply",
+                        "checkout",
+                        "checkout-index",
+                        "cherry-pick",
+                        "merge",
+                        "mv",
+                        "pull",
+                        "rebase",
+                        "reset",
+                        "restore",
+                        "revert",
+                        "stash",
+                        "switch",
+                        "bisect start",
+                        "bisect good",
+                        "bisect bad",
+                        "bisect reset",
+                        "bisect run",
+                        "submodule add",
+                        "submodule update",
+                        "submodule deinit",
+                        "sparse-checkout set",
+                        "sparse-checkout add",
+                        "sparse-checkout disable",
+                    ],
                     Files,
                 ),
                 row(
-                    "add, rm, clean, gc, prune, update-ref, update-index, filter-branch, remote \
-                     add, remote remove, remote rm, remote rename, remote set-url, worktree \
-                     remove, worktree move, notes add, notes remove, reflog expire, reflog delete",
+                    &[
+                        "add",
+                        "rm",
+                        "clean",
+                        "gc",
+                        "prune",
+                        "update-ref",
+                        "update-index",
+                        "filter-branch",
+                        "remote add",
+                        "remote remove",
+                        "remote rm",
+                        "remote rename",
+                        "remote set-url",
+                        "worktree remove",
+                        "worktree move",
+                        "notes add",
+                        "notes remove",
+                        "reflog expire",
+                        "reflog delete",
+                    ],
                     Repository,
                 ),
                 row(
-                    "status, log, diff, show, blame, grep, branch, tag, config, remote, fetch, \
-                     rev-parse, rev-list, ls-files, ls-tree, ls-remote, cat-file, describe, \
-                     shortlog, reflog, merge-base, check-ignore, symbolic-ref, worktree list",
+                    &[
+                        "status",
+                        "log",
+                        "diff",
+                        "show",
+                        "blame",
+                        "grep",
+                        "branch",
+                        "tag",
+                        "config",
+                        "remote",
+                        "fetch",
+                        "rev-parse",
+                        "rev-list",
+                        "ls-files",
+                        "ls-tree",
+                        "ls-remote",
+                        "cat-file",
+                        "describe",
+                        "shortlog",
+                        "reflog",
+                        "merge-base",
+                        "check-ignore",
+                        "symbolic-ref",
+                        "worktree list",
+                    ],
                     Nothing,
                 ),
             ],
         },
         Tool {
             name: "jj",
-            chdir: "",
-            valued: "--at-op --at-operation --color --config",
-            repository: &[("-R --repository", "")],
+            chdir: &[],
+            value_options: &["--at-op", "--at-operation", "--color", "--config"],
+            repository: &[(&["-R", "--repository"], "")],
             rows: &[
-                row("git clone", Unknown).creating(1),
-                row("workspace add", Files).creating(0),
-                row("commit, ci, describe, desc", Commit),
-                row("git push", Push),
-                row("new, edit, next, prev, rebase, restore, undo, abandon, op restore", Files),
+                row(&["git clone"], Unknown).creating(1),
+                row(&["workspace add"], Files).creating(0),
+                row(&["commit", "ci", "describe", "desc"], Commit),
+                row(&["git push"], Push),
                 row(
-                    "squash, split, absorb, duplicate, revert, bookmark create, bookmark set, \
-                     bookmark move, bookmark delete, bookmark forget, bookmark rename",
+                    &[
+                        "new",
+                        "edit",
+                        "next",
+                        "prev",
+                        "rebase",
+                        "restore",
+                        "undo",
+                        "abandon",
+                        "op restore",
+                    ],
+                    Files,
+                ),
+                row(
+                    &[
+                        "squash",
+                        "split",
+                        "absorb",
+                        "duplicate",
+                        "revert",
+                        "bookmark create",
+                        "bookmark set",
+                        "bookmark move",
+                        "bookmark delete",
+                        "bookmark forget",
+                        "bookmark rename",
+                    ],
                     Repository,
                 ),
-                row("status, st, log, diff, show, root, op log, bookmark list, file list", Nothing),
+                row(
+                    &[
+                        "status",
+                        "st",
+                        "log",
+                        "diff",
+                        "show",
+                        "root",
+                        "op log",
+                        "bookmark list",
+                        "file list",
+                    ],
+                    Nothing,
+                ),
             ],
         },
         Tool {
             name: "gh",
-            chdir: "",
-            valued: "",
+            chdir: &[],
+            value_options: &[],
             repository: &[],
             rows: &[
-                row("repo clone", Unknown).creating(1),
+                row(&["repo clone"], Unknown).creating(1),
                 // It names its repo, so its folder does not matter.
-                row("pr create, pr merge", Nothing).with("-R --repo"),
-                row("pr create, pr merge", Push),
-                row("pr checkout", Files),
-                row("pr view, pr list, pr diff, pr checks, pr status, issue, api, auth", Nothing),
+                row(&["pr create", "pr merge"], Nothing).with(&["-R", "--repo"]),
+                row(&["pr create", "pr merge"], Push),
+                row(&["pr checkout"], Files),
+                row(
+                    &[
+                        "pr view",
+                        "pr list",
+                        "pr diff",
+                        "pr checks",
+                        "pr status",
+                        "issue",
+                        "api",
+                        "auth",
+                    ],
+                    Nothing,
+                ),
             ],
         },
     ]
@@ -208,8 +369,9 @@ impl VcsCall {
         let subcommand = words.first().and_then(Word::as_str).unwrap_or_default();
         let takes_value = |option: &str| {
             // `git branch -m` renames, and takes no message.
-            let is_short = lists("-m -b -B -F -t", option) && subcommand != "branch";
-            is_short || lists(VALUED, option) || tool.names_repository(option)
+            let is_short =
+                ["-m", "-b", "-B", "-F", "-t"].contains(&option) && subcommand != "branch";
+            is_short || VALUE_OPTIONS.contains(&option) || tool.names_repository(option)
         };
         let mut split = Scanner::new(words, takes_value).split();
         let folder = moved_by(call.folder(), global.values(tool.chdir));
@@ -227,7 +389,8 @@ impl VcsCall {
         });
         let named: Vec<_> = named.collect();
         let fitting = tool.rows.iter().find_map(|row| Some((row, row.operands_in(&split)?)));
-        let first_path = if lists(TAKE_ONLY_PATHS, subcommand) { Some(1) } else { split.separator };
+        let first_path =
+            if TAKE_ONLY_PATHS.contains(&subcommand) { Some(1) } else { split.separator };
         let is_remote =
             |word: &&Word| word.as_str().is_some_and(|text| text.starts_with("https://"));
         let change = match fitting {
@@ -281,7 +444,7 @@ impl VcsCall {
 fn discards(tool: &Tool, split: &Split<'_>, folder: Option<&Path>) -> bool {
     let Some((subcommand, operands)) = split.operands.split_first() else { return false };
     let first = operands.first().and_then(|word| word.as_str()).unwrap_or_default();
-    let is_forced = split.has("-f --force --discard-changes");
+    let is_forced = split.has(&["-f", "--force", "--discard-changes"]);
     let may_be_path = |word: &&Word| {
         let (Some(folder), Some(text)) = (folder, word.as_str()) else { return true };
         text.starts_with(['.', ':'])
@@ -290,19 +453,19 @@ fn discards(tool: &Tool, split: &Split<'_>, folder: Option<&Path>) -> bool {
     };
     match (tool.name, subcommand.as_str().unwrap_or_default()) {
         ("git", "clean") | ("jj", "restore" | "abandon") => true,
-        ("git", "reset") => split.has("--hard --merge"),
-        ("git", "restore") => !split.has("-S --staged") || split.has("-W --worktree"),
+        ("git", "reset") => split.has(&["--hard", "--merge"]),
+        ("git", "restore") => !split.has(&["-S", "--staged"]) || split.has(&["-W", "--worktree"]),
         ("git", "checkout") => {
             is_forced
-                || split.has("-p --patch --pathspec-from-file")
+                || split.has(&["-p", "--patch", "--pathspec-from-file"])
                 || split.separator.is_some()
                 || operands.len() > 1
                 || operands.iter().any(may_be_path)
         }
         ("git", "switch" | "rm" | "checkout-index" | "submodule") => is_forced,
         ("git", "worktree") => is_forced && first == "remove",
-        ("git", "read-tree") => split.has("-u"),
-        ("git", "stash") => !lists("pop apply branch store", first),
+        ("git", "read-tree") => split.has(&["-u"]),
+        ("git", "stash") => !["pop", "apply", "branch", "store"].contains(&first),
         ("gh", "pr") => is_forced && first == "checkout",
         _ => false,
     }
@@ -310,13 +473,15 @@ fn discards(tool: &Tool, split: &Split<'_>, folder: Option<&Path>) -> bool {
 
 impl Tool {
     fn names_repository(&self, option: &str) -> bool {
-        self.repository.iter().any(|(options, _)| lists(options, option))
+        self.repository.iter().any(|(options, _)| options.contains(&option))
     }
 
     /// The options before the subcommand, and the words from the subcommand on.
     fn split_global<'a>(&self, words: &'a [Word]) -> (Split<'a>, &'a [Word]) {
         let takes_value = |option: &str| {
-            lists(self.chdir, option) || lists(self.valued, option) || self.names_repository(option)
+            self.chdir.contains(&option)
+                || self.value_options.contains(&option)
+                || self.names_repository(option)
         };
         let (mut scanner, mut global) = (Scanner::new(words, takes_value), Split::default());
         loop {
@@ -335,7 +500,7 @@ impl Row {
         if !self.options.is_empty() && !split.has(self.options) {
             return None;
         }
-        let operands = self.subcommands.split(',').find_map(|subcommand| {
+        let operands = self.subcommands.iter().find_map(|subcommand| {
             subcommand.split_ascii_whitespace().try_fold(&split.operands[..], |operands, word| {
                 let (first, rest) = operands.split_first()?;
                 (first.as_str() == Some(word)).then_some(rest)

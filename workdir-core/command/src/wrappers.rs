@@ -2,21 +2,19 @@
 
 use std::sync::Arc;
 
-use workdir_core::text::lists;
-
 use crate::{Argument, Invocation, Scanner, Word};
 
-/// Lists are separated by spaces.
+/// A program that runs the command in its arguments.
 struct Wrapper {
-    names: &'static str,
+    names: &'static [&'static str],
     /// It wraps only under one of these subcommands, if there are any.
-    subcommands: &'static str,
+    subcommands: &'static [&'static str],
     /// Options that take a value.
-    valued: &'static str,
+    value_options: &'static [&'static str],
     /// Options whose value is the folder to run in.
-    chdir: &'static str,
+    chdir: &'static [&'static str],
     /// Options under which the rest is not run as it reads.
-    opaque: &'static str,
+    opaque: &'static [&'static str],
     /// How many operands come before the command, unless `--` comes first.
     operands: usize,
     /// Whether the command stays in the shell, where it may be a builtin such as `cd`.
@@ -24,60 +22,76 @@ struct Wrapper {
 }
 
 const PLAIN: Wrapper = Wrapper {
-    names: "nohup setsid corepack cross-env",
-    subcommands: "",
-    valued: "",
-    chdir: "",
-    opaque: "",
+    names: &["nohup", "setsid", "corepack", "cross-env"],
+    subcommands: &[],
+    value_options: &[],
+    chdir: &[],
+    opaque: &[],
     operands: 0,
     is_builtin: false,
 };
 const BUILTIN: Wrapper = Wrapper { is_builtin: true, ..PLAIN };
 
+#[rustfmt::skip]
 const WRAPPERS: &[Wrapper] = &[
     PLAIN,
     // The shell grammar reads the brace of `time { …; }` as a word.
-    Wrapper { names: "builtin {", ..BUILTIN },
-    Wrapper { names: "command", opaque: "-v -V", ..BUILTIN },
-    Wrapper { names: "time", valued: "-f --format -o --output", ..BUILTIN },
+    Wrapper { names: &["builtin", "{"], ..BUILTIN },
+    Wrapper { names: &["command"], opaque: &["-v", "-V"], ..BUILTIN },
+    Wrapper { names: &["time"], value_options: &["-f", "--format", "-o", "--output"], ..BUILTIN },
     Wrapper {
-        names: "sudo doas",
-        valued: "-u --user -g --group -h --host -p --prompt -C -T -U -r -t",
-        chdir: "-D --chdir",
-        opaque: "-i --login -e --edit -l --list -R --chroot",
+        names: &["sudo", "doas"],
+        value_options: &[
+            "-u", "--user", "-g", "--group", "-h", "--host", "-p", "--prompt", "-C", "-T", "-U",
+            "-r", "-t",
+        ],
+        chdir: &["-D", "--chdir"],
+        opaque: &["-i", "--login", "-e", "--edit", "-l", "--list", "-R", "--chroot"],
         ..PLAIN
     },
     Wrapper {
-        names: "env",
-        valued: "-u --unset -P -a --argv0",
-        chdir: "-C --chdir",
-        opaque: "-S --split-string",
+        names: &["env"],
+        value_options: &["-u", "--unset", "-P", "-a", "--argv0"],
+        chdir: &["-C", "--chdir"],
+        opaque: &["-S", "--split-string"],
         ..PLAIN
     },
     Wrapper {
-        names: "timeout gtimeout",
-        valued: "-s --signal -k --kill-after",
+        names: &["timeout", "gtimeout"],
+        value_options: &["-s", "--signal", "-k", "--kill-after"],
         operands: 1,
         ..PLAIN
     },
-    Wrapper { names: "nice ionice", valued: "-n --adjustment -c --class --classdata", ..PLAIN },
-    Wrapper { names: "stdbuf", valued: "-i -o -e", ..PLAIN },
-    Wrapper { names: "caffeinate", valued: "-t -w", ..PLAIN },
-    Wrapper { names: "exec", valued: "-a", ..PLAIN },
     Wrapper {
-        names: "xargs",
-        valued: "-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-procs",
-        opaque: "-i --replace -J",
+        names: &["nice", "ionice"],
+        value_options: &["-n", "--adjustment", "-c", "--class", "--classdata"],
         ..PLAIN
     },
-    Wrapper { names: "rustup", subcommands: "run", operands: 1, ..PLAIN },
-    Wrapper { names: "direnv", subcommands: "exec", operands: 1, ..PLAIN },
-    Wrapper { names: "asdf fnm volta", subcommands: "exec run", valued: "--using --node", ..PLAIN },
+    Wrapper { names: &["stdbuf"], value_options: &["-i", "-o", "-e"], ..PLAIN },
+    Wrapper { names: &["caffeinate"], value_options: &["-t", "-w"], ..PLAIN },
+    Wrapper { names: &["exec"], value_options: &["-a"], ..PLAIN },
     Wrapper {
-        names: "mise",
-        subcommands: "exec x",
-        chdir: "-C --cd",
-        opaque: "-c --command",
+        names: &["xargs"],
+        value_options: &[
+            "-a", "-d", "-E", "-I", "-L", "-n", "-P", "-s", "--arg-file", "--delimiter",
+            "--max-args", "--max-procs",
+        ],
+        opaque: &["-i", "--replace", "-J"],
+        ..PLAIN
+    },
+    Wrapper { names: &["rustup"], subcommands: &["run"], operands: 1, ..PLAIN },
+    Wrapper { names: &["direnv"], subcommands: &["exec"], operands: 1, ..PLAIN },
+    Wrapper {
+        names: &["asdf", "fnm", "volta"],
+        subcommands: &["exec", "run"],
+        value_options: &["--using", "--node"],
+        ..PLAIN
+    },
+    Wrapper {
+        names: &["mise"],
+        subcommands: &["exec", "x"],
+        chdir: &["-C", "--cd"],
+        opaque: &["-c", "--command"],
         operands: usize::MAX,
         ..PLAIN
     },
@@ -101,15 +115,17 @@ pub(crate) fn unwrap(call: &mut Invocation) -> bool {
 
 fn peel(outer: &Invocation) -> Option<(Invocation, &'static Wrapper)> {
     let (name, mut words) = (outer.program()?, outer.arguments());
-    let wrapper = WRAPPERS.iter().find(|wrapper| lists(wrapper.names, name))?;
+    let wrapper = WRAPPERS.iter().find(|wrapper| wrapper.names.contains(&name))?;
     if !wrapper.subcommands.is_empty() {
-        words.split_off_first()?.as_str().filter(|word| lists(wrapper.subcommands, word))?;
+        let subcommand = words.split_off_first()?.as_str()?;
+if !wrapper.subcommands.contains(&subcommand) { return None; }
     }
-    let takes_value = |option: &str| lists(wrapper.valued, option) || lists(wrapper.chdir, option);
+    let takes_value =
+        |option: &str| wrapper.value_options.contains(&option) || wrapper.chdir.contains(&option);
     let (mut scanner, mut inner) = (Scanner::new(words, takes_value), outer.clone());
     let (mut operands, mut placeholder) = (wrapper.operands, None);
     let clear = |inner: &mut Invocation| {
-        (inner.variables, inner.inherits_environment) = (Arc::default(), false);
+        inner.variables = Arc::default(); inner.inherits_environment = false;
     };
     inner.words = loop {
         let rest = scanner.rest();
@@ -118,8 +134,8 @@ fn peel(outer: &Invocation) -> Option<(Invocation, &'static Wrapper)> {
                 let value = value.as_ref().and_then(Word::as_os_str);
                 match (name, &*option) {
                     (_, "--help" | "--version") => return None,
-                    _ if lists(wrapper.opaque, &option) => return None,
-                    _ if lists(wrapper.chdir, &option) => {
+                    _ if wrapper.opaque.contains(&option.as_str()) => return None,
+                    _ if wrapper.chdir.contains(&option.as_str()) => {
                         inner.folder = value.and_then(|to| inner.absolute(to)).map(Arc::from);
                         inner.is_moved = true;
                     }

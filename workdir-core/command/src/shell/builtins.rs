@@ -3,7 +3,6 @@
 use std::path::{Component, Path};
 use std::sync::Arc;
 
-use workdir_core::text::lists;
 use workdir_core::{Request, paths};
 
 use super::disk::Disk;
@@ -61,7 +60,7 @@ impl Builtins<'_> {
             [word] => self.target(word, call),
             _ => None,
         };
-        let is_physical = split.has("-P") && !self.disk.is_ignored();
+        let is_physical = split.has(&["-P"]) && !self.disk.is_ignored();
         self.enter(target.map(|path| if is_physical { paths::real(&path).into() } else { path }))
     }
 
@@ -93,7 +92,7 @@ impl Builtins<'_> {
 
     /// `mkdir` is no builtin, but a later `cd` relies on it.
     fn mkdir(&mut self, call: &Invocation, split: &Split<'_>) -> Branches {
-        let (mut shell, makes_parents) = (self.shell.clone(), split.has("-p --parents"));
+        let (mut shell, makes_parents) = (self.shell.clone(), split.has(&["-p", "--parents"]));
         let mut is_certain = makes_parents;
         for word in &split.operands {
             let mut has_parent = |path: &Path| {
@@ -161,7 +160,7 @@ impl Builtins<'_> {
 /// Whether a sourced file is of a kind that sets up an environment. Any other may change folder.
 fn only_sets_variables(file: &Word) -> bool {
     let name = file.as_str().and_then(|text| text.rsplit('/').next()).unwrap_or_default();
-    lists("activate env nvm.sh asdf.sh conda.sh sdkman-init.sh", name)
+    ["activate", "env", "nvm.sh", "asdf.sh", "conda.sh", "sdkman-init.sh"].contains(&name)
         || name.starts_with(".env")
         || name.ends_with("rc")
         || name.ends_with("profile")

@@ -3,8 +3,6 @@
 use std::mem;
 use std::sync::Arc;
 
-use workdir_core::text::lists;
-
 use super::Interpreter;
 use crate::shell::ReadError;
 use crate::shell::builtins::Builtins;
@@ -22,8 +20,9 @@ impl Interpreter<'_> {
         if first.is_some_and(is_cmdlet) {
             return Err(ReadError::PowerShell);
         }
-        let declares =
-            first.is_some_and(|word| lists("export declare typeset local readonly", word));
+        let declares = first.is_some_and(|word| {
+            ["export", "declare", "typeset", "local", "readonly"].contains(&word)
+        });
         // An assignment has the status of its substitution.
         let may_fail = pending.assignments.iter().any(|(_, value)| value.as_os_str().is_none());
         if declares || pending.words.is_empty() {
@@ -103,7 +102,7 @@ impl Interpreter<'_> {
             let script =
                 words.map_or_else(Word::unknown, |words| Word::known(words.join(" ".as_ref())));
             self.follow(call, &script)?;
-        } else if is_in_shell && lists("break continue", program) {
+        } else if is_in_shell && ["break", "continue"].contains(&program) {
             self.loop_exit = Some(self.shell.merge(self.loop_exit.as_ref().unwrap_or(&self.shell)));
         } else if is_in_shell {
             let (shell, earlier, request) = (&self.shell, &self.invocations, self.request);
