@@ -1,0 +1,55 @@
+//! What the tables of programs, wrappers and git subcommands say that a call writes.
+#![cfg(test)]
+#![cfg(unix)]
+
+use std::path::Path;
+
+use workdir_command::{Change, Effects, Invocation};
+
+fn effects(command: &str) -> Effects {
+    Invocation::new(Path::new("/r"), command.split(' ')).effects()
+}
+
+#[test]
+fn each_program_writes_its_files() {
+    let cases: &[(&str, &[&str])] = &[
+        ("perl -pi -e s/a/b/ f", &["/r/f"]),
+        ("perl -ne print f", &[]),
+        ("sed -i s/a/b/ f", &["/r/f"]),
+        ("rsync -a --exclude x a b", &["/r/b"]),
+        ("rsync a host:b", &[]),
+        ("ln -s a b", &["/r/b"]),
+        ("tee -a a /dev/null", &["/r/a"]),
+        ("cp -t d a b", &["/r/d"]),
+        ("mv a b", &["/r/b", "/r/a"]),
+        ("sort -o a b", &["/r/a"]),
+        ("sudo -u me tee a", &["/r/a"]),
+        ("env -C d timeout 5 rm a", &["/r/d/a"]),
+        ("mise exec node -- touch a", &["/r/a"]),
+        ("command -v rm a", &[]),
+    ];
+    for (command, expected) in cases {
+        let expected: Vec<_> = expected.iter().map(Path::new).collect();
+        assert_eq!(effects(command).written, expected, "{command}");
+    }
+}
+
+#[test]
+fn each_subcommand_has_its_change() {
+    let cases = [
+        ("git config a.b", Change::Nothing),
+        ("git config a.b c", Change::Repository),
+        ("git config --global a.b c", Change::Nothing),
+        ("git config --unset a.b", Change::Repository),
+        ("git remote add a b", Change::Repository),
+        ("git stash list", Change::Nothing),
+        ("git stash", Change::Files),
+        ("git -C a commit -m -h", Change::Commit),
+        ("git push -n", Change::Nothing),
+        ("git alias", Change::Unknown),
+        ("jj git push", Change::Push),
+    ];
+    for (command, change) in cases {
+        assert_eq!(effects(command).vcs.unwrap().change, change, "{command}");
+    }
+}
