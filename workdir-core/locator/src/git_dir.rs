@@ -36,14 +36,13 @@ pub(super) enum Tree {
 impl GitDir {
     /// Opens a git folder, a `.git` file or a symlink to either. `metadata` is the path's own.
     pub(super) fn open(path: &Path, metadata: &Metadata) -> Option<Self> {
-        let folder = match metadata.is_dir() {
-            true => path.to_owned(),
-            false if path.is_file() => {
-                let target =
-                    gix_discover::parse::gitdir(&files::read(path, 64 * KIB).ok()?).ok()?;
-                platform::canonicalize(&path.parent()?.join(platform::native(&target))).ok()?
-            }
-            false => platform::canonicalize(path).ok()?,
+        let folder = if metadata.is_dir() {
+            path.to_owned()
+        } else if path.is_file() {
+            let target = gix_discover::parse::gitdir(&files::read(path, 64 * KIB).ok()?).ok()?;
+            platform::canonicalize(&path.parent()?.join(platform::native(&target))).ok()?
+        } else {
+            platform::canonicalize(path).ok()?
         };
         Self::open_folder(folder)
     }
@@ -67,12 +66,7 @@ impl GitDir {
             Err(error) if files::is_absent(&error) => None,
             read => Some(resolve(&path, &read.ok()?)?),
         };
-        // A plain git folder needs only these two look-ups, where gix-discover makes a dozen.
-        let is_valid = match common {
-            None => ["objects", "refs"].iter().all(|name| path.join(name).is_dir()),
-            Some(_) => path.join("gitdir").is_file() && is_linked_worktree(&path),
-        };
-        if !is_valid {
+        if !is_git_folder(&path, common.is_some()) {
             return None;
         }
         let config =
@@ -126,7 +120,7 @@ impl GitDir {
     }
 
     pub(super) fn checkout_at(&self, root: &Path) -> Checkout {
-        let checkout = Checkout::new(root, "git")
+        let mut checkout = Checkout::new(root, "git")
             .with_branch(self.branch.clone())
             .with_superproject_from(superproject)
             .with_remote_from(
@@ -134,9 +128,10 @@ impl GitDir {
                 remote::in_config,
             )
             .with_settings_changed(self.config_changed);
-        self.common()
-            .iter()
-            .fold(checkout, |checkout, common| checkout.with_main(common.main_root()))
+        if let Some(common) = self.common() {
+            checkout = checkout.with_main(common.main_root());
+        }
+        checkout
     }
 
     fn main_root(&self) -> PathBuf {
@@ -153,8 +148,9 @@ impl GitDir {
             return Tree::Unsaid;
         };
         let per_worktree = matches!(shared.boolean("extensions.worktreeConfig"), Ok(Some(true)));
-        let own = per_worktree.then(|| read_config(&self.path.join("config.worktree"))).flatten();
-        let configs = [own, Some(shared).filter(|_| self.common.is_none())];
+        let own = if per_worktree { read_config(&self.path.join("config.worktree")) } else { None };
+        let shared = if self.common.is_none() { Some(shared) } else { None };
+        let configs = [own, shared];
         let configs = || configs.iter().flatten();
         if configs().find_map(|config| config.boolean("core.bare").ok()?) == Some(true) {
             return Tree::Bare;
@@ -167,9 +163,16 @@ impl GitDir {
     }
 }
 
-/// Whether gix-discover takes this for a worktree's git folder. Its `is_git` would be simpler, but
-/// fails once the process's own folder has been deleted.
-fn is_linked_worktree(path: &Path) -> bool {
+/// Whether gix-discover takes this for a git folder.
+fn is_git_folder(path: &Path, is_linked: bool) -> bool {
+    // gix-discover reads this file, and would wait for ever if it were a pipe.
+    if is_linked && !path.join("gitdir").is_file() {
+        return false;
+    }
+    if std::env::current_dir().is_ok() {
+        return gix_discover::is_git(path).is_ok();
+    }
+    // `is_git` fails once the process's own folder is deleted, but a search can be given another.
     // Ownership is judged apart, because `safe.directory` may excuse it.
     let options = Options {
         current_dir: Some(path),

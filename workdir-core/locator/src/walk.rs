@@ -1,7 +1,7 @@
 //! The walk up from a path to the nearest checkout.
 //!
-//! The walk is a few `stat` calls of our own, and gix-discover judges what it finds. Its own walk
-//! is slower, passes over a broken `.git` file in silence, and differs from git at a ceiling.
+//! gix-discover judges each git folder that has a sound HEAD. The walk is our own, because
+//! gix-discover's passes over a broken `.git` file in silence, and differs from git at a ceiling.
 
 use std::fs::Metadata;
 use std::io::ErrorKind;
