@@ -78,9 +78,11 @@ pub(super) fn moved_by<'a>(
     start: Option<&Path>,
     words: impl Iterator<Item = &'a Word>,
 ) -> Option<PathBuf> {
-    words.fold(start.map(Path::to_owned), |folder, word| {
-        paths::from_folder(folder.as_deref(), Path::new(word.as_os_str()?))
-    })
+    let mut folder = start.map(Path::to_owned);
+    for word in words {
+        folder = word.as_os_str().and_then(|to| paths::from_folder(folder.as_deref(), to.as_ref()));
+    }
+    folder
 }
 
 impl Effects {
@@ -113,7 +115,9 @@ impl Effects {
         }
         for word in operands {
             match program.writes {
-                Writes::All => drop(self.write(word)),
+                Writes::All => {
+                    self.write(word);
+                }
                 Writes::Removes | Writes::Moves(_) => {
                     self.written.extend(self.path(word));
                     self.removed.extend(self.path(word));
@@ -136,7 +140,7 @@ impl Effects {
         let is_remote = word.as_str().is_some_and(|text| {
             text.split_once(':').is_some_and(|(host, _)| host.len() > 1 && !host.contains('/'))
         });
-        let path = self.path(word).filter(|_| !is_remote);
+        let path = if is_remote { None } else { self.path(word) };
         self.creates_unknown |= path.is_none();
         self.written.extend(path.clone());
         self.created.extend(path.clone());

@@ -83,8 +83,10 @@ impl Invocation {
     /// A variable as the program would see it. A blank variable is unset.
     pub fn var(&self, name: &str, request: &Request) -> Option<Word> {
         match self.own_var(name) {
-            Some(value) => Some(value.clone()).filter(|value| value.as_str() != Some("")),
-            None => request.var(name).filter(|_| self.inherits_environment).map(Word::known),
+            Some(value) if value.as_str() == Some("") => None,
+            Some(value) => Some(value.clone()),
+            None if self.inherits_environment => request.var(name).map(Word::known),
+            None => None,
         }
     }
 

@@ -69,8 +69,12 @@ const SHELLS: &[Shell] = &[
 pub fn shell_input(program: &str, arguments: &[Word]) -> Option<(ShellInput, bool)> {
     let shell = SHELLS.iter().find(|shell| shell.names.contains(&program))?;
     let is_in = |list: &[&str], option: &str| {
-if shell.has_word_options { list.iter().any(|listed| listed.eq_ignore_ascii_case(option)) } else { list.contains(&option) }
-};
+        if shell.has_word_options {
+            list.iter().any(|listed| listed.eq_ignore_ascii_case(option))
+        } else {
+            list.contains(&option)
+        }
+    };
     // `+o NAME` turns off what `-o NAME` turns on.
     let as_option = |word: &Word| match word.as_str().and_then(|text| text.strip_prefix('+')) {
         Some(letters) => Word::known(format!("-{letters}")),

@@ -90,9 +90,23 @@ impl Row {
 
 /// The subcommands' options that take a value, so that a message is not read as an option.
 const VALUE_OPTIONS: &[&str] = &[
-    "--message", "--file", "--body", "--title", "--branch", "--depth", "--origin", "--format",
-    "--sort", "--contains", "--no-contains", "--merged", "--no-merged", "--points-at", "--author",
-    "--repo", "-R",
+    "--message",
+    "--file",
+    "--body",
+    "--title",
+    "--branch",
+    "--depth",
+    "--origin",
+    "--format",
+    "--sort",
+    "--contains",
+    "--no-contains",
+    "--merged",
+    "--no-merged",
+    "--points-at",
+    "--author",
+    "--repo",
+    "-R",
 ];
 const ONLY_LOOKS: &[&str] = &["--help", "-h", "--dry-run"];
 const TAKE_ONLY_PATHS: &[&str] =

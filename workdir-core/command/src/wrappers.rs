@@ -118,14 +118,17 @@ fn peel(outer: &Invocation) -> Option<(Invocation, &'static Wrapper)> {
     let wrapper = WRAPPERS.iter().find(|wrapper| wrapper.names.contains(&name))?;
     if !wrapper.subcommands.is_empty() {
         let subcommand = words.split_off_first()?.as_str()?;
-if !wrapper.subcommands.contains(&subcommand) { return None; }
+        if !wrapper.subcommands.contains(&subcommand) {
+            return None;
+        }
     }
     let takes_value =
         |option: &str| wrapper.value_options.contains(&option) || wrapper.chdir.contains(&option);
     let (mut scanner, mut inner) = (Scanner::new(words, takes_value), outer.clone());
     let (mut operands, mut placeholder) = (wrapper.operands, None);
     let clear = |inner: &mut Invocation| {
-        inner.variables = Arc::default(); inner.inherits_environment = false;
+        inner.variables = Arc::default();
+        inner.inherits_environment = false;
     };
     inner.words = loop {
         let rest = scanner.rest();

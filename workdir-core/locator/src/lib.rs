@@ -183,7 +183,10 @@ impl FileSystem {
             .var("PWD")
             .map(Path::new)
             .filter(|shown| shown.is_absolute() && *shown != folder)?;
-        let shown = Some(paths::normalize(shown)).filter(|shown| is_same_file(shown, folder))?;
+        let shown = paths::normalize(shown);
+        if !is_same_file(&shown, folder) {
+            return None;
+        }
         let checkout = shown
             .ancestors()
             .skip(1)

@@ -151,8 +151,10 @@ impl Clock {
     }
 
     fn last_git_activity(&self, git_dir: &Path, needs_index: bool) -> Option<SystemTime> {
-        let index =
-            Some(git_dir.join("index").metadata()).filter(|index| index.is_ok() || !needs_index)?;
+        let index = git_dir.join("index").metadata();
+        if needs_index && index.is_err() {
+            return None;
+        }
         Some(self.changed(index).max(self.changed(Ok(git_dir.join("HEAD").metadata().ok()?))))
     }
 

@@ -35,15 +35,20 @@ fn is_listed(folder: &Path, request: &Request) -> bool {
     let from_files = config_files(request)
         .into_iter()
         .flat_map(|file| entries_in(&file, request).unwrap_or_default());
-    // An empty entry drops the ones before it.
-    from_files.chain(entries_in_variables(request)).fold(false, |listed, entry| {
+    let mut listed = false;
+    for entry in from_files.chain(entries_in_variables(request)) {
+        // An empty entry drops the ones before it.
+        if entry.as_os_str().is_empty() {
+            listed = false;
+            continue;
+        }
         let path = paths::expand_home(&entry, request.home());
-        let covers = match path.parent().filter(|_| path.ends_with("*")) {
-            Some(above) => folder.starts_with(paths::real(above)),
-            None => paths::real(&path) == folder,
+        listed |= match path.parent() {
+            Some(above) if path.ends_with("*") => folder.starts_with(paths::real(above)),
+            _ => paths::real(&path) == folder,
         };
-        !entry.as_os_str().is_empty() && (listed || covers)
-    })
+    }
+    listed
 }
 
 /// The system's and the user's config. The repo's own cannot vouch for it.

@@ -80,9 +80,10 @@ impl Builtins<'_> {
     }
 
     fn popd(&mut self, call: &Invocation) -> Branches {
-        let Some((target, below)) =
-            self.shell.stack.split_last().filter(|_| call.arguments().is_empty())
-        else {
+        if !call.arguments().is_empty() {
+            return self.lost();
+        }
+        let Some((target, below)) = self.shell.stack.split_last() else {
             return self.lost();
         };
         let mut branches = self.enter(target.clone());

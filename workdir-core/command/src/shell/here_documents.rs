@@ -13,12 +13,19 @@ pub(super) fn blank_out(text: &mut [u8]) -> bool {
         let Some(offset) = text[from..].windows(2).position(|pair| pair == b"<<") else { break };
         let start = from + offset;
         from = start + text[start..].iter().take_while(|&&byte| byte == b'<').count();
-        let Some((marker, body)) = document_at(text, start).filter(|_| from == start + 2) else {
+        if from != start + 2 {
+            continue;
+        }
+        let Some((marker, body)) = document_at(text, start) else {
             continue;
         };
         text[marker].fill(b'0');
         text[start..start + 2].copy_from_slice(b"<&");
-        text[body].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        for byte in &mut text[body] {
+            if *byte != b'\n' {
+                *byte = b' ';
+            }
+        }
         found = true;
     }
     found

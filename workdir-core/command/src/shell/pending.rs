@@ -39,9 +39,10 @@ impl Pending {
 
     /// Extends the last word, and returns its new length.
     pub(super) fn join(&mut self, more: &Word) -> usize {
-        let last = match self.last_was_target {
-            true => self.redirects.last_mut().map(|(_, target)| target),
-            false => self.words.last_mut(),
+        let last = if self.last_was_target {
+            self.redirects.last_mut().map(|(_, target)| target)
+        } else {
+            self.words.last_mut()
         };
         let Some(last) = last else { return 0 };
         if let Some(start) = last.as_os_str() {

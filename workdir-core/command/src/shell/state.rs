@@ -79,7 +79,7 @@ impl Shell {
         if self.is_unreachable != other.is_unreachable {
             return if self.is_unreachable { other } else { self }.clone();
         }
-        let agreed = |a: &Folder, b: &Folder| a.clone().filter(|_| a == b);
+        let agreed = |a: &Folder, b: &Folder| if a == b { a.clone() } else { None };
         let mut merged = Self {
             folder: agreed(&self.folder, &other.folder),
             previous: agreed(&self.previous, &other.previous),
@@ -113,12 +113,16 @@ impl Shell {
     }
 
     pub(super) fn forget_folders(&mut self) {
-        (self.folder, self.previous, self.stack) = (None, None, Vec::new());
+        self.folder = None;
+        self.previous = None;
+        self.stack.clear();
         self.is_moved = true;
     }
 
     pub(super) fn forget_variables(&mut self) {
-        Arc::make_mut(&mut self.variables).iter_mut().for_each(|set| set.value = Word::unknown());
+        for variable in Arc::make_mut(&mut self.variables) {
+            variable.value = Word::unknown();
+        }
     }
 }
 

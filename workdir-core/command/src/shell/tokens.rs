@@ -101,7 +101,9 @@ pub(super) fn flatten<'tree>(root: Node<'tree>, text: &[u8]) -> Vec<Token<'tree>
                     ancestors.push((node.kind(), opens));
                     continue;
                 }
-                tokens.extend(opens.then_some(Token::Close));
+                if opens {
+                    tokens.push(Token::Close);
+                }
             }
             Visit::Leaf(Token::Word(word)) if joins(gap, tokens.last()) => {
                 tokens.push(Token::Joined(word));
@@ -112,7 +114,9 @@ pub(super) fn flatten<'tree>(root: Node<'tree>, text: &[u8]) -> Vec<Token<'tree>
         last_end = node.end_byte();
         while !cursor.goto_next_sibling() {
             let Some((_, opened)) = ancestors.pop() else { break };
-            tokens.extend(opened.then_some(Token::Close));
+            if opened {
+                tokens.push(Token::Close);
+            }
             if ancestors.is_empty() || !cursor.goto_parent() {
                 break;
             }

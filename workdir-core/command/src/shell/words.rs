@@ -38,7 +38,10 @@ impl<'a> Expander<'a> {
             "raw_string" => value.extend(source.get(1..source.len().checked_sub(1)?)?),
             "ansi_c_string" => {
                 let inner = source.get(2..source.len().checked_sub(1)?)?;
-                value.extend(Some(inner).filter(|inner| !inner.contains(&b'\\'))?);
+                if inner.contains(&b'\\') {
+                    return None;
+                }
+                value.extend(inner);
             }
             "string" => self.double_quoted(node, value)?,
             "simple_expansion" | "expansion" => {
@@ -55,7 +58,8 @@ impl<'a> Expander<'a> {
             _ if source == b"{" && self.source(word).contains(&b',') => return None,
             _ => {
                 let starts_word = node.start_byte() == word.start_byte();
-                let rest = match source.strip_prefix(b"~").filter(|_| starts_word) {
+                let rest = match source.strip_prefix(b"~") {
+                    Some(_) if !starts_word => source,
                     Some(rest) if rest.is_empty() || rest.starts_with(b"/") => {
                         self.variable(b"$HOME", value)?;
                         rest
@@ -102,7 +106,11 @@ impl<'a> Expander<'a> {
         let braced = name.strip_prefix('{').and_then(|name| name.strip_suffix('}'));
         let expansion = (self.lookup)(braced.unwrap_or(name));
         let bytes = expansion.as_os_str()?.as_encoded_bytes();
-        (value.len() + bytes.len() <= MAX_EXPANSION).then(|| value.extend(bytes))
+        if value.len() + bytes.len() > MAX_EXPANSION {
+            return None;
+        }
+        value.extend(bytes);
+        Some(())
     }
 }
 

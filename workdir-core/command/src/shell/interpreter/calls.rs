@@ -37,19 +37,19 @@ impl Interpreter<'_> {
 
         let input = pending.input.take();
         let mut call = pending.into_invocation(&self.shell, piped || input.is_some());
-        let branches = match self.call_function(&mut call)? {
-            true => Branches::either(&self.shell),
-            false => self.call_program(&mut call, input)?,
+        let mut branches = if self.call_function(&mut call)? {
+            Branches::either(&self.shell)
+        } else {
+            self.call_program(&mut call, input)?
         };
         let paths = call.writes.iter().chain(&call.reads).map(|path| path.as_os_str().len());
         let folder = call.folder().map_or(0, |folder| folder.as_os_str().len());
         self.spend(paths.sum::<usize>() + folder + size_of_val(&call.variables[..]))?;
         // A redirection that fails keeps its command from running.
         let has_file = call.writes.iter().chain(&call.reads).any(|path| !path.starts_with("/dev"));
-        let branches = match has_file && !self.disk.is_ignored() {
-            true => Branches { failure: branches.failure.merge(&self.shell), ..branches },
-            false => branches,
-        };
+        if has_file && !self.disk.is_ignored() {
+            branches.failure = branches.failure.merge(&self.shell);
+        }
         self.invocations.push(call);
         Ok(branches)
     }
@@ -93,10 +93,11 @@ impl Interpreter<'_> {
                 is_moved: call.is_moved,
                 ..Shell::default()
             };
-            let (outer, functions) =
-                (mem::replace(&mut self.shell, inner), mem::take(&mut self.functions));
+            let outer = mem::replace(&mut self.shell, inner);
+            let functions = mem::take(&mut self.functions);
             self.follow(call, &script)?;
-            (self.shell, self.functions) = (outer, functions);
+            self.shell = outer;
+            self.functions = functions;
         } else if is_in_shell && program == "eval" {
             let words: Option<Vec<_>> = call.arguments().iter().map(Word::as_os_str).collect();
             let script =

@@ -48,10 +48,9 @@ impl Interpreter<'_> {
             let condition = if is_until { condition.negated() } else { condition };
             frame.agreed = frame.agreed.merge(&condition.failure);
             self.shell = condition.success;
-            self.invocations
-                .iter_mut()
-                .skip(frame.condition)
-                .for_each(|call| call.is_tested = true);
+            for call in self.invocations.iter_mut().skip(frame.condition) {
+                call.is_tested = true;
+            }
         }
         *list = self.new_list();
     }
@@ -106,7 +105,9 @@ impl Interpreter<'_> {
         }
         for call in calls {
             call.has_unknown_write |= !call.writes.is_empty();
-            (call.folder, call.writes, call.reads) = (None, Vec::new(), Vec::new());
+            call.folder = None;
+            call.writes.clear();
+            call.reads.clear();
         }
         if end.previous != at_start.previous || end.folder != at_start.folder {
             end.forget_folders();

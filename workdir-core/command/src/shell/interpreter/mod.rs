@@ -80,7 +80,9 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn run_words(&mut self, words: Vec<Word>) -> Result<(), ReadError> {
         let (mut pending, mut list) = (Pending::default(), self.new_list());
-        words.into_iter().for_each(|word| pending.push(word));
+        for word in words {
+            pending.push(word);
+        }
         self.end(&mut pending, &mut list, Operator::Sequence)
     }
 
