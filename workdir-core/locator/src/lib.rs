@@ -86,7 +86,7 @@ impl FileSystem {
     fn nearest(&self, path: &Path, request: &Request) -> Option<walk::Found> {
         walk::nearest(path, &self.worktree_folders, request)
     }
-    /// Whether a checkout is a tool's own and nobody's work: Homebrew's, or one in an agent's folder.
+    /// Whether a checkout is a tool's own and nobody's work: Homebrew's, or an agent's.
     pub fn belongs_to_tool(&self, checkout: &Checkout, request: &Request) -> bool {
         if ignore::is_homebrew(checkout.root(), request) {
             return true;
