@@ -225,7 +225,8 @@ fn is_local(path: &Path) -> bool {
 
 /// The manager that another program starts, with its arguments: `python -m pip …`, `npx pnpm …`.
 fn inner_manager<'a>(program: &str, words: &'a [Word]) -> Option<(&'a str, &'a [Word])> {
-    let is_python = pattern::any("python python2* python3* pypy* py", program);
+    let is_python = matches!(program, "python" | "py")
+        || ["python2", "python3", "pypy"].iter().any(|start| program.starts_with(start));
     if !is_python && !lists("npx bunx", program) {
         return None;
     }

@@ -1,7 +1,18 @@
-//! Glob matching. Compiling a glob costs more than the rest of a gated call, so patterns whose
-//! only wildcard is `*`, as all the built-in ones are, are matched directly.
+//! Glob matching. Compiling a glob costs more than the rest of a gated call, so it is done late
+//! and once.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
 
 use workdir_core::glob::Matcher;
+
+const SPECIAL: [char; 7] = ['*', '?', '[', ']', '{', '}', '\\'];
+/// Commands supply globs too, so a long-lived process must not keep them all.
+const MAX_COMPILED: usize = 256;
+
+thread_local! {
+    static COMPILED: RefCell<HashMap<String, Option<Matcher>>> = RefCell::default();
+}
 
 /// Whether `text` matches one of the globs in `list`, and none of those after a `!`.
 pub(crate) fn any(list: &str, text: &str) -> bool {
@@ -15,17 +26,22 @@ pub(crate) fn is_literal(glob: &str) -> bool {
 }
 
 pub(crate) fn matches(glob: &str, text: &str) -> bool {
-    if glob.contains(['?', '[', '{']) {
-        return Matcher::new(glob, false).is_some_and(|glob| glob.is_match(text));
+    if is_literal(glob) {
+        return glob == text;
     }
-    let Some((start, after_star)) = glob.split_once('*') else { return glob == text };
-    let (middle, end) = after_star.rsplit_once('*').unwrap_or(("", after_star));
-    let inner = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
-    inner
-        .and_then(|inner| {
-            middle.split('*').try_fold(inner, |rest, piece| Some(rest.split_once(piece)?.1))
-        })
-        .is_some()
+    // The plain text at either end rules most words out. `**/` can match without its slash.
+    let start = glob.split(SPECIAL).next().unwrap_or_default();
+    let end = glob.rsplit(SPECIAL).next().unwrap_or_default().trim_start_matches('/');
+    if !text.starts_with(start) || !text.ends_with(end) {
+        return false;
+    }
+    COMPILED.with_borrow_mut(|compiled| {
+        if compiled.len() >= MAX_COMPILED {
+            compiled.clear();
+        }
+        let matcher = compiled.entry(glob.to_owned()).or_insert_with(|| Matcher::new(glob, false));
+        matcher.as_ref().is_some_and(|matcher| matcher.is_match(text))
+    })
 }
 
 #[cfg(test)]
@@ -33,13 +49,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_direct_match_agrees_with_a_compiled_one() {
-        for glob in ["a", "*", "a*", "*a", "a*a", "*.*a", "*/*", "a*.*/*"] {
-            let compiled = Matcher::new(glob, false).unwrap();
-            for text in ["", "a", "aa", ".a", "a.a", "a.b/c", "a/.", "b.ba", "a/a"] {
-                assert_eq!(matches(glob, text), compiled.is_match(text), "{glob} on {text}");
-            }
-        }
+    fn only_a_glob_that_could_match_is_compiled() {
+        assert!(matches("npm", "npm"));
+        assert!(!matches("pip3.*", "ls"));
+        assert!(!matches("*.sln", "README.md"));
+        assert_eq!(COMPILED.with_borrow(HashMap::len), 0);
+        assert!(matches("pip3.*", "pip3.12"));
+        assert_eq!(COMPILED.with_borrow(HashMap::len), 1);
     }
 
     #[test]
