@@ -47,8 +47,12 @@ pub(crate) struct Installs {
 /// A file that makes the projects below it members of one workspace.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Workspace {
-    /// This file, when one of its lines starts with this text.
-    Marked(&'static str, &'static str),
+    /// A file with this name, whatever it holds.
+    File(&'static str),
+    /// A `Cargo.toml` whose `workspace` does not exclude the member.
+    Cargo,
+    /// A `pyproject.toml` whose `tool.uv.workspace` lists the member.
+    Uv,
     /// A `package.json` whose `workspaces` lists the member.
     PackageJson,
 }

@@ -4,7 +4,7 @@ use crate::{Manager, Redirect, Rule, Search};
 const GO_IN_MODULE: &str = "build, test, vet, list, mod, get, install, run, generate, fmt, fix";
 
 pub(super) const GO: Manager = Manager::new("go", "go.mod go.work", Search::Up)
-    .workspace(Workspace::Marked("go.work", ""))
+    .workspace(Workspace::File("go.work"))
     .valued(
         "-o -p -tags -ldflags -gcflags -asmflags -mod -modfile -overlay -pgo -buildmode -exec -f \
          -run -skip -bench -count -timeout -cpu -parallel -coverprofile -covermode -coverpkg",

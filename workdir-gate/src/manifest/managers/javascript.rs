@@ -62,7 +62,7 @@ pub(super) const NPX: Manager = Manager::new("npm", "package.json", Search::Up)
 pub(super) const PNPM: Manager =
     Manager::new("pnpm", "package.json package.yaml package.json5 pnpm-workspace.yaml", Search::Up)
         .stops_at("node_modules")
-        .workspace(Workspace::Marked("pnpm-workspace.yaml", ""))
+        .workspace(Workspace::File("pnpm-workspace.yaml"))
         .installs(installs(PNPM_INSTALLS, "pnpm-lock.yaml"))
         .valued(
             "-F --filter --filter-prod --loglevel --reporter --registry --store-dir \

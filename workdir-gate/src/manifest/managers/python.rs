@@ -15,7 +15,7 @@ const PROJECT_PATHS: Redirect = Redirect::project("-e --editable")
 const REQUIREMENTS: Redirect = Redirect::file("-r --requirement --requirements");
 
 pub(super) const UV: Manager = Manager::new("uv", "pyproject.toml", Search::Up)
-    .workspace(Workspace::Marked("pyproject.toml", "[tool.uv.workspace]"))
+    .workspace(Workspace::Uv)
     .installs(Installs { verbs: "sync, lock, add, remove", lock_files: "uv.lock", folder: ".venv" })
     .valued(
         "-p --python --with -w --with-requirements --with-editable --extra --group --only-group \

@@ -3,7 +3,7 @@ use crate::manifest::table::Workspace;
 use crate::{Manager, Redirect, Rule, Search};
 
 pub(super) const CARGO: Manager = Manager::new("cargo", "Cargo.toml", Search::Up)
-    .workspace(Workspace::Marked("Cargo.toml", "[workspace"))
+    .workspace(Workspace::Cargo)
     .valued(
         "--color --config -Z -p --package -F --features --target --bin --name --vcs \
          --edition --registry -j",
