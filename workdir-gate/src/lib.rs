@@ -4,10 +4,9 @@
 //! Each [`Manager`] is a short table, and one algorithm reads them all. To add one:
 //!
 //! ```
-//! use workdir_gate::{Manager, ManifestGate, Redirect, Rule, Search};
+//! use workdir_gate::{Manager, ManifestGate, Rule, Search};
 //!
-//! const CABAL: Manager = Manager::new("cabal", "*.cabal cabal.project", Search::Up)
-//!     .redirects(&[Redirect::start("--project-dir")])
+//! const CABAL: Manager = Manager::new("cabal", "*.cabal", Search::Up)
 //!     .rules(&[Rule::creates("init"), Rule::needs("build, test, run")]);
 //!
 //! let gate = ManifestGate::default().with_manager(CABAL);
@@ -18,4 +17,4 @@ mod manifest;
 mod pin;
 
 pub use checkout::CheckoutGate;
-pub use manifest::{Manager, ManifestGate, Redirect, Rule, Search, is_package};
+pub use manifest::{Manager, ManifestGate, Rule, Search, is_package};

@@ -62,7 +62,7 @@ pub mod display {
 /// The table in which a package manager is written.
 #[cfg(feature = "gate")]
 pub mod gate {
-    pub use workdir_gate::{Manager, ManifestGate, Redirect, Rule, Search};
+    pub use workdir_gate::{Manager, ManifestGate, Rule, Search};
 }
 
 /// Who is asking, and what can go wrong with their state.

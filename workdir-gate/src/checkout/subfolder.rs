@@ -4,7 +4,6 @@
 use std::path::{Path, PathBuf};
 
 use workdir_command::{Effects, Invocation, Role, Word};
-use workdir_core::text::lists;
 use workdir_core::{Finding, Review, Severity, display, paths};
 
 use super::Calls;
@@ -12,7 +11,10 @@ use super::Calls;
 /// Bounds the `stat` calls for one command.
 const MAX_WORDS: usize = 32;
 /// These run their scripts from the project's top, wherever they are started.
-const RUN_FROM_TOP: &str = "npm pnpm yarn bun just task mise turbo nx bazel rake composer gh glab";
+const RUN_FROM_TOP: &[&str] = &[
+    "npm", "pnpm", "yarn", "bun", "just", "task", "mise", "turbo", "nx", "bazel", "rake",
+    "composer", "gh", "glab",
+];
 
 /// Who names the path, and so where else it is looked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -76,9 +78,9 @@ fn of_command(calls: &Calls<'_>, review: &Review<'_>) -> Option<Finding> {
 fn path_words<'a>(call: &'a Invocation, effects: &'a Effects) -> impl Iterator<Item = &'a str> {
     let program = call.program().unwrap_or_default();
     let (certain, possible): (&[Word], &[Word]) = match effects.role {
-        _ if lists("cd pushd", program) => (call.arguments(), &[]),
+        _ if matches!(program, "cd" | "pushd") => (call.arguments(), &[]),
         Role::Files | Role::Search => (&effects.named, &[]),
-        Role::Project | Role::Unknown if !lists(RUN_FROM_TOP, program) => {
+        Role::Project | Role::Unknown if !RUN_FROM_TOP.contains(&program) => {
             (effects.vcs.as_ref().map_or(&[], |vcs| &vcs.pathspecs), &effects.named)
         }
         _ => (&[], &[]),

@@ -60,9 +60,9 @@ impl CheckoutGate {
             return None;
         }
         // The usual write is below the session's folder, which then needs no look-up of its own.
-        let is_at_hand =
+        let is_below_cwd =
             cwd.starts_with(target.root()) && (path.starts_with(cwd) || cwd == target.root());
-        let worktree = (!is_at_hand).then(|| context.checkout()).flatten();
+        let worktree = (!is_below_cwd).then(|| context.checkout()).flatten();
         let worktree = worktree.filter(|here| {
             here.is_worktree() && here.main() == target.main() && here.root() != target.root()
         });

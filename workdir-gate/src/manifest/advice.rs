@@ -8,7 +8,7 @@ use workdir_core::{Checkout, Finding, Review, Severity, Subject, paths};
 use super::created::CreatedFiles;
 use super::judge::Case;
 use super::place::ResolvedRepo;
-use super::search::{self, Found, Lookup};
+use super::search::{self, Lookup, Outcome};
 use super::table::Need;
 use super::{ManifestGate, pattern, suggestion};
 
@@ -59,7 +59,7 @@ impl Advice<'_> {
     }
 
     /// The lookup found no manifest inside the repo.
-    pub(crate) fn mismatch(&self, lookup: &Lookup, found: &Found) -> Finding {
+    pub(crate) fn mismatch(&self, lookup: &Lookup, found: &Outcome) -> Finding {
         self.finding(self.problem(lookup, found), self.fix(lookup))
     }
 
@@ -71,7 +71,7 @@ impl Advice<'_> {
             .about(&self.case.lookup.folder, self.case.call.manager.name)
     }
 
-    fn problem(&self, lookup: &Lookup, found: &Found) -> String {
+    fn problem(&self, lookup: &Lookup, found: &Outcome) -> String {
         let (manager, wanted) = (self.case.call.manager.name, self.wanted());
         let bounds = self.place.bounds();
         let repo = bounds.map_or_else(|| self.show(&lookup.folder), display::name);
@@ -84,25 +84,25 @@ impl Advice<'_> {
             names => format!("{repo} has only {}", printable(&names.join(", "))),
         };
         match (found, &lookup.file) {
-            (Found::Manifest(stray) | Found::Created(stray), Some(_)) => {
+            (Outcome::Manifest(stray) | Outcome::Created(stray), Some(_)) => {
                 format!("{manager} would use {}, which is outside {repo}", self.show(stray))
             }
-            (Found::Manifest(stray) | Found::Created(stray), None) => {
+            (Outcome::Manifest(stray) | Outcome::Created(stray), None) => {
                 format!(
                     "{manager} needs {wanted}, but {has}; the nearest is {}, outside {repo}",
                     self.show(stray)
                 )
             }
-            (Found::Stop(stop), _) => {
+            (Outcome::Stop(stop), _) => {
                 format!(
                     "{manager} needs {wanted}, but {has}, and it would stop at {}",
                     self.show(stop)
                 )
             }
-            (Found::Nothing, Some(file)) => {
+            (Outcome::Nothing, Some(file)) => {
                 format!("{manager} needs {}, which does not exist", self.show(file))
             }
-            (Found::Nothing, None) => format!("{manager} needs {wanted}, but {has}"),
+            (Outcome::Nothing, None) => format!("{manager} needs {wanted}, but {has}"),
         }
     }
 
@@ -195,7 +195,7 @@ impl Advice<'_> {
     fn works_in(&self, folder: &Path) -> bool {
         let lookup = self.case.call.lookup(folder, self.case.index);
         let found = lookup.map(|lookup| lookup.narrowed().find(&CreatedFiles::default()));
-        matches!(found, Some(Found::Manifest(manifest)) if manifest.starts_with(folder))
+        matches!(found, Some(Outcome::Manifest(manifest)) if manifest.starts_with(folder))
     }
 
     /// The folders on the way up to the repo's root, then those below it.

@@ -4,7 +4,6 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use workdir_command::{Argument, Scanner, Word};
-use workdir_core::text::lists;
 
 use super::pattern;
 use crate::{Manager, Rule};
@@ -67,8 +66,8 @@ impl<'a> Arguments<'a> {
     }
 
     /// Whether one of the listed words is passed on to another program.
-    pub(crate) fn passes_on(&self, list: &str) -> bool {
-        self.passed_on.iter().filter_map(Word::as_str).any(|word| lists(list, word))
+    pub(crate) fn passes_on(&self, list: &[&str]) -> bool {
+        self.passed_on.iter().filter_map(Word::as_str).any(|word| list.contains(&word))
     }
 
     fn rest_is_passed_on(&self, manager: &Manager) -> bool {
@@ -109,11 +108,12 @@ impl<'a> Arguments<'a> {
     }
 
     /// Whether the call only asks for help or a version.
-    pub(crate) fn only_informs(&self, manager: &Manager) -> bool {
-        let informs =
-            |name: &str| lists("--help -h --version", name) || lists(manager.informs, name);
+    pub(crate) fn asks_for_info(&self, manager: &Manager) -> bool {
+        let info_flags = |name: &str| {
+            matches!(name, "--help" | "-h" | "--version") || manager.info_flags.contains(&name)
+        };
         // `--version 4` picks a version, and so may `--version "$V"`.
-        self.flags.iter().any(|(name, value)| informs(name) && value.is_none())
+        self.flags.iter().any(|(name, value)| info_flags(name) && value.is_none())
     }
 }
 
@@ -128,7 +128,7 @@ impl Manager {
     fn takes_value(&self, flag: &str) -> bool {
         let mut redirects =
             self.redirects.iter().chain(self.rules.iter().flat_map(|rule| rule.redirects));
-        lists(self.valued, flag) || redirects.any(|redirect| lists(redirect.flags, flag))
+        self.value_flags.contains(&flag) || redirects.any(|redirect| redirect.flags.contains(&flag))
     }
 }
 

@@ -4,14 +4,13 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use workdir_command::{Argument, Invocation, Scanner, Word};
-use workdir_core::text::lists;
 use workdir_core::{Request, paths};
 
 use super::arguments::{Arguments, Operand};
-use super::pattern;
 use super::search::Lookup;
-use super::table::{Kind, Need};
-use crate::{Manager, ManifestGate, Redirect, Rule, Search};
+use super::table::{Need, Redirect, RedirectKind};
+use super::{managers, pattern};
+use crate::{Manager, ManifestGate, Rule, Search};
 
 const MAX_TARGETS: usize = 32;
 
@@ -25,7 +24,7 @@ pub(crate) struct Call<'a> {
 
 /// A place that a redirect points at, as it was written.
 struct RedirectTarget {
-    kind: Kind,
+    kind: RedirectKind,
     path: PathBuf,
     only_reads: bool,
 }
@@ -63,7 +62,7 @@ impl<'a> Call<'a> {
 
     /// The folder that it works in when started in `start`.
     pub(crate) fn folder(&self, start: &Path) -> PathBuf {
-        let chdir = self.targets.iter().rfind(|target| target.kind == Kind::Chdir);
+        let chdir = self.targets.iter().rfind(|target| target.kind == RedirectKind::Chdir);
         chdir.map_or_else(|| start.to_owned(), |target| paths::real(&start.join(&target.path)))
     }
 
@@ -82,11 +81,13 @@ impl<'a> Call<'a> {
             let name = paths::last_part(path).to_string_lossy();
             path.is_file() || (!path.exists() && pattern::any(self.manifests(), &name))
         };
-        let mut exact =
-            self.targets.iter().filter(|target| matches!(target.kind, Kind::Project | Kind::File));
+        let mut exact = self
+            .targets
+            .iter()
+            .filter(|target| matches!(target.kind, RedirectKind::Project | RedirectKind::File));
         if let Some(target) = exact.nth(index) {
             let mut found = match (target.kind, folder.join(&target.path)) {
-                (Kind::File, path) => Lookup::file(&path).into_input(),
+                (RedirectKind::File, path) => Lookup::file(&path).into_input(),
                 (_, path) if is_file(&path) => Lookup::file(&path),
                 (_, path) => lookup(
                     paths::real(&path),
@@ -100,7 +101,8 @@ impl<'a> Call<'a> {
             return None;
         }
         // The manager's own redirects come first, so `--project` beats a script's folder.
-        let Some(target) = self.targets.iter().find(|target| target.kind == Kind::Start) else {
+        let Some(target) = self.targets.iter().find(|target| target.kind == RedirectKind::Start)
+        else {
             return Some(lookup(folder, general));
         };
         let path = paths::real(&folder.join(&target.path));
@@ -118,7 +120,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// The first rule that fits, with its targets. `None` if there is none, or a target is unknown.
     fn rule(&self, manager: &Manager) -> Option<(Rule, Vec<RedirectTarget>)> {
-        if self.arguments.only_informs(manager) {
+        if self.arguments.asks_for_info(manager) {
             return None;
         }
         for rule in manager.rules {
@@ -166,8 +168,11 @@ impl Reader<'_> {
         let mut targets = Vec::new();
         for redirect in redirects {
             let mut values = Vec::new();
-            for (_, value) in
-                self.arguments.flags.iter().filter(|(name, _)| lists(redirect.flags, name))
+            for (_, value) in self
+                .arguments
+                .flags
+                .iter()
+                .filter(|(name, _)| redirect.flags.contains(&name.as_str()))
             {
                 values.push(self.path(value.as_ref()?.as_os_str()?));
             }
@@ -181,7 +186,7 @@ impl Reader<'_> {
             for operand in operands.iter().filter(|_| !redirect.operands.is_empty()) {
                 // Where every operand is a path, an unknown one is an unknown place.
                 let Some(text) = operand.text else {
-                    if lists(redirect.operands, "*") {
+                    if redirect.operands.split(' ').any(|glob| glob == "*") {
                         return None;
                     }
                     continue;
@@ -196,7 +201,9 @@ impl Reader<'_> {
                     values.push(path);
                 }
             }
-            if need == Need::NewProject || matches!(redirect.kind, Kind::Chdir | Kind::Start) {
+            if need == Need::NewProject
+                || matches!(redirect.kind, RedirectKind::Chdir | RedirectKind::Start)
+            {
                 values.drain(..values.len().saturating_sub(1));
             }
             targets.extend(values.into_iter().filter(|path| is_local(path)).map(|path| {
@@ -227,23 +234,28 @@ fn is_local(path: &Path) -> bool {
 fn inner_manager<'a>(program: &str, words: &'a [Word]) -> Option<(&'a str, &'a [Word])> {
     let is_python = matches!(program, "python" | "py")
         || ["python2", "python3", "pypy"].iter().any(|start| program.starts_with(start));
-    if !is_python && !lists("npx bunx", program) {
+    if !is_python && !matches!(program, "npx" | "bunx") {
         return None;
     }
-    let valued = if is_python { "-W -X -c -m" } else { "-p --package" };
-    let mut scanner = Scanner::new(words, |option| lists(valued, option));
+    let value_flags: &[&str] =
+        if is_python { &["-W", "-X", "-c", "-m"] } else { &["-p", "--package"] };
+    let mut scanner = Scanner::new(words, |option| value_flags.contains(&option));
     loop {
         match scanner.next()? {
             Argument::Option(option, module) if option == "-m" => {
-                let module = ["pip", "poetry", "uv"]
-                    .into_iter()
+                let module = managers::PYTHON
+                    .iter()
+                    .map(|manager| manager.name)
                     .find(|name| module == Some(Word::known(name)))?;
                 return Some((module, scanner.rest()));
             }
             Argument::Operand(package) => {
                 let name = package.as_str()?.split('@').next()?;
-                return (!is_python && lists("npm pnpm yarn bun", name))
-                    .then(|| (name, scanner.rest()));
+                if is_python {
+                    return None;
+                }
+                let manager = managers::NODE.iter().find(|manager| manager.name == name)?;
+                return Some((manager.name, scanner.rest()));
             }
             _ => {}
         }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use workdir_command::{Invocation, Word};
 use workdir_core::paths;
-use workdir_core::text::lists;
 
 use super::call::Call;
 use super::table::Need;
@@ -13,7 +12,7 @@ use super::table::Need;
 const MAX_FILES: usize = 256;
 /// Under these subcommands a manager runs some other tool, which may make anything.
 const RUNS_TOOLS: &str = "dlx, x, exec, create, tool, run, run-script, generate";
-pub(super) const OUTPUT_FLAGS: &str = "-o --output --output-file";
+pub(super) const OUTPUT_FLAGS: &[&str] = &["-o", "--output", "--output-file"];
 
 #[derive(Default)]
 pub(crate) struct CreatedFiles {
@@ -64,7 +63,8 @@ impl CreatedFiles {
 
     /// Notes a manager's `-o FILE`, and returns whether it may make other files too.
     fn add_output(&mut self, call: &Call<'_>) -> bool {
-        let outputs = call.arguments.flags.iter().filter(|(name, _)| lists(OUTPUT_FLAGS, name));
+        let outputs =
+            call.arguments.flags.iter().filter(|(name, _)| OUTPUT_FLAGS.contains(&name.as_str()));
         for value in outputs.filter_map(|(_, value)| value.as_ref()) {
             match value.as_os_str().and_then(|path| call.invocation.absolute(path)) {
                 Some(path) => self.add(paths::real(&path)),

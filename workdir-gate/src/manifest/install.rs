@@ -29,20 +29,20 @@ pub(crate) fn findings(
     {
         return Vec::new();
     }
-    let rivals = || {
-        advice
-            .gate
-            .managers()
-            .filter(|rival| rival.installs.is_some_and(|other| other.folder == installs.folder))
+    let candidates = || {
+        advice.gate.managers().filter(|candidate| {
+            candidate.installs.is_some_and(|other| other.folder == installs.folder)
+        })
     };
-    let workspace = rivals()
-        .filter_map(|rival| rival.workspace?.around(project))
+    let workspace = candidates()
+        .filter_map(|candidate| candidate.workspace?.around(project))
         .find(|file| advice.place.holds(file));
     let folders = [Some(project), workspace.as_deref().and_then(Path::parent)];
     let folders: Vec<_> = folders.into_iter().flatten().collect();
 
-    let other = is_own_verb
-        .then(|| other_manager(call, &folders, &rivals().collect::<Vec<_>>(), created, context));
+    let other = is_own_verb.then(|| {
+        other_manager(call, &folders, &candidates().collect::<Vec<_>>(), created, context)
+    });
     let linked = linked_dependencies(call, installs, &folders, created, advice);
     let findings: Vec<_> = other.flatten().into_iter().chain(linked).collect();
     for finding in &findings {
@@ -55,23 +55,24 @@ pub(crate) fn findings(
 fn other_manager(
     call: &Call<'_>,
     folders: &[&Path],
-    rivals: &[&Manager],
+    candidates: &[&Manager],
     created: &CreatedFiles,
     context: &Context<'_>,
 ) -> Option<Finding> {
     let owners_of = |folder: &Path| {
         let package = read_package(folder);
         let declared = package["packageManager"].as_str().and_then(|text| text.split('@').next());
-        let sign = |rival: &&Manager| {
-            let mut locks = rival.installs?.lock_files.split_ascii_whitespace();
+        let sign = |candidate: &&Manager| {
+            let mut locks = candidate.installs?.lock_files.iter().copied();
             let lock = locks.find(|name| {
                 folder.join(name).is_file() && !created.is_removed(&folder.join(name))
             });
             let sign = lock
-                .or((declared == Some(rival.name)).then_some("`packageManager` in package.json"));
-            Some((rival.name, sign?))
+                .or((declared == Some(candidate.name))
+                    .then_some("`packageManager` in package.json"));
+            Some((candidate.name, sign?))
         };
-        rivals.iter().filter_map(sign).collect::<Vec<_>>()
+        candidates.iter().filter_map(sign).collect::<Vec<_>>()
     };
     let (folder, owners) = folders
         .iter()

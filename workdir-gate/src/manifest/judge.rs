@@ -8,7 +8,7 @@ use super::advice::Advice;
 use super::call::Call;
 use super::created::CreatedFiles;
 use super::place::ResolvedRepo;
-use super::search::{Found, Lookup};
+use super::search::{Lookup, Outcome};
 use super::table::{Need, Workspace};
 use super::{ManifestGate, install};
 
@@ -108,7 +108,7 @@ impl Judge<'_> {
         let found = lookup.find(&self.created);
         let mut place = self.resolve(call, start, lookup);
         let is_own = |root: &Path| match &found {
-            Found::Manifest(file) | Found::Created(file) => file.starts_with(root),
+            Outcome::Manifest(file) | Outcome::Created(file) => file.starts_with(root),
             _ => false,
         };
         place.is_local = place.repo().and(place.subject.conflict()).is_some_and(|here| {
@@ -126,7 +126,12 @@ impl Judge<'_> {
         Some(verdict.resolved_from(&place.folder).with_run_in(run_in))
     }
 
-    fn outside_pin(&self, case: &Case<'_>, found: &Found, advice: &Advice<'_>) -> Option<Finding> {
+    fn outside_pin(
+        &self,
+        case: &Case<'_>,
+        found: &Outcome,
+        advice: &Advice<'_>,
+    ) -> Option<Finding> {
         let Case { call, start, lookup, .. } = case;
         let acts_in =
             if lookup.only_reads { call.folder(start) } else { advice.place.folder.clone() };
@@ -135,7 +140,7 @@ impl Judge<'_> {
             .standing_in()
             .filter(|other| other.is_healthy() && subject.claim().is_pinned())?;
         let pin = self.review.pin_excluding(other)?;
-        let uses_project = call.rule.need == Need::Project || matches!(found, Found::Manifest(_));
+        let uses_project = call.rule.need == Need::Project || matches!(found, Outcome::Manifest(_));
         let severity = if call.is_one_of(QUERIES) { Severity::Quiet } else { Severity::Deny };
         uses_project.then(|| advice.outside_pin(other, &pin).with_severity(severity))
     }
@@ -144,7 +149,7 @@ impl Judge<'_> {
     fn manifest(
         &self,
         case: &Case<'_>,
-        found_here: Found,
+        found_here: Outcome,
         advice: &Advice<'_>,
     ) -> Option<(Verdict, PathBuf)> {
         let (call, start, place) = (case.call, case.start, advice.place);
@@ -152,7 +157,7 @@ impl Judge<'_> {
             place.repo().filter(|repo| !place.folder.starts_with(repo) && !start.starts_with(repo));
         let (lookup, found) = match elsewhere {
             // A project that the command has just made is the one that it means.
-            Some(_) if matches!(found_here, Found::Created(_)) => return None,
+            Some(_) if matches!(found_here, Outcome::Created(_)) => return None,
             Some(repo) => {
                 let lookup = call.lookup(repo, case.index)?;
                 let found = lookup.find(&self.created);
@@ -166,7 +171,7 @@ impl Judge<'_> {
             lookup.folder.clone()
         };
         let verdict = match &found {
-            Found::Manifest(manifest) | Found::Created(manifest) if place.holds(manifest) => {
+            Outcome::Manifest(manifest) | Outcome::Created(manifest) if place.holds(manifest) => {
                 let confirmed =
                     Verdict::confirm().with_manifest(self.in_workspace(call, manifest, place));
                 match elsewhere {
@@ -182,12 +187,14 @@ impl Judge<'_> {
                         .fold(confirmed, Verdict::with_finding),
                 }
             }
-            Found::Nothing | Found::Stop(_) if call.rule.need == Need::ProjectIfAny => return None,
+            Outcome::Nothing | Outcome::Stop(_) if call.rule.need == Need::ProjectIfAny => {
+                return None;
+            }
             _ => {
                 let severity = self.severity(case, &found_here, place)?;
                 let refusal =
                     Verdict::refuse(advice.mismatch(&lookup, &found).with_severity(severity));
-                if let Found::Manifest(stray) = found {
+                if let Outcome::Manifest(stray) = found {
                     refusal.with_manifest(stray)
                 } else {
                     refusal

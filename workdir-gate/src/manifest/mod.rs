@@ -20,7 +20,7 @@ use std::path::Path;
 use workdir_command::Invocation;
 use workdir_core::{Gate, Request, Review, Verdict};
 
-pub use self::table::{Manager, Redirect, Rule, Search};
+pub use self::table::{Manager, Rule, Search};
 
 /// Judges each package-manager call in a command from the folder that it would run in.
 ///

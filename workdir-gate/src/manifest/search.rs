@@ -5,7 +5,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use workdir_core::paths;
-use workdir_core::text::lists;
 
 use super::created::CreatedFiles;
 use super::pattern;
@@ -14,7 +13,8 @@ use crate::Search;
 const MAX_ENTRIES: usize = 4096;
 const MAX_FOLDERS: usize = 200;
 const MAX_DEPTH: usize = 4;
-const NO_PROJECTS_BELOW: &str = "node_modules target vendor venv dist build __pycache__";
+const NO_PROJECTS_BELOW: &[&str] =
+    &["node_modules", "target", "vendor", "venv", "dist", "build", "__pycache__"];
 
 /// One place that a call would look.
 #[derive(Clone)]
@@ -32,7 +32,7 @@ pub(crate) struct Lookup {
 }
 
 #[derive(Clone)]
-pub(crate) enum Found {
+pub(crate) enum Outcome {
     Manifest(PathBuf),
     /// A manifest that an earlier call in the command makes.
     Created(PathBuf),
@@ -66,35 +66,35 @@ impl Lookup {
         Self { search: Search::Here, ..self }
     }
 
-    pub(crate) fn find(&self, created: &CreatedFiles) -> Found {
+    pub(crate) fn find(&self, created: &CreatedFiles) -> Outcome {
         if let Some(file) = &self.file {
             let name = paths::last_part(file).to_string_lossy();
             return match created
                 .files_in(&self.folder)
                 .any(|created| pattern::matches(&created, &name))
             {
-                _ if file.is_file() => Found::Manifest(file.clone()),
-                true => Found::Created(file.clone()),
-                false => Found::Nothing,
+                _ if file.is_file() => Outcome::Manifest(file.clone()),
+                true => Outcome::Created(file.clone()),
+                false => Outcome::Nothing,
             };
         }
         if !self.folder.is_dir() && !created.has_folder(&self.folder) {
-            return Found::Nothing;
+            return Outcome::Nothing;
         }
         if self.search == Search::Down {
             let below = subfolders(&self.folder)
                 .find_map(|folder| manifest_in(&folder, self.manifests, true));
             if let Some(manifest) = below {
-                return Found::Manifest(manifest);
+                return Outcome::Manifest(manifest);
             }
         }
         let reach = if self.search == Search::Here { 1 } else { usize::MAX };
         let found =
             self.folder.ancestors().take(reach).find_map(|folder| self.find_in(folder, created));
-        found.unwrap_or(Found::Nothing)
+        found.unwrap_or(Outcome::Nothing)
     }
 
-    fn find_in(&self, folder: &Path, created: &CreatedFiles) -> Option<Found> {
+    fn find_in(&self, folder: &Path, created: &CreatedFiles) -> Option<Outcome> {
         let is_manifest = |name: &String| {
             self.manifests
                 .split(' ')
@@ -102,14 +102,14 @@ impl Lookup {
         };
         let stop =
             || self.stops_at.filter(|_| self.search != Search::Here).map(|name| folder.join(name));
-        (manifest_in(folder, self.manifests, folder == self.folder).map(Found::Manifest))
+        (manifest_in(folder, self.manifests, folder == self.folder).map(Outcome::Manifest))
             .or_else(|| {
                 created
                     .files_in(folder)
                     .find(is_manifest)
-                    .map(|name| Found::Created(folder.join(name)))
+                    .map(|name| Outcome::Created(folder.join(name)))
             })
-            .or_else(|| stop().filter(|stop| stop.is_dir()).map(Found::Stop))
+            .or_else(|| stop().filter(|stop| stop.is_dir()).map(Outcome::Stop))
     }
 }
 
@@ -165,5 +165,5 @@ fn could_hold_project(entry: &fs::DirEntry) -> bool {
     let name = name.to_string_lossy();
     entry.file_type().is_ok_and(|kind| kind.is_dir())
         && !name.starts_with('.')
-        && !lists(NO_PROJECTS_BELOW, &name)
+        && !NO_PROJECTS_BELOW.contains(&&*name)
 }

@@ -5,7 +5,7 @@ use workdir_core::{Severity, paths};
 
 use super::judge::{Case, Judge, MAX_CALLS};
 use super::place::{ResolvedRepo, is_scratch};
-use super::search::Found;
+use super::search::Outcome;
 use super::table::Need;
 use super::{install, pattern};
 
@@ -15,7 +15,7 @@ impl Judge<'_> {
     pub(super) fn severity(
         &self,
         case: &Case<'_>,
-        found: &Found,
+        found: &Outcome,
         place: &ResolvedRepo,
     ) -> Option<Severity> {
         let Case { call, lookup, .. } = case;
@@ -26,7 +26,7 @@ impl Judge<'_> {
         if self.created.may_be_anything
             || self.created.has_tested(is_manifest)
             || self.has_alternative(case)
-            || (call.rule.is_loose
+            || (call.rule.manifest_is_hint
                 && install::environment(call, &self.created, self.context()).is_some())
         {
             return None;
@@ -37,15 +37,17 @@ impl Judge<'_> {
         }
         let superproject = || place.subject.standing_in()?.superproject();
         Some(match found {
-            _ if call.rule.is_loose || call.rule.need == Need::ProjectIfAny => Severity::Quiet,
-            Found::Manifest(_) if lookup.file.is_some() => Severity::Quiet,
-            Found::Manifest(file)
+            _ if call.rule.manifest_is_hint || call.rule.need == Need::ProjectIfAny => {
+                Severity::Quiet
+            }
+            Outcome::Manifest(_) if lookup.file.is_some() => Severity::Quiet,
+            Outcome::Manifest(file)
                 if superproject().is_some_and(|outer| file.starts_with(outer)) =>
             {
                 Severity::Quiet
             }
             // A parent's own manifest may be a workspace over its repos, or litter.
-            Found::Manifest(file) if file.parent() == Some(&lookup.folder) => {
+            Outcome::Manifest(file) if file.parent() == Some(&lookup.folder) => {
                 let is_workspace =
                     call.manager.workspace.is_some_and(|kind| kind.is_root(&lookup.folder));
                 if is_workspace { Severity::Quiet } else { Severity::DenyOnce }

@@ -49,7 +49,7 @@ fn can_move(other: &Invocation, case: &Case<'_>) -> bool {
         && !matches!(other.program(), Some("cd" | "pushd" | "popd" | "pwd"))
         && other.words().iter().all(|word| word.as_os_str().is_some())
         && !effects.written.iter().chain(other.reads()).any(|path| is_near(path))
-        && !case.call.arguments.has_flag(OUTPUT_FLAGS)
+        && !OUTPUT_FLAGS.iter().any(|flag| case.call.arguments.has_flag(flag))
 }
 
 /// Whether a word of the line, or of a variable or a wrapper in it, may be a relative path.

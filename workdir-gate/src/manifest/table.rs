@@ -24,8 +24,8 @@ pub struct Manager {
     pub(crate) manifests: &'static str,
     pub(crate) search: Search,
     pub(crate) stops_at: Option<&'static str>,
-    pub(crate) valued: &'static str,
-    pub(crate) informs: &'static str,
+    pub(crate) value_flags: &'static [&'static str],
+    pub(crate) info_flags: &'static [&'static str],
     pub(crate) clusters: bool,
     pub(crate) redirects: &'static [Redirect],
     pub(crate) rules: &'static [Rule],
@@ -34,12 +34,12 @@ pub struct Manager {
     pub(crate) has_slash_options: bool,
 }
 
-/// How a manager installs. Managers that fill the same folder are rivals for one project.
+/// How a manager installs. Managers that fill the same folder compete for one project.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Installs {
     /// The subcommands that write the lock file or the dependencies.
     pub(crate) verbs: &'static str,
-    pub(crate) lock_files: &'static str,
+    pub(crate) lock_files: &'static [&'static str],
     /// The folder of dependencies, beside the manifest.
     pub(crate) folder: &'static str,
 }
@@ -66,8 +66,8 @@ impl Manager {
             manifests,
             search,
             stops_at: None,
-            valued: "",
-            informs: "",
+            value_flags: &[],
+            info_flags: &[],
             clusters: false,
             redirects: &[],
             rules: &[],
@@ -78,32 +78,32 @@ impl Manager {
     }
 
     /// Every name that it runs under.
-    pub const fn programs(self, programs: &'static str) -> Self {
+    pub(crate) const fn programs(self, programs: &'static str) -> Self {
         Self { programs, ..self }
     }
 
     /// A folder that ends its upward search even without a manifest, as `node_modules` does.
-    pub const fn stops_at(self, folder: &'static str) -> Self {
+    pub(crate) const fn stops_at(self, folder: &'static str) -> Self {
         Self { stops_at: Some(folder), ..self }
     }
 
     /// Its flags that take a value, besides the redirecting ones.
-    pub const fn valued(self, flags: &'static str) -> Self {
-        Self { valued: flags, ..self }
+    pub(crate) const fn value_flags(self, flags: &'static [&'static str]) -> Self {
+        Self { value_flags: flags, ..self }
     }
 
     /// Its flags that only print something, besides `--help`, `-h` and `--version`.
-    pub const fn informs(self, flags: &'static str) -> Self {
-        Self { informs: flags, ..self }
+    pub(crate) const fn info_flags(self, flags: &'static [&'static str]) -> Self {
+        Self { info_flags: flags, ..self }
     }
 
     /// Says that one-letter flags can be joined, as in `-Ur`.
-    pub const fn clusters(self) -> Self {
+    pub(crate) const fn clusters(self) -> Self {
         Self { clusters: true, ..self }
     }
 
     /// The redirects that hold for every subcommand.
-    pub const fn redirects(self, redirects: &'static [Redirect]) -> Self {
+    pub(crate) const fn redirects(self, redirects: &'static [Redirect]) -> Self {
         Self { redirects, ..self }
     }
 
@@ -141,8 +141,8 @@ pub struct Rule {
     pub(crate) redirects: &'static [Redirect],
     pub(crate) passes_on_after: Option<usize>,
     pub(crate) joins_outer: bool,
-    pub(crate) passed_on: &'static str,
-    pub(crate) is_loose: bool,
+    pub(crate) passed_on: &'static [&'static str],
+    pub(crate) manifest_is_hint: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -167,8 +167,8 @@ impl Rule {
             redirects: &[],
             passes_on_after: None,
             joins_outer: false,
-            passed_on: "",
-            is_loose: false,
+            passed_on: &[],
+            manifest_is_hint: false,
         }
     }
 
@@ -178,7 +178,7 @@ impl Rule {
     }
 
     /// These use a project if they find one: none is exempt, and a stray one is a mismatch.
-    pub const fn uses(verbs: &'static str) -> Self {
+    pub(crate) const fn uses(verbs: &'static str) -> Self {
         Self::new(verbs, Need::ProjectIfAny)
     }
 
@@ -188,60 +188,60 @@ impl Rule {
     }
 
     /// These need no project.
-    pub const fn free(verbs: &'static str) -> Self {
+    pub(crate) const fn free(verbs: &'static str) -> Self {
         Self::new(verbs, Need::Nothing)
     }
 
     /// Fits only with one of these flags, each `FLAG` or `FLAG=GLOB`.
-    pub const fn with_flag(self, flags: &'static str) -> Self {
+    pub(crate) const fn with_flag(self, flags: &'static str) -> Self {
         Self { flags, ..self }
     }
 
     /// Fits only with one of these variables, each `NAME=GLOB`.
-    pub const fn with_variable(self, variables: &'static str) -> Self {
+    pub(crate) const fn with_variable(self, variables: &'static str) -> Self {
         Self { variables, ..self }
     }
 
     /// Fits only if there are operands and all match these globs; with `""`, only if there are
     /// none.
-    pub const fn with_operands(self, globs: &'static str) -> Self {
+    pub(crate) const fn with_operands(self, globs: &'static str) -> Self {
         Self { operands: Some(globs), ..self }
     }
 
     /// Fits only if one of this rule's own redirects is used.
-    pub const fn if_redirected(self) -> Self {
+    pub(crate) const fn if_redirected(self) -> Self {
         Self { if_redirected: true, ..self }
     }
 
     /// Looks for other manifests than the manager's.
-    pub const fn manifests(self, manifests: &'static str) -> Self {
+    pub(crate) const fn manifests(self, manifests: &'static str) -> Self {
         Self { manifests: Some(manifests), ..self }
     }
 
     /// Looks in another way than the manager's.
-    pub const fn search(self, search: Search) -> Self {
+    pub(crate) const fn search(self, search: Search) -> Self {
         Self { search: Some(search), ..self }
     }
 
     /// Redirects that hold only for these subcommands. For one that creates a project, they say
     /// where; with several operands, the last does.
-    pub const fn redirects(self, redirects: &'static [Redirect]) -> Self {
+    pub(crate) const fn redirects(self, redirects: &'static [Redirect]) -> Self {
         Self { redirects, ..self }
     }
 
     /// Says that the words after this many operands belong to another program.
-    pub const fn passes_on_after(self, operands: usize) -> Self {
+    pub(crate) const fn passes_on_after(self, operands: usize) -> Self {
         Self { passes_on_after: Some(operands), ..self }
     }
 
     /// Fits only if one of these words follows `--`.
-    pub(crate) const fn passing_on(self, words: &'static str) -> Self {
+    pub(crate) const fn passing_on(self, words: &'static [&'static str]) -> Self {
         Self { passed_on: words, ..self }
     }
 
     /// Says that these read no manifest, so that one is only a sign of being in the right repo.
-    pub(crate) const fn loosely(self) -> Self {
-        Self { is_loose: true, ..self }
+    pub(crate) const fn manifest_is_hint(self) -> Self {
+        Self { manifest_is_hint: true, ..self }
     }
 
     /// Says that the new project would be written into an outer one's manifest.
@@ -253,16 +253,16 @@ impl Rule {
 /// Flags, a variable or operands that point a manager at another place. A flag beats the variable.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
-pub struct Redirect {
-    pub(crate) kind: Kind,
-    pub(crate) flags: &'static str,
+pub(crate) struct Redirect {
+    pub(crate) kind: RedirectKind,
+    pub(crate) flags: &'static [&'static str],
     pub(crate) variable: Option<&'static str>,
     pub(crate) operands: &'static str,
     pub(crate) only_reads: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum RedirectKind {
     Chdir,
     Start,
     Project,
@@ -270,28 +270,34 @@ pub(crate) enum Kind {
 }
 
 impl Redirect {
-    const fn new(kind: Kind, flags: &'static str) -> Self {
-        Self { kind, flags, variable: None, operands: "", only_reads: matches!(kind, Kind::File) }
+    const fn new(kind: RedirectKind, flags: &'static [&'static str]) -> Self {
+        Self {
+            kind,
+            flags,
+            variable: None,
+            operands: "",
+            only_reads: matches!(kind, RedirectKind::File),
+        }
     }
 
     /// The manager changes to this folder first, and other paths are relative to it.
-    pub const fn chdir(flags: &'static str) -> Self {
-        Self::new(Kind::Chdir, flags)
+    pub(crate) const fn chdir(flags: &'static [&'static str]) -> Self {
+        Self::new(RedirectKind::Chdir, flags)
     }
 
     /// The search starts in this folder, or in this file's.
-    pub const fn start(flags: &'static str) -> Self {
-        Self::new(Kind::Start, flags)
+    pub(crate) const fn start(flags: &'static [&'static str]) -> Self {
+        Self::new(RedirectKind::Start, flags)
     }
 
     /// This is the project itself: its folder or its manifest.
-    pub const fn project(flags: &'static str) -> Self {
-        Self::new(Kind::Project, flags)
+    pub(crate) const fn project(flags: &'static [&'static str]) -> Self {
+        Self::new(RedirectKind::Project, flags)
     }
 
     /// This file is the manifest, whatever its name.
-    pub const fn file(flags: &'static str) -> Self {
-        Self::new(Kind::File, flags)
+    pub(crate) const fn file(flags: &'static [&'static str]) -> Self {
+        Self::new(RedirectKind::File, flags)
     }
 
     /// Says that the manager takes from that place, and still acts where it stands.
@@ -300,12 +306,12 @@ impl Redirect {
     }
 
     /// A variable with the same effect.
-    pub const fn variable(self, name: &'static str) -> Self {
+    pub(crate) const fn variable(self, name: &'static str) -> Self {
         Self { variable: Some(name), ..self }
     }
 
     /// Operands that match these globs have the same effect.
-    pub const fn operands(self, globs: &'static str) -> Self {
+    pub(crate) const fn operands(self, globs: &'static str) -> Self {
         Self { operands: globs, ..self }
     }
 }

@@ -1,8 +1,9 @@
-use crate::{Manager, Redirect, Rule, Search};
+use crate::manifest::table::Redirect;
+use crate::{Manager, Rule, Search};
 
 /// `brew install` acts on the machine: gating it would fail every repo without a Brewfile.
 pub(super) const BREW: Manager = Manager::new("brew", "Brewfile", Search::Here)
-    .redirects(&[Redirect::file("--file").variable("HOMEBREW_BUNDLE_FILE")])
+    .redirects(&[Redirect::file(&["--file"]).variable("HOMEBREW_BUNDLE_FILE")])
     .rules(&[
         Rule::free("bundle").with_flag("-g --global --file=- --file=/dev/*"),
         Rule::creates("bundle dump, bundle add"),

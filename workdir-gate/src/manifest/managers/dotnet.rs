@@ -1,44 +1,39 @@
-use crate::{Manager, Redirect, Rule, Search};
+use crate::manifest::table::Redirect;
+use crate::{Manager, Rule, Search};
 
 const SOLUTIONS: &str = "*.sln *.slnx *.slnf";
 const TOOL_MANIFESTS: &str = "dotnet-tools.json .config/dotnet-tools.json";
-const DOTNET_PROJECT: &[Redirect] = &[Redirect::project("").operands("*")];
+const DOTNET_PROJECT: &[Redirect] = &[Redirect::project(&[]).operands("*")];
 
 pub(super) const DOTNET: Manager =
     Manager::new("dotnet", "*.*proj *.sln *.slnx *.slnf", Search::Here)
-        .valued(
-            "-c --configuration -f --framework -r --runtime -o --output -v --verbosity -a --arch \
-             --os --version --version-suffix -s --source --packages --configfile --filter -l \
-             --logger --results-directory --settings --collect -p --property -lp --launch-profile \
-             --urls -e --environment --artifacts-path --tool-path -lang --language \
-             --package-directory --include --exclude --severity --diagnostics",
-        )
-        .informs("-?")
+        .value_flags(DOTNET_VALUE_FLAGS)
+        .info_flags(&["-?"])
         .slash_options()
-        .redirects(&[Redirect::project("--project --solution")])
+        .redirects(&[Redirect::project(&["--project", "--solution"])])
         .rules(&[
             Rule::creates("new tool-manifest").manifests(TOOL_MANIFESTS),
             Rule::creates("new sln")
                 .manifests(SOLUTIONS)
-                .redirects(&[Redirect::project("-o --output")]),
+                .redirects(&[Redirect::project(&["-o", "--output"])]),
             Rule::free(
                 "new list, new search, new install, new uninstall, new gitignore, new globaljson, \
                  new editorconfig",
             ),
             Rule::creates("new")
                 .with_flag("-o --output")
-                .redirects(&[Redirect::project("-o --output")]),
-            Rule::creates("new").redirects(&[Redirect::project("-n --name")]),
+                .redirects(&[Redirect::project(&["-o", "--output"])]),
+            Rule::creates("new").redirects(&[Redirect::project(&["-n", "--name"])]),
             Rule::free("tool").with_flag("-g --global --tool-path"),
             Rule::needs("tool restore, tool install, tool update, tool uninstall, tool run")
                 .manifests(TOOL_MANIFESTS)
                 .search(Search::Up)
-                .redirects(&[Redirect::file("--tool-manifest")]),
+                .redirects(&[Redirect::file(&["--tool-manifest"])]),
             Rule::free("run").with_flag("--file"),
             Rule::free("run, build, publish, restore, clean, test").with_operands("*.cs *.dll"),
             Rule::needs("sln, solution")
                 .manifests(SOLUTIONS)
-                .redirects(&[Redirect::project("").operands(SOLUTIONS)]),
+                .redirects(&[Redirect::project(&[]).operands(SOLUTIONS)]),
             Rule::needs(
                 "add package, add reference, remove package, remove reference, list package, list \
                  reference",
@@ -49,9 +44,19 @@ pub(super) const DOTNET: Manager =
             )
             .redirects(DOTNET_PROJECT),
             Rule::needs("format")
-                .redirects(&[Redirect::project("").operands("* !whitespace !style !analyzers")]),
+                .redirects(&[Redirect::project(&[]).operands("* !whitespace !style !analyzers")]),
             Rule::needs(
                 "run, add, watch, package add, package remove, package list, package \
                  update, reference",
             ),
         ]);
+
+#[rustfmt::skip]
+const DOTNET_VALUE_FLAGS: &[&str] = &[
+    "-c", "--configuration", "-f", "--framework", "-r", "--runtime", "-o", "--output", "-v",
+    "--verbosity", "-a", "--arch", "--os", "--version", "--version-suffix", "-s", "--source",
+    "--packages", "--configfile", "--filter", "-l", "--logger", "--results-directory", "--settings",
+    "--collect", "-p", "--property", "-lp", "--launch-profile", "--urls", "-e", "--environment",
+    "--artifacts-path", "--tool-path", "-lang", "--language", "--package-directory", "--include",
+    "--exclude", "--severity", "--diagnostics",
+];

@@ -1,10 +1,11 @@
 use super::OPERAND;
-use crate::{Manager, Redirect, Rule, Search};
+use crate::manifest::table::Redirect;
+use crate::{Manager, Rule, Search};
 
 pub(super) const MIX: Manager = Manager::new("mix", "mix.exs", Search::Here)
-    .valued("--app --module")
-    .informs("-v")
-    .redirects(&[Redirect::file("").variable("MIX_EXS")])
+    .value_flags(&["--app", "--module"])
+    .info_flags(&["-v"])
+    .redirects(&[Redirect::file(&[]).variable("MIX_EXS")])
     .rules(&[
         Rule::creates("new, phx.new").redirects(OPERAND),
         Rule::needs(

@@ -1,22 +1,19 @@
-use crate::manifest::table::Workspace;
-use crate::{Manager, Redirect, Rule, Search};
+use crate::manifest::table::{Redirect, Workspace};
+use crate::{Manager, Rule, Search};
 
 const GO_IN_MODULE: &str = "build, test, vet, list, mod, get, install, run, generate, fmt, fix";
 
 pub(super) const GO: Manager = Manager::new("go", "go.mod go.work", Search::Up)
     .workspace(Workspace::File("go.work"))
-    .valued(
-        "-o -p -tags -ldflags -gcflags -asmflags -mod -modfile -overlay -pgo -buildmode -exec -f \
-         -run -skip -bench -count -timeout -cpu -parallel -coverprofile -covermode -coverpkg",
-    )
-    .informs("-help")
-    .redirects(&[Redirect::chdir("-C --C")])
+    .value_flags(GO_VALUE_FLAGS)
+    .info_flags(&["-help"])
+    .redirects(&[Redirect::chdir(&["-C", "--C"])])
     .rules(&[
         Rule::free("*").with_variable("GO111MODULE=off"),
         Rule::free("mod help, work help"),
         Rule::creates("mod init"),
         Rule::needs("mod edit, work edit")
-            .redirects(&[Redirect::project("").operands("*.mod *.work")])
+            .redirects(&[Redirect::project(&[]).operands("*.mod *.work")])
             .if_redirected(),
         // A package or a module that is named by its import path can be listed from anywhere.
         Rule::uses("list").with_operands("* !.* !/* !all"),
@@ -26,8 +23,15 @@ pub(super) const GO: Manager = Manager::new("go", "go.mod go.work", Search::Up)
         Rule::needs(GO_IN_MODULE).with_variable("GOWORK=off").manifests("go.mod"),
         Rule::needs("work, build, test, vet, list, install, run")
             .with_variable("GOWORK=/*")
-            .redirects(&[Redirect::file("").variable("GOWORK")]),
+            .redirects(&[Redirect::file(&[]).variable("GOWORK")]),
         Rule::needs("work").manifests("go.work"),
         Rule::needs("run").passes_on_after(1),
         Rule::needs(GO_IN_MODULE),
     ]);
+
+#[rustfmt::skip]
+const GO_VALUE_FLAGS: &[&str] = &[
+    "-o", "-p", "-tags", "-ldflags", "-gcflags", "-asmflags", "-mod", "-modfile", "-overlay",
+    "-pgo", "-buildmode", "-exec", "-f", "-run", "-skip", "-bench", "-count", "-timeout", "-cpu",
+    "-parallel", "-coverprofile", "-covermode", "-coverpkg",
+];

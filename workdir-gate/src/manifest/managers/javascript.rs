@@ -1,6 +1,6 @@
 use super::OPERAND;
-use crate::manifest::table::{Installs, Workspace};
-use crate::{Manager, Redirect, Rule, Search};
+use crate::manifest::table::{Installs, Redirect, Workspace};
+use crate::{Manager, Rule, Search};
 
 const GLOBAL: &str = "-g --global --location=global";
 const GLOBAL_VARIABLES: &str = "npm_config_global=true npm_config_global=1 NPM_CONFIG_GLOBAL=true \
@@ -15,22 +15,18 @@ const NPM_INSTALLS: &str = "install, i, in, ins, inst*, isnt*, add, ci, clean-in
                             upgrade, udpate, prune, dedupe, ddp";
 const PNPM_INSTALLS: &str = "install, i, add, remove, rm, uninstall, un, update, up, upgrade";
 
-const fn installs(verbs: &'static str, lock_files: &'static str) -> Installs {
+const fn installs(verbs: &'static str, lock_files: &'static [&'static str]) -> Installs {
     Installs { verbs, lock_files, folder: "node_modules" }
 }
 
 pub(super) const NPM: Manager = Manager::new("npm", "package.json", Search::Up)
     .stops_at("node_modules")
     .workspace(Workspace::PackageJson)
-    .installs(installs(NPM_INSTALLS, "package-lock.json npm-shrinkwrap.json"))
-    .valued(
-        "-w --workspace --loglevel --location --registry --cache --userconfig --globalconfig \
-         --tag --omit --include --access --otp --scope --depth --script-shell --package -c --call \
-         -m --message --before --save-prefix --install-strategy --cpu --os --libc --node-options",
-    )
-    .informs("-v --versions -? -H --usage")
+    .installs(installs(NPM_INSTALLS, &["package-lock.json", "npm-shrinkwrap.json"]))
+    .value_flags(NPM_VALUE_FLAGS)
+    .info_flags(&["-v", "--versions", "-?", "-H", "--usage"])
     .clusters()
-    .redirects(&[Redirect::project("--prefix -C")])
+    .redirects(&[Redirect::project(&["--prefix", "-C"])])
     .rules(&[
         Rule::needs("install, i").with_flag(GLOBAL).with_operands(""),
         Rule::needs("install, i").with_flag(GLOBAL).with_operands(". ./"),
@@ -52,8 +48,8 @@ pub(super) const NPM: Manager = Manager::new("npm", "package.json", Search::Up)
 pub(super) const NPX: Manager = Manager::new("npm", "package.json", Search::Up)
     .programs("npx")
     .stops_at("node_modules")
-    .valued("-p --package -c --call -w --workspace --registry")
-    .redirects(&[Redirect::project("--prefix")])
+    .value_flags(NPX_VALUE_FLAGS)
+    .redirects(&[Redirect::project(&["--prefix"])])
     .rules(&[
         Rule::creates("create-*").redirects(OPERAND).passes_on_after(1),
         Rule::uses("*").passes_on_after(0),
@@ -63,14 +59,11 @@ pub(super) const PNPM: Manager =
     Manager::new("pnpm", "package.json package.yaml package.json5 pnpm-workspace.yaml", Search::Up)
         .stops_at("node_modules")
         .workspace(Workspace::File("pnpm-workspace.yaml"))
-        .installs(installs(PNPM_INSTALLS, "pnpm-lock.yaml"))
-        .valued(
-            "-F --filter --filter-prod --loglevel --reporter --registry --store-dir \
-             --workspace-concurrency --package",
-        )
-        .informs("-v")
+        .installs(installs(PNPM_INSTALLS, &["pnpm-lock.yaml"]))
+        .value_flags(PNPM_VALUE_FLAGS)
+        .info_flags(&["-v"])
         .clusters()
-        .redirects(&[Redirect::project("-C --dir --prefix")])
+        .redirects(&[Redirect::project(&["-C", "--dir", "--prefix"])])
         .rules(&[
             Rule::free("*").with_flag(GLOBAL),
             Rule::creates("init"),
@@ -96,11 +89,11 @@ pub(super) const PNPM: Manager =
 
 pub(super) const YARN: Manager = Manager::new("yarn", "package.json", Search::Up)
     .programs("yarn yarnpkg")
-    .installs(installs("(bare), install, add, remove, upgrade, up", "yarn.lock"))
+    .installs(installs("(bare), install, add, remove, upgrade, up", &["yarn.lock"]))
     .workspace(Workspace::PackageJson)
-    .valued("--registry --cache-folder --modules-folder --mutex --network-timeout --use-yarnrc")
-    .informs("-v")
-    .redirects(&[Redirect::start("--cwd")])
+    .value_flags(YARN_VALUE_FLAGS)
+    .info_flags(&["-v"])
+    .redirects(&[Redirect::start(&["--cwd"])])
     .rules(&[
         Rule::creates("init"),
         CREATE_FROM_TEMPLATE,
@@ -118,10 +111,10 @@ pub(super) const YARN: Manager = Manager::new("yarn", "package.json", Search::Up
 
 pub(super) const BUN: Manager = Manager::new("bun", "package.json", Search::Up)
     .workspace(Workspace::PackageJson)
-    .installs(installs("install, i, ci, add, a, remove, rm, update", "bun.lock bun.lockb"))
-    .valued("-F --filter --registry --preload --env-file --config --port -t --timeout")
-    .informs("-v --revision")
-    .redirects(&[Redirect::start("--cwd")])
+    .installs(installs("install, i, ci, add, a, remove, rm, update", &["bun.lock", "bun.lockb"]))
+    .value_flags(BUN_VALUE_FLAGS)
+    .info_flags(&["-v", "--revision"])
+    .redirects(&[Redirect::start(&["--cwd"])])
     .rules(&[
         Rule::free("*").with_flag("-g --global -e --eval --print"),
         Rule::creates("init").redirects(OPERAND),
@@ -139,8 +132,8 @@ pub(super) const BUN: Manager = Manager::new("bun", "package.json", Search::Up)
 
 pub(super) const DENO: Manager =
     Manager::new("deno", "deno.json deno.jsonc package.json", Search::Up)
-        .valued("--cwd -f --filter -L --log-level")
-        .redirects(&[Redirect::file("--config -c")])
+        .value_flags(&["--cwd", "-f", "--filter", "-L", "--log-level"])
+        .redirects(&[Redirect::file(&["--config", "-c"])])
         .rules(&[
             Rule::creates("init").redirects(OPERAND),
             Rule::free("*").with_flag("-g --global --eval"),
@@ -148,3 +141,34 @@ pub(super) const DENO: Manager =
             Rule::needs("task").passes_on_after(1),
             Rule::needs("add, remove, outdated"),
         ]);
+
+#[rustfmt::skip]
+const NPM_VALUE_FLAGS: &[&str] = &[
+    "-w", "--workspace", "--loglevel", "--location", "--registry", "--cache", "--userconfig",
+    "--globalconfig", "--tag", "--omit", "--include", "--access", "--otp", "--scope", "--depth",
+    "--script-shell", "--package", "-c", "--call", "-m", "--message", "--before", "--save-prefix",
+    "--install-strategy", "--cpu", "--os", "--libc", "--node-options",
+];
+
+#[rustfmt::skip]
+const NPX_VALUE_FLAGS: &[&str] = &[
+    "-p", "--package", "-c", "--call", "-w", "--workspace", "--registry",
+];
+
+#[rustfmt::skip]
+const PNPM_VALUE_FLAGS: &[&str] = &[
+    "-F", "--filter", "--filter-prod", "--loglevel", "--reporter", "--registry", "--store-dir",
+    "--workspace-concurrency", "--package",
+];
+
+#[rustfmt::skip]
+const YARN_VALUE_FLAGS: &[&str] = &[
+    "--registry", "--cache-folder", "--modules-folder", "--mutex", "--network-timeout",
+    "--use-yarnrc",
+];
+
+#[rustfmt::skip]
+const BUN_VALUE_FLAGS: &[&str] = &[
+    "-F", "--filter", "--registry", "--preload", "--env-file", "--config", "--port", "-t",
+    "--timeout",
+];

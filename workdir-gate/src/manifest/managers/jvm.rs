@@ -1,13 +1,11 @@
-use crate::{Manager, Redirect, Rule, Search};
+use crate::manifest::table::Redirect;
+use crate::{Manager, Rule, Search};
 
 pub(super) const MAVEN: Manager = Manager::new("mvn", "pom.xml", Search::Here)
     .programs("mvn mvnw mvnd")
-    .valued(
-        "-s --settings -gs -P --activate-profiles -pl --projects -rf --resume-from -T --threads \
-         -D --define -l",
-    )
-    .informs("-v -version")
-    .redirects(&[Redirect::project("-f --file")])
+    .value_flags(MAVEN_VALUE_FLAGS)
+    .info_flags(&["-v", "-version"])
+    .redirects(&[Redirect::project(&["-f", "--file"])])
     .rules(&[
         Rule::creates("archetype:generate"),
         Rule::needs(
@@ -22,10 +20,19 @@ pub(super) const GRADLE: Manager = Manager::new(
     Search::Up,
 )
 .programs("gradle gradlew")
-.valued(
-    "-x --exclude-task -g --gradle-user-home -I --init-script --console --warning-mode \
-     --max-workers --tests",
-)
-.informs("-v -? --status --stop")
-.redirects(&[Redirect::chdir("-p --project-dir")])
+.value_flags(GRADLE_VALUE_FLAGS)
+.info_flags(&["-v", "-?", "--status", "--stop"])
+.redirects(&[Redirect::chdir(&["-p", "--project-dir"])])
 .rules(&[Rule::creates("init"), Rule::free("help, wrapper"), Rule::needs("*")]);
+
+#[rustfmt::skip]
+const MAVEN_VALUE_FLAGS: &[&str] = &[
+    "-s", "--settings", "-gs", "-P", "--activate-profiles", "-pl", "--projects", "-rf",
+    "--resume-from", "-T", "--threads", "-D", "--define", "-l",
+];
+
+#[rustfmt::skip]
+const GRADLE_VALUE_FLAGS: &[&str] = &[
+    "-x", "--exclude-task", "-g", "--gradle-user-home", "-I", "--init-script", "--console",
+    "--warning-mode", "--max-workers", "--tests",
+];

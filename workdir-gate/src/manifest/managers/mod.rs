@@ -14,7 +14,8 @@ mod ruby;
 mod rust;
 mod swift;
 
-use crate::{Manager, Redirect};
+use crate::Manager;
+use crate::manifest::table::Redirect;
 
 pub(crate) const ALL: &[Manager] = &[
     javascript::NPM,
@@ -41,4 +42,11 @@ pub(crate) const ALL: &[Manager] = &[
 ];
 
 /// The operand is the project's folder.
-const OPERAND: &[Redirect] = &[Redirect::project("").operands("*")];
+const OPERAND: &[Redirect] = &[Redirect::project(&[]).operands("*")];
+
+/// The managers that `python -m` can start.
+pub(crate) const PYTHON: &[Manager] = &[python::PIP, python::POETRY, python::UV];
+
+/// The managers that `npx` can start.
+pub(crate) const NODE: &[Manager] =
+    &[javascript::NPM, javascript::PNPM, javascript::YARN, javascript::BUN];

@@ -1,10 +1,14 @@
 use super::OPERAND;
-use crate::{Manager, Redirect, Rule, Search};
+use crate::manifest::table::Redirect;
+use crate::{Manager, Rule, Search};
 
 pub(super) const COMPOSER: Manager = Manager::new("composer", "composer.json", Search::Here)
     .programs("composer composer.phar")
-    .informs("-V")
-    .redirects(&[Redirect::chdir("-d --working-dir"), Redirect::file("").variable("COMPOSER")])
+    .info_flags(&["-V"])
+    .redirects(&[
+        Redirect::chdir(&["-d", "--working-dir"]),
+        Redirect::file(&[]).variable("COMPOSER"),
+    ])
     .rules(&[
         Rule::creates("init"),
         Rule::creates("create-project *").redirects(OPERAND),

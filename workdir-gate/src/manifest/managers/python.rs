@@ -1,6 +1,6 @@
 use super::OPERAND;
-use crate::manifest::table::{Installs, Workspace};
-use crate::{Manager, Redirect, Rule, Search};
+use crate::manifest::table::{Installs, Redirect, Workspace};
+use crate::{Manager, Rule, Search};
 
 /// What `pip install PATH` can build. `setup.cfg` alone is not enough.
 const BUILDABLE: &str = "pyproject.toml setup.py";
@@ -9,41 +9,37 @@ const ANY_PYTHON: &str = "pyproject.toml requirements*.txt setup.py setup.cfg Pi
                           environment.yml environment.yaml requirements/*.txt";
 const OUTSIDE_PROJECT: &str = "--user --target -t --system --prefix --root";
 const PIP_ITSELF: &str = "pip pip=* pip>* pip<* setuptools wheel";
-const PROJECT_PATHS: Redirect = Redirect::project("-e --editable")
+const PROJECT_PATHS: Redirect = Redirect::project(&["-e", "--editable"])
     .operands(". .. */* !*@* !*.whl !*.tar.gz !*.tgz !*.zip")
     .only_reads();
-const REQUIREMENTS: Redirect = Redirect::file("-r --requirement --requirements");
+const REQUIREMENTS: Redirect = Redirect::file(&["-r", "--requirement", "--requirements"]);
 
 pub(super) const UV: Manager = Manager::new("uv", "pyproject.toml", Search::Up)
     .workspace(Workspace::Uv)
-    .installs(Installs { verbs: "sync, lock, add, remove", lock_files: "uv.lock", folder: ".venv" })
-    .valued(
-        "-p --python --with -w --with-requirements --with-editable --extra --group --only-group \
-         --no-group --package --index -i --index-url --extra-index-url --default-index -f \
-         --find-links -c --constraint --constraints --override --overrides -o --output-file \
-         --out-dir --cache-dir --config-file --color --env-file --name --python-version \
-         --python-platform -P --upgrade-package --bump --format -t --target --prefix --resolution \
-         --exclude-newer --link-mode --prerelease --no-binary --only-binary --build-backend --vcs \
-         --description",
-    )
-    .informs("-V")
+    .installs(Installs {
+        verbs: "sync, lock, add, remove",
+        lock_files: &["uv.lock"],
+        folder: ".venv",
+    })
+    .value_flags(UV_VALUE_FLAGS)
+    .info_flags(&["-V"])
     .clusters()
     .redirects(&[
-        Redirect::chdir("--directory").variable("UV_WORKING_DIR"),
-        Redirect::start("--project").variable("UV_PROJECT"),
+        Redirect::chdir(&["--directory"]).variable("UV_WORKING_DIR"),
+        Redirect::start(&["--project"]).variable("UV_PROJECT"),
     ])
     .rules(&[
         Rule::free("*").with_flag("--no-project --script -s --gui-script"),
         Rule::free("run").with_variable("UV_NO_PROJECT=1 UV_NO_PROJECT=true"),
         Rule::creates("init").redirects(OPERAND).joins_outer(),
         Rule::uses("run")
-            .redirects(&[Redirect::start("").operands("*.py *.pyw")])
+            .redirects(&[Redirect::start(&[]).operands("*.py *.pyw")])
             .passes_on_after(1),
         Rule::needs("build").with_flag("--package --all-packages"),
         Rule::needs("build").manifests(BUILDABLE).search(Search::Here).redirects(OPERAND),
         Rule::needs("sync, lock, add, remove, tree, export, version, audit, check"),
         Rule::needs("pip compile, pip sync")
-            .redirects(&[Redirect::file("").operands("*")])
+            .redirects(&[Redirect::file(&[]).operands("*")])
             .if_redirected(),
         Rule::needs("pip install")
             .manifests(BUILDABLE)
@@ -54,20 +50,14 @@ pub(super) const UV: Manager = Manager::new("uv", "pyproject.toml", Search::Up)
         Rule::needs("pip install, pip uninstall")
             .manifests(ANY_PYTHON)
             .search(Search::Down)
-            .loosely(),
+            .manifest_is_hint(),
     ]);
 
 pub(super) const PIP: Manager = Manager::new("pip", BUILDABLE, Search::Here)
     .programs("pip pip2 pip3 pip2.* pip3.*")
-    .installs(Installs { verbs: "install, uninstall", lock_files: "", folder: "" })
-    .valued(
-        "-c --constraint -i --index-url --extra-index-url -f --find-links -t --target --prefix \
-         --root --src -d --dest -w --wheel-dir --group --python --cache-dir --log --proxy --cert \
-         --client-cert --trusted-host --timeout --retries --report --platform --python-version \
-         --no-binary --only-binary -C --config-settings --upgrade-strategy --progress-bar \
-         --root-user-action",
-    )
-    .informs("-V")
+    .installs(Installs { verbs: "install, uninstall", lock_files: &[], folder: "" })
+    .value_flags(PIP_VALUE_FLAGS)
+    .info_flags(&["-V"])
     .clusters()
     .rules(&[
         Rule::needs("install, download, wheel")
@@ -77,21 +67,22 @@ pub(super) const PIP: Manager = Manager::new("pip", BUILDABLE, Search::Here)
         Rule::needs("install, download, wheel").with_flag("--group").manifests("pyproject.toml"),
         Rule::free("*").with_flag(OUTSIDE_PROJECT),
         Rule::free("install").with_operands(PIP_ITSELF),
-        Rule::needs("install, uninstall").manifests(ANY_PYTHON).search(Search::Down).loosely(),
+        Rule::needs("install, uninstall")
+            .manifests(ANY_PYTHON)
+            .search(Search::Down)
+            .manifest_is_hint(),
     ]);
 
 pub(super) const POETRY: Manager = Manager::new("poetry", "pyproject.toml", Search::Up)
     .installs(Installs {
         verbs: "install, sync, lock, add, remove, update",
-        lock_files: "poetry.lock",
+        lock_files: &["poetry.lock"],
         folder: ".venv",
     })
-    .valued(
-        "-o --output -f --format --name -G --group -E --extras --with --without --only --python",
-    )
-    .informs("-V")
+    .value_flags(POETRY_VALUE_FLAGS)
+    .info_flags(&["-V"])
     .clusters()
-    .redirects(&[Redirect::chdir("-C --directory"), Redirect::start("-P --project")])
+    .redirects(&[Redirect::chdir(&["-C", "--directory"]), Redirect::start(&["-P", "--project"])])
     .rules(&[
         Rule::creates("init"),
         Rule::creates("new").redirects(OPERAND),
@@ -101,3 +92,31 @@ pub(super) const POETRY: Manager = Manager::new("poetry", "pyproject.toml", Sear
              export, shell, env, source",
         ),
     ]);
+
+#[rustfmt::skip]
+const UV_VALUE_FLAGS: &[&str] = &[
+    "-p", "--python", "--with", "-w", "--with-requirements", "--with-editable", "--extra",
+    "--group", "--only-group", "--no-group", "--package", "--index", "-i", "--index-url",
+    "--extra-index-url", "--default-index", "-f", "--find-links", "-c", "--constraint",
+    "--constraints", "--override", "--overrides", "-o", "--output-file", "--out-dir", "--cache-dir",
+    "--config-file", "--color", "--env-file", "--name", "--python-version", "--python-platform",
+    "-P", "--upgrade-package", "--bump", "--format", "-t", "--target", "--prefix", "--resolution",
+    "--exclude-newer", "--link-mode", "--prerelease", "--no-binary", "--only-binary",
+    "--build-backend", "--vcs", "--description",
+];
+
+#[rustfmt::skip]
+const PIP_VALUE_FLAGS: &[&str] = &[
+    "-c", "--constraint", "-i", "--index-url", "--extra-index-url", "-f", "--find-links", "-t",
+    "--target", "--prefix", "--root", "--src", "-d", "--dest", "-w", "--wheel-dir", "--group",
+    "--python", "--cache-dir", "--log", "--proxy", "--cert", "--client-cert", "--trusted-host",
+    "--timeout", "--retries", "--report", "--platform", "--python-version", "--no-binary",
+    "--only-binary", "-C", "--config-settings", "--upgrade-strategy", "--progress-bar",
+    "--root-user-action",
+];
+
+#[rustfmt::skip]
+const POETRY_VALUE_FLAGS: &[&str] = &[
+    "-o", "--output", "-f", "--format", "--name", "-G", "--group", "-E", "--extras", "--with",
+    "--without", "--only", "--python",
+];

@@ -1,11 +1,12 @@
 use super::OPERAND;
-use crate::{Manager, Redirect, Rule, Search};
+use crate::manifest::table::Redirect;
+use crate::{Manager, Rule, Search};
 
 pub(super) const BUNDLER: Manager = Manager::new("bundle", "Gemfile gems.rb", Search::Up)
     .programs("bundle bundler")
-    .valued("-j --jobs --path --without --with --retry --version -g --group")
-    .informs("-v")
-    .redirects(&[Redirect::file("--gemfile").variable("BUNDLE_GEMFILE")])
+    .value_flags(BUNDLER_VALUE_FLAGS)
+    .info_flags(&["-v"])
+    .redirects(&[Redirect::file(&["--gemfile"]).variable("BUNDLE_GEMFILE")])
     .rules(&[
         Rule::creates("init"),
         Rule::creates("gem").redirects(OPERAND),
@@ -15,3 +16,8 @@ pub(super) const BUNDLER: Manager = Manager::new("bundle", "Gemfile gems.rb", Se
              clean, cache, binstubs",
         ),
     ]);
+
+#[rustfmt::skip]
+const BUNDLER_VALUE_FLAGS: &[&str] = &[
+    "-j", "--jobs", "--path", "--without", "--with", "--retry", "--version", "-g", "--group",
+];
