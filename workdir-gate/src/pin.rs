@@ -15,11 +15,10 @@ pub(crate) fn finding(
         names => names,
     };
     // The pin is the user's, so an agent is never told how to lift it.
-    let fix = match context.is_agent() {
-        true => {
-            format!("Keep to {}, or tell the user that the task needs {here}", request.show(pinned))
-        }
-        false => format!("To work in {here}, {}", pin.claim().remedy().unwrap_or("remove the pin")),
+    let fix = if context.is_agent() {
+        format!("Keep to {}, or tell the user that the task needs {here}", request.show(pinned))
+    } else {
+        format!("To work in {here}, {}", pin.claim().remedy().unwrap_or("remove the pin"))
     };
     let problem = format!("{action} {here}, but {there} is pinned");
     Finding::new(Finding::OUTSIDE_PIN, Severity::Deny, problem)

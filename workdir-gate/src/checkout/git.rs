@@ -53,9 +53,10 @@ fn verdict(
         .iter()
         .flat_map(|(_, effects)| &effects.written)
         .any(|path| path.starts_with(checkout.root()));
-    let finding =
-        (vcs.change == Change::Commit && !writes_here).then(|| commit_elsewhere(checkout, review));
-    Some(Verdict::exempt().with_finding(finding??))
+    if vcs.change != Change::Commit || writes_here {
+        return None;
+    }
+    Some(Verdict::exempt().with_finding(commit_elsewhere(checkout, review)?))
 }
 
 /// The session has written to another checkout of this project, and not to this one.

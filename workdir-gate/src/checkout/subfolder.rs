@@ -41,15 +41,17 @@ pub(super) fn finding(review: &Review<'_>, calls: &Calls<'_>) -> Option<Finding>
 }
 
 fn of_command(calls: &Calls<'_>, review: &Review<'_>) -> Option<Finding> {
-    let (mut created, mut words_left) = (Vec::<&PathBuf>::new(), MAX_WORDS);
+    let mut created: Vec<&PathBuf> = Vec::new();
+    let mut words_left = MAX_WORDS;
     for (call, effects) in calls {
         for word in path_words(call, effects).take(words_left) {
             words_left -= 1;
             // `...` is go's wildcard.
             let relative = paths::before_wildcard(Path::new(word.trim_end_matches("/...")));
-            let Some(folder) = effects.folder.as_deref().filter(|_| relative.is_relative()) else {
+            let Some(folder) = effects.folder.as_deref() else { continue };
+            if !relative.is_relative() {
                 continue;
-            };
+            }
             let path = paths::normalize(&folder.join(&relative));
             let is_made =
                 created.iter().any(|made| made.starts_with(&path) || path.starts_with(made));
@@ -103,15 +105,15 @@ fn elsewhere(folder: &Path, relative: &Path, reach: Reach, review: &Review<'_>) 
         .skip(1)
         .take_while(|above| root.is_some_and(|root| above.starts_with(root)));
     let inside = root.and_then(|root| folder.strip_prefix(root).ok()).unwrap_or(Path::new(""));
-    let pin = review.pin().map(|pin| pin.claim().path().to_owned());
-    let others =
-        pin.into_iter().chain(context.working_set().into_iter().map(|used| used.path().to_owned()));
-    let others = others
-        .filter(|_| reach != Reach::OwnCheckout)
-        .flat_map(|other| [other.join(inside), other]);
+    let mut others = Vec::new();
+    if reach != Reach::OwnCheckout {
+        others.extend(review.pin().map(|pin| pin.claim().path().to_owned()));
+        others.extend(context.working_set().iter().map(|used| used.path().to_owned()));
+    }
+    let others = others.into_iter().flat_map(|other| [other.join(inside), other]);
     let found = above.map(Path::to_owned).chain(others).find_map(|base| {
-        Some(paths::normalize(&base.join(relative)))
-            .filter(|path| paths::is_under(path, &base) && exists(path))
+        let path = paths::normalize(&base.join(relative));
+        (paths::is_under(&path, &base) && exists(&path)).then_some(path)
     })?;
     let missing = paths::normalize(&folder.join(relative));
     let problem = format!(

@@ -62,7 +62,7 @@ impl CheckoutGate {
         // The usual write is below the session's folder, which then needs no look-up of its own.
         let is_below_cwd =
             cwd.starts_with(target.root()) && (path.starts_with(cwd) || cwd == target.root());
-        let worktree = (!is_below_cwd).then(|| context.checkout()).flatten();
+        let worktree = if is_below_cwd { None } else { context.checkout() };
         let worktree = worktree.filter(|here| {
             here.is_worktree() && here.main() == target.main() && here.root() != target.root()
         });
@@ -79,9 +79,7 @@ impl CheckoutGate {
         if own_checkout.is_some() && self.is_bookkeeping(inside) {
             return None;
         }
-        let twin = own_checkout
-            .filter(|_| !inside.as_os_str().is_empty())
-            .map(|own| own.root().join(inside));
+
         let finding = match pin {
             Some(pin) => crate::pin::finding("this would write in", &target, &pin, context),
             // The user has chosen that worktree, wherever the session stands.
@@ -92,7 +90,12 @@ impl CheckoutGate {
             }
             None => other_checkout(&real, &target, own),
         };
-        Some(twin.as_deref().map(write_instead).into_iter().fold(finding, Finding::with_fix))
+        match own_checkout {
+            Some(own) if !inside.as_os_str().is_empty() => {
+                Some(finding.with_fix(write_instead(&own.root().join(inside))))
+            }
+            _ => Some(finding),
+        }
     }
 
     fn is_bookkeeping(&self, inside: &Path) -> bool {

@@ -31,9 +31,10 @@ impl Advice<'_> {
         let (context, pinned) = (self.review.context(), pin.claim().path());
         let action = format!("{} would run in", self.case.call.manager.name);
         let finding = crate::pin::finding(&action, other, pin, context);
-        let command =
-            (!context.is_agent() && self.works_in(pinned)).then(|| self.command_in(pinned));
-        match (finding.fix().map(str::to_owned), command.flatten()) {
+        if context.is_agent() || !self.works_in(pinned) {
+            return finding;
+        }
+        match (finding.fix().map(str::to_owned), self.command_in(pinned)) {
             (Some(stay), Some(command)) => finding
                 .with_fix(format!("{stay}. To work in {}", display::name(pinned)))
                 .with_command(Some(command)),
@@ -133,15 +134,20 @@ impl Advice<'_> {
             );
         }
         let claim = self.place.subject.claim();
-        let unpin =
-            claim.remedy().filter(|_| claim.is_pinned()).map(|remedy| format!(" (first {remedy})"));
-        self.offer(&self.siblings(), &unpin.unwrap_or_default())
-            .unwrap_or_else(|| (self.start_afresh(), None))
+        let unpin = match claim.remedy() {
+            Some(remedy) if claim.is_pinned() => format!(" (first {remedy})"),
+            _ => String::new(),
+        };
+        self.offer(&self.siblings(), &unpin).unwrap_or_else(|| (self.start_afresh(), None))
     }
 
     /// The nearest folder with a manifest that holds a path among the call's arguments.
     fn package_of_arguments(&self) -> Option<PathBuf> {
-        let (call, start) = (self.case.call, self.case.start);
+        if self.case.lookup.file.is_some() {
+            return None;
+        }
+        let call = self.case.call;
+        let start = self.case.start;
         let words = call.invocation.arguments().iter().filter_map(|word| word.as_str());
         words.filter(|word| word.contains('/')).take(16).find_map(|word| {
             let path = paths::from_folder(Some(start), Path::new(word))?;
@@ -150,7 +156,7 @@ impl Advice<'_> {
                 .take_while(|folder| paths::is_under(folder, start) && self.place.holds(folder));
             let is_package =
                 |folder: &&Path| search::manifest_in(folder, call.manifests(), true).is_some();
-            folders.find(is_package).filter(|_| self.case.lookup.file.is_none()).map(Path::to_owned)
+            folders.find(is_package).map(Path::to_owned)
         })
     }
 
@@ -170,9 +176,11 @@ impl Advice<'_> {
         };
         // An agent would paste the command, so it gets none where the folder is a toss-up.
         let is_clear = others.is_empty() || !self.review.context().is_agent();
-        Some(match self.command_in(best).filter(|_| is_clear) {
-            Some(command) => (format!("{} has one{also}{condition}", name(best)), Some(command)),
-            None => (format!("{} has one{also}{condition}", self.show(best)), None),
+        Some(match self.command_in(best) {
+            Some(command) if is_clear => {
+                (format!("{} has one{also}{condition}", name(best)), Some(command))
+            }
+            _ => (format!("{} has one{also}{condition}", self.show(best)), None),
         })
     }
 
@@ -265,8 +273,10 @@ impl Advice<'_> {
                 .is_some_and(|here| folder.starts_with(here.root()));
             stands_in_it || context.working_set().iter().any(|used| folder.starts_with(used.path()))
         };
+        if context.is_agent() && !is_familiar() {
+            return None;
+        }
         suggestion::in_folder(folder, self.case, self.review)
-            .filter(|_| !context.is_agent() || is_familiar())
     }
 
     fn show(&self, path: &Path) -> String {

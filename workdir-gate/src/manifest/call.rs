@@ -106,8 +106,10 @@ impl<'a> Call<'a> {
             return Some(lookup(folder, general));
         };
         let path = paths::real(&folder.join(&target.path));
-        let parent = path.parent().filter(|_| path.is_file()).map(Path::to_owned);
-        Some(lookup(parent.unwrap_or(path), general))
+        if path.is_file() {
+            return Some(lookup(path.parent()?.to_owned(), general));
+        }
+        Some(lookup(path, general))
     }
 }
 
@@ -176,14 +178,15 @@ impl Reader<'_> {
             {
                 values.push(self.path(value.as_ref()?.as_os_str()?));
             }
-            if let Some(word) = redirect
-                .variable
-                .filter(|_| values.is_empty())
-                .and_then(|name| self.invocation.var(name, self.request))
-            {
+            let variable =
+                redirect.variable.and_then(|name| self.invocation.var(name, self.request));
+            if let (true, Some(word)) = (values.is_empty(), variable) {
                 values.push(self.path(word.as_os_str()?));
             }
-            for operand in operands.iter().filter(|_| !redirect.operands.is_empty()) {
+            for operand in operands {
+                if redirect.operands.is_empty() {
+                    break;
+                }
                 // Where every operand is a path, an unknown one is an unknown place.
                 let Some(text) = operand.text else {
                     if redirect.operands.split(' ').any(|glob| glob == "*") {
@@ -216,10 +219,13 @@ impl Reader<'_> {
     /// A value as a path, without pip's `[extras]`. Managers expand the `~` of `--flag=~/x`.
     fn path(&self, value: &OsStr) -> PathBuf {
         let bytes = value.as_encoded_bytes();
-        let extras = bytes.iter().rposition(|&byte| byte == b'[').filter(|_| bytes.ends_with(b"]"));
-        let extras =
-            extras.filter(|_| !self.invocation.absolute(value).is_some_and(|path| path.exists()));
-        let path = paths::from_bytes(&bytes[..extras.unwrap_or(bytes.len())]);
+        let mut end = bytes.len();
+        if bytes.ends_with(b"]")
+            && !self.invocation.absolute(value).is_some_and(|path| path.exists())
+        {
+            end = bytes.iter().rposition(|&byte| byte == b'[').unwrap_or(end);
+        }
+        let path = paths::from_bytes(&bytes[..end]);
         paths::expand_home(&path, self.request.home()).into_owned()
     }
 }

@@ -31,8 +31,11 @@ pub(crate) struct CreatedFiles {
 
 impl CreatedFiles {
     pub(crate) fn add(&mut self, file: PathBuf) {
-        self.may_be_anything |= self.files.len() >= MAX_FILES;
-        self.files.extend((self.files.len() < MAX_FILES).then_some(file));
+        if self.files.len() < MAX_FILES {
+            self.files.push(file);
+        } else {
+            self.may_be_anything = true;
+        }
     }
 
     /// Notes what one invocation does. `call` is its reading as a package manager, if it is one.

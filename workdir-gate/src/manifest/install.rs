@@ -40,11 +40,12 @@ pub(crate) fn findings(
     let folders = [Some(project), workspace.as_deref().and_then(Path::parent)];
     let folders: Vec<_> = folders.into_iter().flatten().collect();
 
-    let other = is_own_verb.then(|| {
-        other_manager(call, &folders, &candidates().collect::<Vec<_>>(), created, context)
-    });
-    let linked = linked_dependencies(call, installs, &folders, created, advice);
-    let findings: Vec<_> = other.flatten().into_iter().chain(linked).collect();
+    let mut findings = Vec::new();
+    if is_own_verb {
+        let candidates: Vec<_> = candidates().collect();
+        findings.extend(other_manager(call, &folders, &candidates, created, context));
+    }
+    findings.extend(linked_dependencies(call, installs, &folders, created, advice));
     for finding in &findings {
         context.warn(Warning::new(finding.code(), finding.message()));
     }

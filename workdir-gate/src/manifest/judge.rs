@@ -25,7 +25,8 @@ pub(crate) fn judge(gate: &ManifestGate, review: &Review<'_>) -> Verdict {
     let calls: Vec<_> = invocations.iter().map(|call| Call::read(gate, call, request)).collect();
     // What follows the last manager's call cannot matter to it.
     let count = calls.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-    let (mut verdicts, mut judged) = (Vec::new(), 0);
+    let mut verdicts = Vec::new();
+    let mut judged = 0;
     for (position, (invocation, call)) in invocations.iter().zip(&calls).take(count).enumerate() {
         if let Some(call) = call {
             judged += 1;

@@ -16,7 +16,10 @@ pub(crate) struct ResolvedRepo {
 
 impl ResolvedRepo {
     fn local(&self) -> Option<&Path> {
-        self.subject.standing_in().filter(|_| self.is_local).map(Checkout::root)
+        if !self.is_local {
+            return None;
+        }
+        self.subject.standing_in().map(Checkout::root)
     }
 
     /// The folder that a call should run in.

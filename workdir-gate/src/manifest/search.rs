@@ -69,14 +69,13 @@ impl Lookup {
     pub(crate) fn find(&self, created: &CreatedFiles) -> Outcome {
         if let Some(file) = &self.file {
             let name = paths::last_part(file).to_string_lossy();
-            return match created
-                .files_in(&self.folder)
-                .any(|created| pattern::matches(&created, &name))
-            {
-                _ if file.is_file() => Outcome::Manifest(file.clone()),
-                true => Outcome::Created(file.clone()),
-                false => Outcome::Nothing,
-            };
+            if file.is_file() {
+                return Outcome::Manifest(file.clone());
+            }
+            if created.files_in(&self.folder).any(|created| pattern::matches(&created, &name)) {
+                return Outcome::Created(file.clone());
+            }
+            return Outcome::Nothing;
         }
         if !self.folder.is_dir() && !created.has_folder(&self.folder) {
             return Outcome::Nothing;
@@ -100,16 +99,14 @@ impl Lookup {
                 .split(' ')
                 .any(|glob| pattern::matches(glob.trim_start_matches("./"), name))
         };
-        let stop =
-            || self.stops_at.filter(|_| self.search != Search::Here).map(|name| folder.join(name));
-        (manifest_in(folder, self.manifests, folder == self.folder).map(Outcome::Manifest))
-            .or_else(|| {
-                created
-                    .files_in(folder)
-                    .find(is_manifest)
-                    .map(|name| Outcome::Created(folder.join(name)))
-            })
-            .or_else(|| stop().filter(|stop| stop.is_dir()).map(Outcome::Stop))
+        if let Some(manifest) = manifest_in(folder, self.manifests, folder == self.folder) {
+            return Some(Outcome::Manifest(manifest));
+        }
+        if let Some(name) = created.files_in(folder).find(is_manifest) {
+            return Some(Outcome::Created(folder.join(name)));
+        }
+        let stop = folder.join(self.stops_at?);
+        (self.search != Search::Here && stop.is_dir()).then_some(Outcome::Stop(stop))
     }
 }
 
@@ -119,7 +116,10 @@ pub(crate) fn manifest_in(folder: &Path, manifests: &str, is_start: bool) -> Opt
     manifests.split_ascii_whitespace().filter(|glob| is_start || !glob.starts_with("./")).find_map(
         |glob| {
             let glob = glob.trim_start_matches("./");
-            let file = |name: &str| Some(folder.join(name)).filter(|path| path.is_file());
+            let file = |name: &str| {
+                let path = folder.join(name);
+                path.is_file().then_some(path)
+            };
             if pattern::is_literal(glob) {
                 return file(glob);
             }
@@ -147,11 +147,13 @@ pub(crate) fn subfolders(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         let (folder, depth) = queue.pop_front()?;
         if depth < MAX_DEPTH && queue.len() < MAX_FOLDERS {
             let entries = fs::read_dir(&folder).into_iter().flatten().flatten().take(entries_left);
-            let mut children: Vec<_> = entries
-                .inspect(|_| entries_left -= 1)
-                .filter(could_hold_project)
-                .map(|entry| entry.path())
-                .collect();
+            let mut children = Vec::new();
+            for entry in entries {
+                entries_left -= 1;
+                if could_hold_project(&entry) {
+                    children.push(entry.path());
+                }
+            }
             children.sort_unstable();
             queue.extend(children.into_iter().map(|child| (child, depth + 1)));
         }
