@@ -6,6 +6,7 @@ use std::path::Path;
 use workdir_command::{Argument, Scanner, Word};
 
 use super::pattern;
+use super::table::Flag;
 use crate::{Manager, Rule};
 
 /// No subcommand has more words, and no rule passes on later.
@@ -90,11 +91,13 @@ impl<'a> Arguments<'a> {
         })
     }
 
-    /// Whether one of the listed flags, each `FLAG` or `FLAG=GLOB`, was given.
-    pub(crate) fn has_flag(&self, list: &str) -> bool {
-        list.split_ascii_whitespace().any(|listed| {
-            let (name, glob) =
-                listed.split_once('=').map_or((listed, None), |(name, glob)| (name, Some(glob)));
+    /// Whether one of the listed flags was given.
+    pub(crate) fn has_flag(&self, list: &[Flag]) -> bool {
+        list.iter().any(|listed| {
+            let (name, glob) = match *listed {
+                Flag::Set(name) => (name, None),
+                Flag::Value(name, glob) => (name, Some(glob)),
+            };
             let mut values = self
                 .flags
                 .iter()

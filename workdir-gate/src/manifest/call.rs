@@ -7,6 +7,7 @@ use workdir_command::{Argument, Invocation, Scanner, Word};
 use workdir_core::{Request, paths};
 
 use super::arguments::{Arguments, Operand};
+use super::pattern::Globs;
 use super::search::Lookup;
 use super::table::{Need, Redirect, RedirectKind};
 use super::{managers, pattern};
@@ -40,7 +41,9 @@ impl<'a> Call<'a> {
     ) -> Option<Self> {
         let own = (invocation.program()?, invocation.arguments());
         let (program, words) = inner_manager(own.0, own.1).unwrap_or(own);
-        let manager = gate.managers().find(|manager| pattern::any(manager.programs, program))?;
+        let manager = gate.managers().find(|manager| {
+            manager.program_globs().iter().any(|glob| pattern::matches(glob, program))
+        })?;
         let reader = Reader { arguments: Arguments::parse(manager, words), invocation, request };
         let (rule, targets) = reader.rule(manager).unwrap_or((NO_NEED, Vec::new()));
         Some(Self { invocation, manager, rule, arguments: reader.arguments, targets })
@@ -145,17 +148,18 @@ impl Reader<'_> {
     }
 
     fn fits(&self, rule: &Rule, operands: &[Operand<'_>]) -> bool {
-        let is_set = |listed: &str| {
-            let (name, glob) = listed.split_once('=').unwrap_or((listed, "*"));
+        let is_set = |&(name, glob): &(&str, &str)| {
             let value = self.invocation.var(name, self.request);
             value.as_ref().and_then(Word::as_str).is_some_and(|value| pattern::matches(glob, value))
         };
-        let operands_fit = |globs: &str| {
-            operands.is_empty() == globs.is_empty()
-                && operands.iter().all(|operand| operand.matches(globs))
+        let operands_fit = |globs: Globs| {
+            operands.is_empty() == globs.include.is_empty()
+                && operands.iter().all(|operand| {
+                    operand.text.is_some_and(|text| globs.is_match(&text.to_string_lossy()))
+                })
         };
         (rule.flags.is_empty() || self.arguments.has_flag(rule.flags))
-            && (rule.variables.is_empty() || rule.variables.split(' ').any(is_set))
+            && (rule.variables.is_empty() || rule.variables.iter().any(is_set))
             && rule.operands.is_none_or(operands_fit)
             && (rule.passed_on.is_empty() || self.arguments.passes_on(rule.passed_on))
     }
@@ -184,12 +188,12 @@ impl Reader<'_> {
                 values.push(self.path(word.as_os_str()?));
             }
             for operand in operands {
-                if redirect.operands.is_empty() {
+                if redirect.operands.include.is_empty() {
                     break;
                 }
                 // Where every operand is a path, an unknown one is an unknown place.
                 let Some(text) = operand.text else {
-                    if redirect.operands.split(' ').any(|glob| glob == "*") {
+                    if redirect.operands.include.contains(&"*") {
                         return None;
                     }
                     continue;
@@ -200,7 +204,7 @@ impl Reader<'_> {
                     || need == Need::NewProject
                     || operand.matches(manager.manifests)
                     || exists();
-                if pattern::any(redirect.operands, &path.to_string_lossy()) && is_operand {
+                if redirect.operands.is_match(&path.to_string_lossy()) && is_operand {
                     values.push(path);
                 }
             }

@@ -9,7 +9,7 @@ use workdir_core::{Context, Finding, Severity, Warning, display, paths};
 use super::advice::Advice;
 use super::call::Call;
 use super::created::CreatedFiles;
-use super::table::Installs;
+use super::table::{Flag, Installs};
 use super::workspace::read_package;
 use crate::Manager;
 
@@ -25,7 +25,7 @@ pub(crate) fn findings(
     };
     let is_own_verb = call.is_one_of(installs.verbs);
     if !(is_own_verb || call.is_one_of("pip install, pip sync"))
-        || call.arguments.has_flag("--dry-run -g --global")
+        || call.arguments.has_flag(&["--dry-run", "-g", "--global"].map(Flag::Set))
     {
         return Vec::new();
     }

@@ -41,7 +41,7 @@ impl ManifestGate {
 
     /// The names that its managers run under, apart from those that are patterns.
     pub fn programs(&self) -> impl Iterator<Item = &'static str> {
-        let names = self.managers().flat_map(|manager| manager.programs.split_ascii_whitespace());
+        let names = self.managers().flat_map(|manager| manager.program_globs().iter().copied());
         names.filter(|name| pattern::is_literal(name))
     }
 

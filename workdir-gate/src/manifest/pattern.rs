@@ -14,11 +14,31 @@ thread_local! {
     static COMPILED: RefCell<HashMap<String, Option<Matcher>>> = RefCell::default();
 }
 
-/// Whether `text` matches one of the globs in `list`, and none of those after a `!`.
-pub(crate) fn any(list: &str, text: &str) -> bool {
-    let mut globs = list.split_ascii_whitespace();
-    let excluded = |glob: &str| glob.strip_prefix('!').is_some_and(|glob| matches(glob, text));
-    globs.clone().any(|glob| !glob.starts_with('!') && matches(glob, text)) && !globs.any(excluded)
+/// Globs that a word must match one of, and globs that rule it out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Globs {
+    pub(crate) include: &'static [&'static str],
+    exclude: &'static [&'static str],
+}
+
+impl Globs {
+    pub(crate) const fn of(include: &'static [&'static str]) -> Self {
+        Self { include, exclude: &[] }
+    }
+
+    pub(crate) const fn except(self, exclude: &'static [&'static str]) -> Self {
+        Self { exclude, ..self }
+    }
+
+    pub(crate) fn is_match(self, text: &str) -> bool {
+        let is_hit = |glob: &&str| matches(glob, text);
+        self.include.iter().any(is_hit) && !self.exclude.iter().any(is_hit)
+    }
+}
+
+/// Whether `text` matches one of a manager's manifests.
+pub(crate) fn any(manifests: &str, text: &str) -> bool {
+    manifests.split_ascii_whitespace().any(|glob| matches(glob, text))
 }
 
 pub(crate) fn is_literal(glob: &str) -> bool {
@@ -60,7 +80,8 @@ mod tests {
 
     #[test]
     fn a_list_can_exclude_and_use_every_glob_form() {
-        assert!(any("*.{yml,yaml} !x.*", "a.yml"));
-        assert!(!any("*.{yml,yaml} !x.*", "x.yml"));
+        let globs = Globs::of(&["*.{yml,yaml}"]).except(&["x.*"]);
+        assert!(globs.is_match("a.yml"));
+        assert!(!globs.is_match("x.yml"));
     }
 }

@@ -7,6 +7,7 @@ use workdir_core::{Review, display, paths};
 
 use super::created::OUTPUT_FLAGS;
 use super::judge::Case;
+use super::table::Flag;
 
 /// A message with a longer command is no longer one or two sentences.
 const MAX_LINE: usize = 400;
@@ -49,7 +50,7 @@ fn can_move(other: &Invocation, case: &Case<'_>) -> bool {
         && !matches!(other.program(), Some("cd" | "pushd" | "popd" | "pwd"))
         && other.words().iter().all(|word| word.as_os_str().is_some())
         && !effects.written.iter().chain(other.reads()).any(|path| is_near(path))
-        && !OUTPUT_FLAGS.iter().any(|flag| case.call.arguments.has_flag(flag))
+        && !OUTPUT_FLAGS.iter().any(|flag| case.call.arguments.has_flag(&[Flag::Set(flag)]))
 }
 
 /// Whether a word of the line, or of a variable or a wrapper in it, may be a relative path.

@@ -1,5 +1,7 @@
 //! The types that a manager's table is written in.
 
+use super::pattern::Globs;
+
 /// Where a manager looks for its manifest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -14,13 +16,12 @@ pub enum Search {
 
 /// One package manager's rules.
 ///
-/// Lists are strings: items are separated by spaces, and subcommands by commas. Names, operands
-/// and subcommands are globs, and a glob after `!` excludes.
+/// Manifests are globs separated by spaces, and subcommands are globs separated by commas.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Manager {
     pub(crate) name: &'static str,
-    pub(crate) programs: &'static str,
+    pub(crate) programs: &'static [&'static str],
     pub(crate) manifests: &'static str,
     pub(crate) search: Search,
     pub(crate) stops_at: Option<&'static str>,
@@ -62,7 +63,7 @@ impl Manager {
     pub const fn new(name: &'static str, manifests: &'static str, search: Search) -> Self {
         Self {
             name,
-            programs: name,
+            programs: &[],
             manifests,
             search,
             stops_at: None,
@@ -77,8 +78,8 @@ impl Manager {
         }
     }
 
-    /// Every name that it runs under.
-    pub(crate) const fn programs(self, programs: &'static str) -> Self {
+    /// The globs for the names that it runs under, if not just its own.
+    pub(crate) const fn programs(self, programs: &'static [&'static str]) -> Self {
         Self { programs, ..self }
     }
 
@@ -112,6 +113,10 @@ impl Manager {
         Self { rules, ..self }
     }
 
+    pub(crate) fn program_globs(&self) -> &[&'static str] {
+        if self.programs.is_empty() { std::slice::from_ref(&self.name) } else { self.programs }
+    }
+
     pub(crate) const fn installs(self, installs: Installs) -> Self {
         Self { installs: Some(installs), ..self }
     }
@@ -126,15 +131,23 @@ impl Manager {
     }
 }
 
+/// A flag that a rule asks for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Flag {
+    Set(&'static str),
+    /// The flag, with a value that matches this glob.
+    Value(&'static str, &'static str),
+}
+
 /// What some subcommands need. `*` is any subcommand, and `(bare)` is none.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Rule {
     pub(crate) verbs: &'static str,
     pub(crate) need: Need,
-    pub(crate) flags: &'static str,
-    pub(crate) variables: &'static str,
-    pub(crate) operands: Option<&'static str>,
+    pub(crate) flags: &'static [Flag],
+    pub(crate) variables: &'static [(&'static str, &'static str)],
+    pub(crate) operands: Option<Globs>,
     pub(crate) if_redirected: bool,
     pub(crate) manifests: Option<&'static str>,
     pub(crate) search: Option<Search>,
@@ -158,8 +171,8 @@ impl Rule {
         Self {
             verbs,
             need,
-            flags: "",
-            variables: "",
+            flags: &[],
+            variables: &[],
             operands: None,
             if_redirected: false,
             manifests: None,
@@ -192,19 +205,22 @@ impl Rule {
         Self::new(verbs, Need::Nothing)
     }
 
-    /// Fits only with one of these flags, each `FLAG` or `FLAG=GLOB`.
-    pub(crate) const fn with_flag(self, flags: &'static str) -> Self {
+    /// Fits only with one of these flags.
+    pub(crate) const fn with_flag(self, flags: &'static [Flag]) -> Self {
         Self { flags, ..self }
     }
 
-    /// Fits only with one of these variables, each `NAME=GLOB`.
-    pub(crate) const fn with_variable(self, variables: &'static str) -> Self {
+    /// Fits only with one of these variables, each a name and a glob for its value.
+    pub(crate) const fn with_variable(
+        self,
+        variables: &'static [(&'static str, &'static str)],
+    ) -> Self {
         Self { variables, ..self }
     }
 
-    /// Fits only if there are operands and all match these globs; with `""`, only if there are
+    /// Fits only if there are operands and all match these globs; with no globs, only if there are
     /// none.
-    pub(crate) const fn with_operands(self, globs: &'static str) -> Self {
+    pub(crate) const fn with_operands(self, globs: Globs) -> Self {
         Self { operands: Some(globs), ..self }
     }
 
@@ -257,7 +273,7 @@ pub(crate) struct Redirect {
     pub(crate) kind: RedirectKind,
     pub(crate) flags: &'static [&'static str],
     pub(crate) variable: Option<&'static str>,
-    pub(crate) operands: &'static str,
+    pub(crate) operands: Globs,
     pub(crate) only_reads: bool,
 }
 
@@ -275,7 +291,7 @@ impl Redirect {
             kind,
             flags,
             variable: None,
-            operands: "",
+            operands: Globs::of(&[]),
             only_reads: matches!(kind, RedirectKind::File),
         }
     }
@@ -311,7 +327,7 @@ impl Redirect {
     }
 
     /// Operands that match these globs have the same effect.
-    pub(crate) const fn operands(self, globs: &'static str) -> Self {
+    pub(crate) const fn operands(self, globs: Globs) -> Self {
         Self { operands: globs, ..self }
     }
 }

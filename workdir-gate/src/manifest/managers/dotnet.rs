@@ -1,9 +1,10 @@
-use crate::manifest::table::Redirect;
+use crate::manifest::pattern::Globs;
+use crate::manifest::table::{Flag, Redirect};
 use crate::{Manager, Rule, Search};
 
 const SOLUTIONS: &str = "*.sln *.slnx *.slnf";
 const TOOL_MANIFESTS: &str = "dotnet-tools.json .config/dotnet-tools.json";
-const DOTNET_PROJECT: &[Redirect] = &[Redirect::project(&[]).operands("*")];
+const DOTNET_PROJECT: &[Redirect] = &[Redirect::project(&[]).operands(Globs::of(&["*"]))];
 
 pub(super) const DOTNET: Manager =
     Manager::new("dotnet", "*.*proj *.sln *.slnx *.slnf", Search::Here)
@@ -21,19 +22,24 @@ pub(super) const DOTNET: Manager =
                  new editorconfig",
             ),
             Rule::creates("new")
-                .with_flag("-o --output")
+                .with_flag(&[Flag::Set("-o"), Flag::Set("--output")])
                 .redirects(&[Redirect::project(&["-o", "--output"])]),
             Rule::creates("new").redirects(&[Redirect::project(&["-n", "--name"])]),
-            Rule::free("tool").with_flag("-g --global --tool-path"),
+            Rule::free("tool").with_flag(&[
+                Flag::Set("-g"),
+                Flag::Set("--global"),
+                Flag::Set("--tool-path"),
+            ]),
             Rule::needs("tool restore, tool install, tool update, tool uninstall, tool run")
                 .manifests(TOOL_MANIFESTS)
                 .search(Search::Up)
                 .redirects(&[Redirect::file(&["--tool-manifest"])]),
-            Rule::free("run").with_flag("--file"),
-            Rule::free("run, build, publish, restore, clean, test").with_operands("*.cs *.dll"),
-            Rule::needs("sln, solution")
-                .manifests(SOLUTIONS)
-                .redirects(&[Redirect::project(&[]).operands(SOLUTIONS)]),
+            Rule::free("run").with_flag(&[Flag::Set("--file")]),
+            Rule::free("run, build, publish, restore, clean, test")
+                .with_operands(Globs::of(&["*.cs", "*.dll"])),
+            Rule::needs("sln, solution").manifests(SOLUTIONS).redirects(&[
+                Redirect::project(&[]).operands(Globs::of(&["*.sln", "*.slnx", "*.slnf"]))
+            ]),
             Rule::needs(
                 "add package, add reference, remove package, remove reference, list package, list \
                  reference",
@@ -43,8 +49,8 @@ pub(super) const DOTNET: Manager =
                  package, list * reference, build, restore, test, publish, clean, pack, msbuild",
             )
             .redirects(DOTNET_PROJECT),
-            Rule::needs("format")
-                .redirects(&[Redirect::project(&[]).operands("* !whitespace !style !analyzers")]),
+            Rule::needs("format").redirects(&[Redirect::project(&[])
+                .operands(Globs::of(&["*"]).except(&["whitespace", "style", "analyzers"]))]),
             Rule::needs(
                 "run, add, watch, package add, package remove, package list, package \
                  update, reference",

@@ -1,3 +1,4 @@
+use crate::manifest::pattern::Globs;
 use crate::manifest::table::{Redirect, Workspace};
 use crate::{Manager, Rule, Search};
 
@@ -9,20 +10,20 @@ pub(super) const GO: Manager = Manager::new("go", "go.mod go.work", Search::Up)
     .info_flags(&["-help"])
     .redirects(&[Redirect::chdir(&["-C", "--C"])])
     .rules(&[
-        Rule::free("*").with_variable("GO111MODULE=off"),
+        Rule::free("*").with_variable(&[("GO111MODULE", "off")]),
         Rule::free("mod help, work help"),
         Rule::creates("mod init"),
         Rule::needs("mod edit, work edit")
-            .redirects(&[Redirect::project(&[]).operands("*.mod *.work")])
+            .redirects(&[Redirect::project(&[]).operands(Globs::of(&["*.mod", "*.work"]))])
             .if_redirected(),
         // A package or a module that is named by its import path can be listed from anywhere.
-        Rule::uses("list").with_operands("* !.* !/* !all"),
+        Rule::uses("list").with_operands(Globs::of(&["*"]).except(&[".*", "/*", "all"])),
         Rule::creates("work init").manifests("go.work"),
         Rule::free("build, test, vet, list, install, run, generate, fmt, mod download")
-            .with_operands("*.go *@* std"),
-        Rule::needs(GO_IN_MODULE).with_variable("GOWORK=off").manifests("go.mod"),
+            .with_operands(Globs::of(&["*.go", "*@*", "std"])),
+        Rule::needs(GO_IN_MODULE).with_variable(&[("GOWORK", "off")]).manifests("go.mod"),
         Rule::needs("work, build, test, vet, list, install, run")
-            .with_variable("GOWORK=/*")
+            .with_variable(&[("GOWORK", "/*")])
             .redirects(&[Redirect::file(&[]).variable("GOWORK")]),
         Rule::needs("work").manifests("go.work"),
         Rule::needs("run").passes_on_after(1),

@@ -1,13 +1,23 @@
 use super::OPERAND;
-use crate::manifest::table::{Installs, Redirect, Workspace};
+use crate::manifest::pattern::Globs;
+use crate::manifest::table::{Flag, Installs, Redirect, Workspace};
 use crate::{Manager, Rule, Search};
 
-const GLOBAL: &str = "-g --global --location=global";
-const GLOBAL_VARIABLES: &str = "npm_config_global=true npm_config_global=1 NPM_CONFIG_GLOBAL=true \
-                                npm_config_location=global NPM_CONFIG_LOCATION=global";
+const GLOBAL: &[Flag] =
+    &[Flag::Set("-g"), Flag::Set("--global"), Flag::Value("--location", "global")];
+const GLOBAL_VARIABLES: &[(&str, &str)] = &[
+    ("npm_config_global", "true"),
+    ("npm_config_global", "1"),
+    ("NPM_CONFIG_GLOBAL", "true"),
+    ("npm_config_location", "global"),
+    ("NPM_CONFIG_LOCATION", "global"),
+];
 /// `create TEMPLATE FOLDER`
 const CREATE_FROM_TEMPLATE: Rule = Rule::creates("create *, init *").redirects(OPERAND);
-const SOURCE_FILES: &str = "*.ts *.tsx *.mts *.cts *.js *.jsx *.mjs *.cjs *.sh *.html ./* ../* /*";
+const SOURCE_FILES: Globs = Globs::of(&[
+    "*.ts", "*.tsx", "*.mts", "*.cts", "*.js", "*.jsx", "*.mjs", "*.cjs", "*.sh", "*.html", "./*",
+    "../*", "/*",
+]);
 
 /// npm has many aliases for these, misspellings among them.
 const NPM_INSTALLS: &str = "install, i, in, ins, inst*, isnt*, add, ci, clean-install*, ic, it, \
@@ -28,14 +38,14 @@ pub(super) const NPM: Manager = Manager::new("npm", "package.json", Search::Up)
     .clusters()
     .redirects(&[Redirect::project(&["--prefix", "-C"])])
     .rules(&[
-        Rule::needs("install, i").with_flag(GLOBAL).with_operands(""),
-        Rule::needs("install, i").with_flag(GLOBAL).with_operands(". ./"),
+        Rule::needs("install, i").with_flag(GLOBAL).with_operands(Globs::of(&[])),
+        Rule::needs("install, i").with_flag(GLOBAL).with_operands(Globs::of(&[".", "./"])),
         Rule::free("*").with_flag(GLOBAL),
         Rule::free("*").with_variable(GLOBAL_VARIABLES),
-        Rule::creates("init").with_operands(""),
+        Rule::creates("init").with_operands(Globs::of(&[])),
         CREATE_FROM_TEMPLATE,
-        Rule::free("version").with_operands(""),
-        Rule::free("pack, publish").with_operands("* !. !./"),
+        Rule::free("version").with_operands(Globs::of(&[])),
+        Rule::free("pack, publish").with_operands(Globs::of(&["*"]).except(&[".", "./"])),
         Rule::uses("exec, x"),
         Rule::needs(NPM_INSTALLS),
         Rule::needs(
@@ -46,7 +56,7 @@ pub(super) const NPM: Manager = Manager::new("npm", "package.json", Search::Up)
     ]);
 
 pub(super) const NPX: Manager = Manager::new("npm", "package.json", Search::Up)
-    .programs("npx")
+    .programs(&["npx"])
     .stops_at("node_modules")
     .value_flags(NPX_VALUE_FLAGS)
     .redirects(&[Redirect::project(&["--prefix"])])
@@ -75,8 +85,15 @@ pub(super) const PNPM: Manager =
                  bugs, owner, dist-tag, access, token, profile, team, deprecate, unpublish, \
                  cat-file, cat-index, find-hash",
             ),
-            Rule::free("version").with_operands(""),
-            Rule::needs("*").with_flag("-r --recursive -F --filter").search(Search::Down),
+            Rule::free("version").with_operands(Globs::of(&[])),
+            Rule::needs("*")
+                .with_flag(&[
+                    Flag::Set("-r"),
+                    Flag::Set("--recursive"),
+                    Flag::Set("-F"),
+                    Flag::Set("--filter"),
+                ])
+                .search(Search::Down),
             Rule::needs("recursive, multi, m").search(Search::Down),
             Rule::needs("run, exec").passes_on_after(1),
             Rule::needs(
@@ -88,7 +105,7 @@ pub(super) const PNPM: Manager =
         ]);
 
 pub(super) const YARN: Manager = Manager::new("yarn", "package.json", Search::Up)
-    .programs("yarn yarnpkg")
+    .programs(&["yarn", "yarnpkg"])
     .installs(installs("(bare), install, add, remove, upgrade, up", &["yarn.lock"]))
     .workspace(Workspace::PackageJson)
     .value_flags(YARN_VALUE_FLAGS)
@@ -116,7 +133,13 @@ pub(super) const BUN: Manager = Manager::new("bun", "package.json", Search::Up)
     .info_flags(&["-v", "--revision"])
     .redirects(&[Redirect::start(&["--cwd"])])
     .rules(&[
-        Rule::free("*").with_flag("-g --global -e --eval --print"),
+        Rule::free("*").with_flag(&[
+            Flag::Set("-g"),
+            Flag::Set("--global"),
+            Flag::Set("-e"),
+            Flag::Set("--eval"),
+            Flag::Set("--print"),
+        ]),
         Rule::creates("init").redirects(OPERAND),
         CREATE_FROM_TEMPLATE,
         Rule::free("run").with_operands(SOURCE_FILES),
@@ -136,8 +159,12 @@ pub(super) const DENO: Manager =
         .redirects(&[Redirect::file(&["--config", "-c"])])
         .rules(&[
             Rule::creates("init").redirects(OPERAND),
-            Rule::free("*").with_flag("-g --global --eval"),
-            Rule::needs("install, i").with_operands(""),
+            Rule::free("*").with_flag(&[
+                Flag::Set("-g"),
+                Flag::Set("--global"),
+                Flag::Set("--eval"),
+            ]),
+            Rule::needs("install, i").with_operands(Globs::of(&[])),
             Rule::needs("task").passes_on_after(1),
             Rule::needs("add, remove, outdated"),
         ]);

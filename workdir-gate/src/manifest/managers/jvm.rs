@@ -2,7 +2,7 @@ use crate::manifest::table::Redirect;
 use crate::{Manager, Rule, Search};
 
 pub(super) const MAVEN: Manager = Manager::new("mvn", "pom.xml", Search::Here)
-    .programs("mvn mvnw mvnd")
+    .programs(&["mvn", "mvnw", "mvnd"])
     .value_flags(MAVEN_VALUE_FLAGS)
     .info_flags(&["-v", "-version"])
     .redirects(&[Redirect::project(&["-f", "--file"])])
@@ -19,7 +19,7 @@ pub(super) const GRADLE: Manager = Manager::new(
     "settings.gradle settings.gradle.kts ./build.gradle ./build.gradle.kts",
     Search::Up,
 )
-.programs("gradle gradlew")
+.programs(&["gradle", "gradlew"])
 .value_flags(GRADLE_VALUE_FLAGS)
 .info_flags(&["-v", "-?", "--status", "--stop"])
 .redirects(&[Redirect::chdir(&["-p", "--project-dir"])])

@@ -15,6 +15,7 @@ mod rust;
 mod swift;
 
 use crate::Manager;
+use crate::manifest::pattern::Globs;
 use crate::manifest::table::Redirect;
 
 pub(crate) const ALL: &[Manager] = &[
@@ -42,7 +43,7 @@ pub(crate) const ALL: &[Manager] = &[
 ];
 
 /// The operand is the project's folder.
-const OPERAND: &[Redirect] = &[Redirect::project(&[]).operands("*")];
+const OPERAND: &[Redirect] = &[Redirect::project(&[]).operands(Globs::of(&["*"]))];
 
 /// The managers that `python -m` can start.
 pub(crate) const PYTHON: &[Manager] = &[python::PIP, python::POETRY, python::UV];

@@ -3,7 +3,7 @@ use crate::manifest::table::Redirect;
 use crate::{Manager, Rule, Search};
 
 pub(super) const COMPOSER: Manager = Manager::new("composer", "composer.json", Search::Here)
-    .programs("composer composer.phar")
+    .programs(&["composer", "composer.phar"])
     .info_flags(&["-V"])
     .redirects(&[
         Redirect::chdir(&["-d", "--working-dir"]),

@@ -1,5 +1,6 @@
 use super::OPERAND;
-use crate::manifest::table::{Installs, Redirect, Workspace};
+use crate::manifest::pattern::Globs;
+use crate::manifest::table::{Flag, Installs, Redirect, Workspace};
 use crate::{Manager, Rule, Search};
 
 /// What `pip install PATH` can build. `setup.cfg` alone is not enough.
@@ -7,10 +8,19 @@ const BUILDABLE: &str = "pyproject.toml setup.py";
 /// `pip install requests` reads no manifest, so any sign of a Python project will do.
 const ANY_PYTHON: &str = "pyproject.toml requirements*.txt setup.py setup.cfg Pipfile \
                           environment.yml environment.yaml requirements/*.txt";
-const OUTSIDE_PROJECT: &str = "--user --target -t --system --prefix --root";
-const PIP_ITSELF: &str = "pip pip=* pip>* pip<* setuptools wheel";
+const OUTSIDE_PROJECT: &[Flag] = &[
+    Flag::Set("--user"),
+    Flag::Set("--target"),
+    Flag::Set("-t"),
+    Flag::Set("--system"),
+    Flag::Set("--prefix"),
+    Flag::Set("--root"),
+];
+const PIP_ITSELF: Globs = Globs::of(&["pip", "pip=*", "pip>*", "pip<*", "setuptools", "wheel"]);
 const PROJECT_PATHS: Redirect = Redirect::project(&["-e", "--editable"])
-    .operands(". .. */* !*@* !*.whl !*.tar.gz !*.tgz !*.zip")
+    .operands(
+        Globs::of(&[".", "..", "*/*"]).except(&["*@*", "*.whl", "*.tar.gz", "*.tgz", "*.zip"]),
+    )
     .only_reads();
 const REQUIREMENTS: Redirect = Redirect::file(&["-r", "--requirement", "--requirements"]);
 
@@ -29,17 +39,22 @@ pub(super) const UV: Manager = Manager::new("uv", "pyproject.toml", Search::Up)
         Redirect::start(&["--project"]).variable("UV_PROJECT"),
     ])
     .rules(&[
-        Rule::free("*").with_flag("--no-project --script -s --gui-script"),
-        Rule::free("run").with_variable("UV_NO_PROJECT=1 UV_NO_PROJECT=true"),
+        Rule::free("*").with_flag(&[
+            Flag::Set("--no-project"),
+            Flag::Set("--script"),
+            Flag::Set("-s"),
+            Flag::Set("--gui-script"),
+        ]),
+        Rule::free("run").with_variable(&[("UV_NO_PROJECT", "1"), ("UV_NO_PROJECT", "true")]),
         Rule::creates("init").redirects(OPERAND).joins_outer(),
         Rule::uses("run")
-            .redirects(&[Redirect::start(&[]).operands("*.py *.pyw")])
+            .redirects(&[Redirect::start(&[]).operands(Globs::of(&["*.py", "*.pyw"]))])
             .passes_on_after(1),
-        Rule::needs("build").with_flag("--package --all-packages"),
+        Rule::needs("build").with_flag(&[Flag::Set("--package"), Flag::Set("--all-packages")]),
         Rule::needs("build").manifests(BUILDABLE).search(Search::Here).redirects(OPERAND),
         Rule::needs("sync, lock, add, remove, tree, export, version, audit, check"),
         Rule::needs("pip compile, pip sync")
-            .redirects(&[Redirect::file(&[]).operands("*")])
+            .redirects(&[Redirect::file(&[]).operands(Globs::of(&["*"]))])
             .if_redirected(),
         Rule::needs("pip install")
             .manifests(BUILDABLE)
@@ -54,7 +69,7 @@ pub(super) const UV: Manager = Manager::new("uv", "pyproject.toml", Search::Up)
     ]);
 
 pub(super) const PIP: Manager = Manager::new("pip", BUILDABLE, Search::Here)
-    .programs("pip pip2 pip3 pip2.* pip3.*")
+    .programs(&["pip", "pip2", "pip3", "pip2.*", "pip3.*"])
     .installs(Installs { verbs: "install, uninstall", lock_files: &[], folder: "" })
     .value_flags(PIP_VALUE_FLAGS)
     .info_flags(&["-V"])
@@ -63,8 +78,10 @@ pub(super) const PIP: Manager = Manager::new("pip", BUILDABLE, Search::Here)
         Rule::needs("install, download, wheel")
             .redirects(&[REQUIREMENTS.variable("PIP_REQUIREMENT"), PROJECT_PATHS])
             .if_redirected(),
-        Rule::free("*").with_flag("--group=*:*"),
-        Rule::needs("install, download, wheel").with_flag("--group").manifests("pyproject.toml"),
+        Rule::free("*").with_flag(&[Flag::Value("--group", "*:*")]),
+        Rule::needs("install, download, wheel")
+            .with_flag(&[Flag::Set("--group")])
+            .manifests("pyproject.toml"),
         Rule::free("*").with_flag(OUTSIDE_PROJECT),
         Rule::free("install").with_operands(PIP_ITSELF),
         Rule::needs("install, uninstall")

@@ -3,7 +3,7 @@ use crate::manifest::table::Redirect;
 use crate::{Manager, Rule, Search};
 
 pub(super) const BUNDLER: Manager = Manager::new("bundle", "Gemfile gems.rb", Search::Up)
-    .programs("bundle bundler")
+    .programs(&["bundle", "bundler"])
     .value_flags(BUNDLER_VALUE_FLAGS)
     .info_flags(&["-v"])
     .redirects(&[Redirect::file(&["--gemfile"]).variable("BUNDLE_GEMFILE")])
