@@ -51,3 +51,24 @@ pub(crate) const PYTHON: &[Manager] = &[python::PIP, python::POETRY, python::UV]
 /// The managers that `npx` can start.
 pub(crate) const NODE: &[Manager] =
     &[javascript::NPM, javascript::PNPM, javascript::YARN, javascript::BUN];
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use workdir_command::Role;
+    use workdir_core::Request;
+
+    use super::*;
+
+    #[test]
+    fn each_manager_is_known_to_work_on_a_project() {
+        let folder = Path::new("/nowhere");
+        // Apart from `brew bundle`, brew works on the machine.
+        for manager in ALL.iter().filter(|manager| manager.name != brew::BREW.name) {
+            let script = workdir_command::shell::read(manager.name, folder, &Request::new(folder));
+            let role = script.unwrap().invocations()[0].effects().role;
+            assert!(role == Role::Project, "{}", manager.name);
+        }
+    }
+}
