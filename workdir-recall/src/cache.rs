@@ -85,9 +85,8 @@ pub(crate) fn load(url: &str, options: &Options, context: &Context<'_>) -> Loade
         }),
         is_stale: failure.is_some() || cache.rescanning_since.is_some(),
         warning: failure.map(|why| {
-            unavailable(format!(
-                "repo-recall at {url} is unavailable: {why}; check the service, or recall.url"
-            ))
+            let problem = format!("repo-recall at {url} is unavailable: {why}");
+            unavailable(problem, "check the service, or recall.url")
         }),
     }
 }

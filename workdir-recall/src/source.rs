@@ -129,11 +129,8 @@ impl Recall {
         if self.http {
             return crate::cache::load(url, &self.options, context);
         }
-        let origin = format!(
-            "this program does not use HTTP, so it cannot ask {}; set recall.file",
-            show_url(url)
-        );
-        let warning = context.at_parent().then(|| unavailable(origin.clone()));
+        let origin = format!("this program does not use HTTP, so it cannot ask {}", show_url(url));
+        let warning = context.at_parent().then(|| unavailable(origin.clone(), "set recall.file"));
         Loaded { origin, warning, ..Loaded::default() }
     }
 }
@@ -151,9 +148,9 @@ fn load_file(file: &Path, request: &Request) -> Loaded {
             Loaded { registry: Some(registry.resolved()), origin, ..Loaded::default() }
         }
         Err(why) => {
-            let message =
-                format!("cannot use the registry {shown}: {why}; correct it, or unset recall.file");
-            Loaded { warning: Some(unavailable(message)), ..Loaded::default() }
+            let problem = format!("cannot use the registry {shown}: {why}");
+            let warning = unavailable(problem, "correct it, or unset recall.file");
+            Loaded { warning: Some(warning), ..Loaded::default() }
         }
     }
 }
@@ -163,6 +160,6 @@ fn hide_url(path: String) -> String {
     if path.contains("http:") || path.contains("https:") { show_url(&path) } else { path }
 }
 
-pub(crate) fn unavailable(message: String) -> Warning {
-    Warning::new(Warning::RECALL_UNAVAILABLE, message)
+pub(crate) fn unavailable(problem: String, remedy: &str) -> Warning {
+    Warning::new(Warning::RECALL_UNAVAILABLE, problem).with_remedy(remedy)
 }

@@ -1,5 +1,5 @@
 use std::io::{self, ErrorKind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use workdir_core::Warning;
 
@@ -14,10 +14,7 @@ pub enum StateError {
     #[error("cannot tell which shell or agent is asking; name the session with WORKDIR_SESSION")]
     NoSession,
     /// A later release owns the file.
-    #[error(
-        "{} was written by a newer workdir; upgrade this one, or start a new session",
-        .path.display()
-    )]
+    #[error("{}", Self::newer_warning(.path))]
     #[non_exhaustive]
     Newer {
         /// The state file.
@@ -74,6 +71,13 @@ impl StateError {
             return None;
         }
         Some(Warning::new(Warning::STATE_NOT_SAVED, self.to_string()))
+    }
+
+    /// The warning for a file that a later release wrote.
+    pub(crate) fn newer_warning(path: &Path) -> Warning {
+        let problem = format!("{} was written by a newer workdir", path.display());
+        Warning::new(Warning::STATE_NEWER, problem)
+            .with_remedy("upgrade this one, or start a new session")
     }
 
     /// Whether every write in this session would fail in the same way.

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use workdir_command::shell::{self, ReadError, Script};
 use workdir_core::Request;
-use workdir_core::text::quote;
+use workdir_core::quoting::quote;
 
 fn request() -> Request {
     Request::new("/").with_vars([("HOME", "/no/u"), ("OUTER", "outer")])

@@ -35,7 +35,9 @@ impl Observation<'_> {
         context: &Context<'_>,
         ignores: impl Fn(&Path) -> bool,
     ) -> Option<PathBuf> {
-        let checkout = self.answer().checkout_at_least(Confidence::Medium).ok()??;
+        let Ok(Some(checkout)) = self.answer().checkout_at_least(Confidence::Medium) else {
+            return None;
+        };
         let (root, main) = (checkout.root(), checkout.main());
         // claude-mem's own hook files a session under the project of its first prompt.
         if !hook.is_turn_public(context, self.payload)

@@ -132,8 +132,7 @@ impl CheckoutsFile {
 
     fn entries(&self) -> (Vec<KnownCheckout>, Option<Warning>) {
         if self.is_newer() {
-            let error = StateError::Newer { path: self.path.clone() };
-            return (Vec::new(), Some(Warning::new(Warning::STATE_NEWER, error.to_string())));
+            return (Vec::new(), Some(StateError::newer_warning(&self.path)));
         }
         let entries: Vec<_> = self.lines().filter_map(KnownCheckout::decode).collect();
         let why = match &self.text {
@@ -145,11 +144,9 @@ impl CheckoutsFile {
             }
             Ok(_) => "it is damaged".to_owned(),
         };
-        let message = format!(
-            "cannot use all of {}: {why}; the next new checkout rewrites it",
-            self.path.display()
-        );
-        (entries, Some(Warning::new(Warning::STATE_CORRUPT, message)))
+        let problem = format!("cannot use all of {}: {why}", self.path.display());
+        let warning = Warning::new(Warning::STATE_CORRUPT, problem);
+        (entries, Some(warning.with_remedy("the next new checkout rewrites it")))
     }
 }
 

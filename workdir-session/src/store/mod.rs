@@ -134,22 +134,22 @@ impl<'a> Store<'a> {
     pub(crate) fn warning(&self, key: &Key, stored: &Stored) -> Option<Warning> {
         match stored {
             Stored::Nothing | Stored::State(_) => None,
-            Stored::Newer => Some(Warning::new(
-                Warning::STATE_NEWER,
-                StateError::Newer { path: self.path(key) }.to_string(),
-            )),
+            Stored::Newer => Some(StateError::newer_warning(&self.path(key))),
             Stored::Unreadable(cause) => {
-                let error = StateError::Unreadable { path: self.path(key), cause: cause.clone() };
-                Some(Warning::new(Warning::STATE_CORRUPT, error.to_string()))
+                let problem = format!("cannot read {}: {cause}", self.path(key).display());
+                Some(
+                    Warning::new(Warning::STATE_CORRUPT, problem)
+                        .with_remedy("let your user read it, or delete it"),
+                )
             }
             Stored::Corrupt(why) => {
-                let message = format!(
-                    "cannot use {}: {why}, so any pin in it is lost; run `{command} bind NAME` to \
-                     pin again, or `{command} unbind` if there was none",
-                    self.path(key).display(),
-                    command = self.context.app().command(),
+                let (path, command) = (self.path(key), self.context.app().command());
+                let problem =
+                    format!("cannot use {}: {why}, so any pin in it is lost", path.display());
+                let remedy = format!(
+                    "run `{command} bind NAME` to pin again, or `{command} unbind` if there was none"
                 );
-                Some(Warning::new(Warning::STATE_CORRUPT, message))
+                Some(Warning::new(Warning::STATE_CORRUPT, problem).with_remedy(remedy))
             }
         }
     }
