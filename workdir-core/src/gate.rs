@@ -83,7 +83,8 @@ impl<'a> Review<'a> {
             Some(pinned) if pinned.is_healthy() => pinned.root() == path,
             _ => path.starts_with(&subject.claim.path),
         };
-        let (locator, request) = (self.context.locator(), self.context.request());
+        let locator = self.context.locator();
+        let request = self.context.request();
         let mut checkout = checkout.clone();
         loop {
             if is_pinned(checkout.root()) || is_pinned(checkout.main()) {

@@ -105,7 +105,8 @@ impl Claim {
         confidence: Confidence,
         reason: impl Into<String>,
     ) -> Self {
-        let (path, reason) = (path.into(), reason.into());
+        let path = path.into();
+        let reason = reason.into();
         Self { path, confidence, reason, remedy: None, candidates: Vec::new(), pinned: false }
     }
 

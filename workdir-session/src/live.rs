@@ -36,7 +36,8 @@ impl Sessions {
     /// `sticky_for` after its last write.
     pub fn live(&self, context: &Context<'_>) -> Vec<LiveSession> {
         let Some(store) = self.store(context) else { return Vec::new() };
-        let (now, sticky_for) = (context.request().now(), self.options.sticky_for);
+        let now = context.request().now();
+        let sticky_for = self.options.sticky_for;
         let mut stored: Vec<_> =
             store.keys().filter_map(|key| Some((self.load(&store, &key)?, key))).collect();
         stored.retain(|(loaded, _)| !loaded.state.agent.subagent);

@@ -204,7 +204,8 @@ impl Memory {
 
     /// The repo written to last, if the session has left it and reads cannot yet outweigh that.
     pub(crate) fn competing_write(&self, sticky_for: Duration) -> Option<&RepoActivity> {
-        let (latest, written) = (self.repos.first()?, self.last_written(|_| true)?);
+        let latest = self.repos.first()?;
+        let written = self.last_written(|_| true)?;
         let is_fresh = is_within(written.wrote_at()?, sticky_for, latest.at);
         (is_fresh && written.path != latest.path).then_some(written)
     }

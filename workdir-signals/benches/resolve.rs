@@ -42,7 +42,8 @@ fn main() -> Result<()> {
     }
 
     // Short bursts in turn, so that a change in the machine's speed falls on every case alike.
-    let (mut times, mut cold) = (vec![Vec::new(); cases.len()], Vec::new());
+    let mut times = vec![Vec::new(); cases.len()];
+    let mut cold = Vec::new();
     for _ in 0..ROUNDS {
         for ((_, request), times) in cases.iter().zip(&mut times) {
             times.extend(burst(|| workdir.resolve(request)));

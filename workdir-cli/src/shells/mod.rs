@@ -129,7 +129,8 @@ fn config_folder(request: &Request, fallback: &str) -> Option<PathBuf> {
 
 /// clap's completions, without the hidden verbs that it would offer.
 fn clap_completions(generator: impl Generator) -> String {
-    let (whole, mut script) = (Cli::command(), Vec::new());
+    let whole = Cli::command();
+    let mut script = Vec::new();
     let mut command = Command::new("workdir")
         .version(env!("CARGO_PKG_VERSION"))
         .args(whole.get_arguments())

@@ -36,7 +36,8 @@ fn gate_view((name, verdict): &(&'static str, Verdict)) -> GateView {
 
 pub(super) fn run(workdir: &Workdir, request: &Request, args: &Detect) -> Outcome {
     let request = detect::with_command(request, args);
-    let (answer, identity) = (workdir.explain(&request), workdir.identity(&request));
+    let answer = workdir.explain(&request);
+    let identity = workdir.identity(&request);
     if args.show.json {
         output::json([&Explanation {
             answer: &answer,

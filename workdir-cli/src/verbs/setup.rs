@@ -69,7 +69,8 @@ impl Job<'_> {
     }
 
     fn edit_shell(&self, shell: Shell) -> Result<Edit, SetupError> {
-        let (args, profile) = (self.args, shell.profile());
+        let args = self.args;
+        let profile = shell.profile();
         let lines = |old: Option<&str>| {
             let old = old.map_or(Extras { guard: false, prompt: true }, |block| {
                 Extras::in_block(block, shell)
@@ -86,7 +87,8 @@ impl Job<'_> {
 
     /// Prints or applies the edit, and returns whether it is a change.
     fn finish(&self, edit: &Edit, advice: Option<&str>) -> Result<bool, Failure> {
-        let (args, file) = (self.args, self.request.show(edit.path()));
+        let args = self.args;
+        let file = self.request.show(edit.path());
         if args.name.is_none() && args.remove && !edit.is_change() {
             return Ok(false);
         }

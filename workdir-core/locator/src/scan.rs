@@ -23,8 +23,11 @@ const MAX_FILES_LOOKED_AT: usize = 64;
 
 pub(super) fn under(top: &Path, depth: usize, ignore: &Ignore, request: &Request) -> Scan {
     let clock = Clock(request.now());
-    let (mut repos, mut level) = (Vec::new(), vec![top.to_owned()]);
-    let (mut entries_left, mut cut_short, mut has_links) = (MAX_ENTRIES, false, false);
+    let mut repos = Vec::new();
+    let mut level = vec![top.to_owned()];
+    let mut entries_left = MAX_ENTRIES;
+    let mut cut_short = false;
+    let mut has_links = false;
     for _ in 0..depth {
         let mut folders = VecDeque::from(std::mem::take(&mut level));
         while let Some(folder) = folders.pop_front() {

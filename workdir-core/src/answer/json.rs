@@ -101,7 +101,8 @@ impl Serialize for Answer {
             json.confidence = Confidence::None;
             json.reason = "the repo's path is not UTF-8, so JSON cannot hold it";
             json.remedy = Some("use the plain output, or rename the folder");
-            (json.repo, json.package) = (None, None);
+            json.repo = None;
+            json.package = None;
         }
         if lossy.0 {
             json.warnings.push(Warning::new(

@@ -10,7 +10,8 @@ const BLOCK: usize = 64;
 /// bytes. A line that ends inside a string still does.
 pub(super) fn shorten(line: &[u8], out: &mut Vec<u8>) {
     out.clear();
-    let (mut copied, mut position) = (0, 0);
+    let mut copied = 0;
+    let mut position = 0;
     while let Some(quote) = line[position..].iter().position(|&byte| byte == b'"') {
         let start = position + quote + 1;
         let Some(end) = string_end(line, start) else { break };
@@ -75,7 +76,8 @@ mod tests {
             strings in prop::collection::vec(r#"([a"\n]{0,200}\\{0,3}){0,5}"#, 1..5),
             cut in any::<prop::sample::Index>(),
         ) {
-            let (line, mut out) = (serde_json::to_vec(&strings).unwrap(), Vec::new());
+            let line = serde_json::to_vec(&strings).unwrap();
+            let mut out = Vec::new();
             shorten(&line, &mut out);
             let kept: Vec<String> = serde_json::from_slice(&out).unwrap();
             prop_assert_eq!(kept.len(), strings.len());

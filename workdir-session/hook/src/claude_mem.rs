@@ -38,7 +38,8 @@ impl Observation<'_> {
         let Ok(Some(checkout)) = self.answer().checkout_at_least(Confidence::Medium) else {
             return None;
         };
-        let (root, main) = (checkout.root(), checkout.main());
+        let root = checkout.root();
+        let main = checkout.main();
         // claude-mem's own hook files a session under the project of its first prompt.
         if !hook.is_turn_public(context, self.payload)
             || hook.first_project(context).as_deref() == Some(main)

@@ -39,7 +39,8 @@ fn lines(
     repos: &[&Path],
     here: Option<&Checkout>,
 ) -> Vec<String> {
-    let (cwd, repo) = (request.cwd(), target.at_least(Confidence::Low).ok());
+    let cwd = request.cwd();
+    let repo = target.at_least(Confidence::Low).ok();
     let (lead, mapping) = match repo {
         Some(repo) => lead_and_mapping(target, repo, cwd, here),
         None if repos.is_empty() => (format!("Repo: none ({}).", target.reason()), None),

@@ -40,7 +40,8 @@ pub(super) fn edit(
 
 /// The block's lines, with its markers.
 fn find(bytes: &[u8]) -> Result<Option<Range<usize>>, String> {
-    let (mut offset, mut markers) = (0, Vec::new());
+    let mut offset = 0;
+    let mut markers = Vec::new();
     for line in bytes.split_inclusive(|&byte| byte == b'\n') {
         let text = workdir_core::text::without_bom(line).trim_ascii();
         for marker in [START, END] {

@@ -113,7 +113,8 @@ impl Installer<'_> {
 
     /// Whether an agent has the hooks and runs them. `last_run` is when they last saw a session.
     pub fn check_agent(&self, agent: Agent, last_run: Option<SystemTime>) -> Option<Check> {
-        let (request, name) = (self.request, agent.name());
+        let request = self.request;
+        let name = agent.name();
         let path = Protocol::of(agent).settings_file(request)?;
         let fix = format!("run `{} setup {name}`", self.app.command());
         let file = request.show(&path);

@@ -84,7 +84,8 @@ impl<'a> Document<'a> {
             .map(|member| self.indent_at(member.start))
             .filter(|step| !step.is_empty())
             .unwrap_or("  ");
-        let (outer, newline) = (self.indent_at(container.range.start), self.newline());
+        let outer = self.indent_at(container.range.start);
+        let newline = self.newline();
         let indent = |line: &str| {
             format!(
                 "{newline}{outer}{}{}",

@@ -12,7 +12,8 @@ impl Signal for Focus {
     }
 
     fn read(&self, context: &Context<'_>) -> Reading {
-        let (lineage, sticky) = (self.0.lineage(context), Sticky(self.0.clone()));
+        let lineage = self.0.lineage(context);
+        let sticky = Sticky(self.0.clone());
         let repos = lineage.own.repos.repos.split_first();
         let Some((latest, earlier)) =
             repos.filter(|(latest, _)| checkout_at(&latest.path, context).is_some())

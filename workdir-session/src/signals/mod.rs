@@ -27,9 +27,11 @@ impl Sessions {
         others: impl Iterator<Item = &'a RepoActivity>,
         context: &Context<'_>,
     ) -> Claim {
-        let (lineage, sticky_for) = (self.lineage(context), self.options.sticky_for);
+        let lineage = self.lineage(context);
+        let sticky_for = self.options.sticky_for;
         let memory = &lineage.own.repos;
-        let (mut band, mut reason) = (memory.band_with(sticky_for), describe(latest, context));
+        let mut band = memory.band_with(sticky_for);
+        let mut reason = describe(latest, context);
         let written = if band == Confidence::Low {
             memory.competing_write(sticky_for).map(|repo| &repo.path)
         } else {

@@ -26,7 +26,8 @@ impl Signal for Sticky {
                 || Reading::abstain("the checkout you stand in beats any remembered repo");
             return self.child_of_meta_repo(context).map_or_else(abstain, Reading::from);
         }
-        let (lineage, cwd) = (self.0.lineage(context), context.cwd());
+        let lineage = self.0.lineage(context);
+        let cwd = context.cwd();
         let links = LazyCell::new(|| link_targets(context));
         let is_linked = |path: &Path| {
             paths::real(&cwd.join(paths::last_part(path))) == path
@@ -96,7 +97,8 @@ impl Sticky {
     /// The variable may also be inherited and old, so it earns low.
     fn unrecorded_visit(&self, memory: &[RepoActivity], context: &Context<'_>) -> Option<Claim> {
         let request = context.request();
-        let (latest, left) = (memory.first()?, request.path_var("OLDPWD")?);
+        let latest = memory.first()?;
+        let left = request.path_var("OLDPWD")?;
         // It says nothing to a caller that asks about another folder than its own.
         let is_elsewhere = || {
             request.shell_pid().is_some()

@@ -174,7 +174,8 @@ impl Sessions {
         context: &Context<'_>,
         checkouts: &[Checkout],
     ) -> Result<Option<Warning>, StateError> {
-        let (now, lineage) = (context.request().now(), self.lineage(context));
+        let now = context.request().now();
+        let lineage = self.lineage(context);
         let was_just_used = |checkout: &&Checkout| {
             let mut used = lineage.own.repos.repos().filter(|(path, _)| *path == checkout.root());
             used.any(|(_, at)| {

@@ -54,7 +54,8 @@ impl<'a> Lock<'a> {
     /// Replaces the file, so that no reader sees half of it. Its time becomes the request's.
     pub(crate) fn replace(&self, text: &str, durability: Durability) -> Result<(), StateError> {
         // The draft has one name, so that the next writer clears up after one that was killed.
-        let (draft, is_synced) = (beside(&self.path, "draft"), durability == Durability::Synced);
+        let draft = beside(&self.path, "draft");
+        let is_synced = durability == Durability::Synced;
         let write = || {
             files::replace(&self.path, text.as_bytes(), Some(&draft), |file| {
                 file.set_modified(self.context.request().now())?;

@@ -143,7 +143,8 @@ impl<'a> Store<'a> {
                 )
             }
             Stored::Corrupt(why) => {
-                let (path, command) = (self.path(key), self.context.app().command());
+                let path = self.path(key);
+                let command = self.context.app().command();
                 let problem =
                     format!("cannot use {}: {why}, so any pin in it is lost", path.display());
                 let remedy = format!(

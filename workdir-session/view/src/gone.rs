@@ -76,7 +76,8 @@ fn guess(folder: &Path, by_name: &HashMap<String, Vec<PathBuf>>) -> Option<Attri
     };
     let name_of = |path: &Path| paths::last_part(path).to_string_lossy().into_owned();
     way.iter().enumerate().skip(1).find_map(|(depth, &path)| {
-        let (name, parent) = (name_of(path), way[depth - 1]);
+        let name = name_of(path);
+        let parent = way[depth - 1];
         let is_in_holder = way[..depth].iter().any(|above| holds_worktrees(&name_of(above)));
         let ends = [name.len()]
             .into_iter()

@@ -56,7 +56,9 @@ impl<'a> Replayer<'a> {
     }
 
     pub(super) fn read(&mut self, file: &TranscriptPath, advance: &dyn Fn(u64)) -> Transcript {
-        let (mut transcript, mut indices, mut current) = (Transcript::default(), HashMap::new(), 0);
+        let mut transcript = Transcript::default();
+        let mut indices = HashMap::new();
+        let mut current = 0;
         let sessions = &mut transcript.sessions;
         let outcome = file.kind.read(&file.path, advance, |entry| {
             if sessions.get(current).is_none_or(|session: &SessionLog| session.id != entry.session)

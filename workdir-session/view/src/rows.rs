@@ -170,14 +170,16 @@ impl CwdSessions {
             let Some(repo) = &row.repo else { continue };
             row.confidence = row.confidence.for_text(repo);
             if row.confidence == Confidence::None {
-                (row.repo, row.project) = (None, None);
+                row.repo = None;
+                row.project = None;
             }
         }
     }
 
     /// Files each session under every repo in which it reached `weakest`.
     pub fn filed(&self, weakest: Confidence) -> Filing<'_> {
-        let (mut repos, mut unattributed) = (BTreeMap::<_, Vec<&Row>>::new(), Vec::new());
+        let mut repos = BTreeMap::<_, Vec<&Row>>::new();
+        let mut unattributed = Vec::new();
         for session in self.rows.chunk_by(|a, b| a.session_id == b.session_id) {
             let mut filed =
                 session.iter().filter_map(|row| Some((row.filed_under(weakest)?, row))).peekable();

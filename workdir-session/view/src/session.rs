@@ -103,7 +103,8 @@ impl SessionLog {
             std::mem::swap(self, &mut other);
         }
         if self.cwd.is_none() {
-            (self.cwd, self.remote) = (other.cwd, other.remote);
+            self.cwd = other.cwd;
+            self.remote = other.remote;
         }
         self.title = self.title.take().or(other.title);
         self.seen.join(other.seen);

@@ -41,7 +41,8 @@ impl Tally<'_> {
         let mut gone = self.gone(&sessions, in_view);
         // An original comes before its forks, and so keeps the calls that they repeat.
         sessions.sort_by_key(|session| (session.seen.first, session.created));
-        let (mut rows, mut counted) = (Vec::new(), HashSet::new());
+        let mut rows = Vec::new();
+        let mut counted = HashSet::new();
         for mut session in sessions {
             let own = self.session_rows(&mut session, &mut gone, &mut counted);
             if session.seen.last >= self.cutoff {
@@ -99,7 +100,8 @@ impl Tally<'_> {
             }
         }
 
-        let (mut memory, mut own) = (Memory::default(), HashSet::new());
+        let mut memory = Memory::default();
+        let mut own = HashSet::new();
         for call in session.touches.chunk_by(|_, next| !next.starts_call) {
             let is_new = |id| own.insert(id) && (counted.insert(id) || !session.may_be_fork);
             if !call[0].call.is_none_or(is_new) {
@@ -172,7 +174,8 @@ fn projects_in(sessions: &[SessionLog]) -> HashSet<PathBuf> {
 }
 
 fn merge(transcripts: impl Iterator<Item = Transcript>) -> (Vec<SessionLog>, Skipped) {
-    let (mut sessions, mut skipped) = (BTreeMap::<String, SessionLog>::new(), Skipped::default());
+    let mut sessions = BTreeMap::<String, SessionLog>::new();
+    let mut skipped = Skipped::default();
     for transcript in transcripts {
         skipped.lines += transcript.skipped.lines;
         skipped.files += transcript.skipped.files;

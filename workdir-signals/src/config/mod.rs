@@ -234,7 +234,8 @@ impl Config {
 
     #[cfg(feature = "session")]
     pub(crate) fn session(&self) -> workdir_session::Options {
-        let (table, mut options) = (&self.file.session, workdir_session::Options::default());
+        let table = &self.file.session;
+        let mut options = workdir_session::Options::default();
         options.sticky_for = self.sticky_for();
         options.expire_after = table.expire_after.map_or(options.expire_after, |span| span.0);
         options
@@ -242,7 +243,8 @@ impl Config {
 
     #[cfg(feature = "recall")]
     pub(crate) fn recall(&self) -> workdir_recall::Options {
-        let (table, mut options) = (&self.file.recall, workdir_recall::Options::default());
+        let table = &self.file.recall;
+        let mut options = workdir_recall::Options::default();
         options.url = table.url.clone().map(|url| url.0).filter(|url| !url.trim().is_empty());
         options.file = table.file.as_ref().and_then(|file| self.path(&file.0));
         options.timeout = table.timeout.map_or(options.timeout, |span| span.0);

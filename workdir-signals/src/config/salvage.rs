@@ -10,7 +10,9 @@ const MAX_WORK: usize = 4 << 20;
 /// A parser's own error does not say what to drop: it blames an unclosed list on a later line.
 pub(super) fn usable_settings(text: &str, is_usable: impl Fn(&str) -> bool) -> String {
     let lines: Vec<_> = text.lines().filter(|line| !is_blank_or_comment(line)).collect();
-    let (mut kept, mut start, mut work) = (String::new(), 0, 0);
+    let mut kept = String::new();
+    let mut start = 0;
+    let mut work = 0;
     while start < lines.len() && work < MAX_WORK {
         let mut trial = kept.clone();
         let setting = &lines[start..];
@@ -44,7 +46,9 @@ pub(super) fn ignore_patterns(text: &str) -> Vec<String> {
     let mut patterns = Vec::new();
     let mut is_in_list = false;
     for line in text.lines().map(str::trim) {
-        let (mut rest, mut strings, mut key) = (line, Vec::new(), None);
+        let mut rest = line;
+        let mut strings = Vec::new();
+        let mut key = None;
         while let Some(at) = rest.find(['"', '\'', '#', '=']) {
             let (mark, after) = rest[at..].split_at(1);
             rest = after;

@@ -12,7 +12,8 @@ impl Signal for Nearest {
         let Some(checkout) = context.checkout() else {
             return Reading::abstain("this folder is in no checkout");
         };
-        let (root, vcs) = (checkout.root(), checkout.vcs());
+        let root = checkout.root();
+        let vcs = checkout.vcs();
         if (vcs == "git") != (self.0 == Source::GIT) {
             return Reading::abstain(format!("the nearest checkout is kept by {vcs}"));
         }

@@ -18,7 +18,8 @@ impl Signal for Recent {
         if !context.at_parent() {
             return Reading::abstain("the checkout you stand in beats any guess");
         }
-        let (scan, now) = (context.scan(), context.request().now());
+        let scan = context.scan();
+        let now = context.request().now();
         let Some(((root, changed), others)) = scan.repos().split_first() else {
             return Reading::abstain("there is no repo under this folder");
         };

@@ -13,7 +13,8 @@ impl Signal for Override {
     }
 
     fn read(&self, context: &Context<'_>) -> Reading {
-        let (request, name) = (context.request(), context.app().override_variable());
+        let request = context.request();
+        let name = context.app().override_variable();
         let Some(path) = request.path_var(&name).map(|path| paths::real(&path)) else {
             return Reading::abstain(format!("${name} is not set"));
         };

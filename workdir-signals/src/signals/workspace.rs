@@ -12,7 +12,8 @@ impl Signal for Workspace {
     }
 
     fn read(&self, context: &Context<'_>) -> Reading {
-        let (cwd, request) = (context.cwd(), context.request());
+        let cwd = context.cwd();
+        let request = context.request();
         let roots = self.0.workspace_roots(request).map(|root| paths::real(&root));
         let nearest =
             roots.filter(|root| cwd.starts_with(root)).max_by_key(|root| root.as_os_str().len());

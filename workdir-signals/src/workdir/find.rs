@@ -80,7 +80,8 @@ impl Workdir {
     /// The repos beside this one, and those called `name` that a scan nearby did not get to.
     fn near(&self, name: &OsStr, is_cut_short: bool, context: &Context<'_>) -> Near {
         let request = context.request();
-        let (mut near, mut crowded) = (Near::default(), Vec::new());
+        let mut near = Near::default();
+        let mut crowded = Vec::new();
         if is_cut_short && request.home() != Some(context.cwd()) {
             crowded.push(context.cwd());
         }

@@ -215,7 +215,8 @@ fn obstacle(answer: &Answer, here: &Context<'_>, there: &Context<'_>) -> Option<
 
 /// The checkout that the caller stands in, unless the caller is at a parent of the repo.
 fn other_checkout(here: &Context<'_>, there: &Context<'_>) -> Option<PathBuf> {
-    let (locator, request) = (here.locator(), here.request());
+    let locator = here.locator();
+    let request = here.request();
     let own = locator.holding(here.cwd(), request)?;
     if locator.is_parent(here.cwd(), request) {
         return None;

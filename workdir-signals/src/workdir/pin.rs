@@ -11,7 +11,8 @@ impl Workdir {
     /// Pins the folder `repo`, as [`find`](Self::find) gives it, until [`unbind`](Self::unbind) or
     /// the end of the session.
     pub fn bind(&self, request: &Request, repo: &Path) -> Result<Vec<Warning>, StateError> {
-        let (context, repo) = (self.engine.context(request), paths::real(&request.absolute(repo)));
+        let context = self.engine.context(request);
+        let repo = paths::real(&request.absolute(repo));
         if let Some(variable) = self.outranking_variable(&context) {
             return Err(StateError::Outranked { variable });
         }
@@ -23,7 +24,8 @@ impl Workdir {
             }
             Some(_) => {}
             None => {
-                let (repo, command) = (request.show(&repo), self.app.command());
+                let repo = request.show(&repo);
+                let command = self.app.command();
                 let message = format!(
                     "{repo} is not in a checkout; run `{command} unbind` if you did not mean it"
                 );

@@ -29,7 +29,8 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
     let meta = first.object("payload");
     let spawn = meta.object("source").object("subagent").object("thread_spawn");
     let parent = meta.string("parent_thread_id").or_else(|| spawn.string("parent_thread_id"));
-    let (git, is_subagent) = (meta.object("git"), parent.is_some());
+    let git = meta.object("git");
+    let is_subagent = parent.is_some();
     let session = meta.string("session_id").or(parent).or_else(|| meta.string("id"))?;
     let position = Position {
         branch: git.string("branch"),
@@ -43,7 +44,8 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
 
 impl Reader for Rollout {
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
-        let (time, payload) = (record.time("timestamp"), || record.object("payload"));
+        let time = record.time("timestamp");
+        let payload = || record.object("payload");
         let has = |needle: &str| record.mentions("payload", needle);
         let mut call = None;
         match &*record.text("type").unwrap_or_default() {

@@ -24,7 +24,8 @@ impl Reader for Transcript {
     }
 
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
-        let (time, data) = (record.time("timestamp"), || record.object("data"));
+        let time = record.time("timestamp");
+        let data = || record.object("data");
         match record.text("type").as_deref() {
             Some("tool.execution_start") => {
                 self.0.emit_call(&data(), ["toolName", "toolCallId", "arguments"], time, sink)

@@ -72,7 +72,8 @@ fn reply(output: &Output<'_>) -> Option<Value> {
     match &output.denial {
         Some(reason) => {
             let mut reply = claude_style_reply(&Output { context: None, denial: None, ..*output })?;
-            (reply["decision"], reply["reason"]) = (json!("deny"), json!(reason));
+            reply["decision"] = json!("deny");
+            reply["reason"] = json!(reason);
             Some(reply)
         }
         None => claude_style_reply(output),

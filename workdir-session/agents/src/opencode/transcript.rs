@@ -28,7 +28,8 @@ fn read_all(database: &mut Connection, sink: Sink<'_>) -> rusqlite::Result<Optio
     if !database.table_exists(None, "session")? || !database.table_exists(None, "part")? {
         return Ok(None);
     }
-    let (mut sessions, mut parents) = (HashMap::new(), HashMap::<String, String>::new());
+    let mut sessions = HashMap::new();
+    let mut parents = HashMap::<String, String>::new();
     let mut query = database.prepare("SELECT * FROM session")?;
     let mut rows = query.query([])?;
     while let Some(row) = rows.next()? {
