@@ -6,14 +6,18 @@ use std::path::Path;
 use workdir_core::{Checkout, Request, Warning, platform};
 
 use crate::git_dir::{GitDir, Tree};
-use crate::walk::Found;
+use crate::walk::Discovery;
 
 pub(super) fn are_set(request: &Request) -> bool {
     request.var("GIT_DIR").is_some() || request.var("GIT_WORK_TREE").is_some()
 }
 
 /// The checkout for `folder`, given the one that the walk `found`.
-pub(super) fn apply(found: Option<Found>, folder: &Path, request: &Request) -> Option<Checkout> {
+pub(super) fn apply(
+    found: Option<Discovery>,
+    folder: &Path,
+    request: &Request,
+) -> Option<Checkout> {
     let (named_dir, named_tree) = (request.var("GIT_DIR"), request.var("GIT_WORK_TREE"));
     if named_dir.is_none() && named_tree.is_none() {
         return found.map(|found| found.checkout);
@@ -23,7 +27,7 @@ pub(super) fn apply(found: Option<Found>, folder: &Path, request: &Request) -> O
     let git_dir = dir.and_then(|dir| GitDir::open(&dir, &dir.metadata().ok()?));
     let tree = named_tree.map(|value| resolve(value).filter(|tree| tree.is_dir()));
 
-    let Some(Found { checkout, git_dir: own_dir }) = found else {
+    let Some(Discovery { checkout, git_dir: own_dir }) = found else {
         // With no tree named, git would take any folder for the top of one.
         let git_dir = git_dir?;
         return match (tree, git_dir.tree()) {

@@ -83,7 +83,7 @@ impl FileSystem {
         self.ignore.covers(path, request)
     }
 
-    fn nearest(&self, path: &Path, request: &Request) -> Option<walk::Found> {
+    fn nearest(&self, path: &Path, request: &Request) -> Option<walk::Discovery> {
         walk::nearest(path, &self.worktree_folders, request)
     }
     /// Whether a checkout is a tool's own and nobody's work: Homebrew's, or an agent's.

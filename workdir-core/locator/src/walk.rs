@@ -12,22 +12,55 @@ use workdir_core::{Checkout, Request, Warning, paths, platform};
 use crate::git_dir::{self, GitDir};
 use crate::{other_vcs, trust};
 
-pub(super) struct Found {
+/// The checkout that the walk stopped at, before git's variables have had their say.
+pub(super) struct Discovery {
     pub(super) checkout: Checkout,
+    /// `None` under another VCS, or if the `.git` leads nowhere.
     pub(super) git_dir: Option<PathBuf>,
 }
 
+/// What one folder means for the walk.
+enum Probe {
+    /// The folder is a checkout's top, or its git folder.
+    Checkout(Discovery),
+    /// The folder contains a bare repository, which ends the walk without being a checkout.
+    BareContainer,
+    /// The walk goes on to the parent.
+    Nothing,
+}
+
 /// `worktree_folders` are where agents put their worktrees inside a checkout.
-pub(super) fn nearest(path: &Path, worktree_folders: &[&str], request: &Request) -> Option<Found> {
+pub(super) fn nearest(
+    path: &Path,
+    worktree_folders: &[&str],
+    request: &Request,
+) -> Option<Discovery> {
     if !path.is_absolute() || path.as_os_str().len() > paths::MAX_PATH {
         return None;
     }
     let ceilings = ceilings(request);
-    let mut folders = path
+    let folders = path
         .ancestors()
         .take_while(|folder| *folder == path || !ceilings.iter().any(|ceiling| ceiling == folder));
-    let (folder, found) = folders.find_map(|folder| Some((folder, probe(folder, request)?)))?;
-    let mut found = found?;
+    for folder in folders {
+        match probe(folder, request) {
+            Probe::Checkout(found) => return vet(found, folder, path, worktree_folders, request),
+            Probe::BareContainer => return None,
+            Probe::Nothing => {}
+        }
+    }
+    None
+}
+
+/// Adds the weaknesses of what the walk from `path` found at `folder`. Gives `None` if git would
+/// not reach it.
+fn vet(
+    mut found: Discovery,
+    folder: &Path,
+    path: &Path,
+    worktree_folders: &[&str],
+    request: &Request,
+) -> Option<Discovery> {
     if let Some(git_dir) = &found.git_dir {
         let top = folder.metadata().ok()?;
         if path != folder && crosses_mount(path, &top, request) {
@@ -50,32 +83,35 @@ pub(super) fn nearest(path: &Path, worktree_folders: &[&str], request: &Request)
     Some(found)
 }
 
-/// The checkout whose top is `folder`, or whose git folder it is. `Some(None)` is the container of
-/// a bare repository, which ends the walk without being a checkout.
-fn probe(folder: &Path, request: &Request) -> Option<Option<Found>> {
-    let in_git =
-        |checkout, git_dir: &GitDir| Found { checkout, git_dir: Some(git_dir.path().to_owned()) };
+fn probe(folder: &Path, request: &Request) -> Probe {
+    let with_git_dir = |checkout, git_dir: &GitDir| {
+        Probe::Checkout(Discovery { checkout, git_dir: Some(git_dir.path().to_owned()) })
+    };
+    let without_git_dir = |checkout| Probe::Checkout(Discovery { checkout, git_dir: None });
     let dot_git = folder.join(".git");
     match dot_git.symlink_metadata() {
         Ok(metadata) => match GitDir::open(&dot_git, &metadata) {
             Some(git_dir) => {
-                return Some(
-                    git_dir.checkout_from(folder).map(|checkout| in_git(checkout, &git_dir)),
-                );
+                return match git_dir.checkout_from(folder) {
+                    Some(checkout) => with_git_dir(checkout, &git_dir),
+                    None => Probe::BareContainer,
+                };
             }
             // Agents' sandboxes leave empty `.git` folders on parents.
             None if dot_git.is_dir() && !has_pipe(&dot_git) => {}
-            None => return Some(Some(Found { checkout: broken(folder, request), git_dir: None })),
+            None => return without_git_dir(broken(folder, request)),
         },
         // The path is a file's, so nothing is below it.
-        Err(error) if error.kind() == ErrorKind::NotADirectory => return None,
+        Err(error) if error.kind() == ErrorKind::NotADirectory => return Probe::Nothing,
         Err(_) => {}
     }
     if let Some(checkout) = other_vcs::at(folder) {
-        return Some(Some(Found { checkout, git_dir: None }));
+        return without_git_dir(checkout);
     }
-    let git_dir = GitDir::open_folder(folder.to_owned())?;
-    Some(Some(in_git(git_dir.own_checkout(), &git_dir)))
+    match GitDir::open_folder(folder.to_owned()) {
+        Some(git_dir) => with_git_dir(git_dir.own_checkout(), &git_dir),
+        None => Probe::Nothing,
+    }
 }
 
 fn has_pipe(git_dir: &Path) -> bool {
