@@ -11,9 +11,9 @@ use crate::{
 ///
 /// 1. The signals are asked in order, and the first that answers wins, whatever its band.
 /// 2. If none does, the answer is the folder itself at none, with the repos under it as candidates.
-/// 3. If the request has a call, every gate reviews it. A rejection makes the band none. Failing
-///    that, a match makes medium high, if the call already runs inside the repo and nothing speaks
-///    against it: a manifest makes no remembered or guessed repo surer.
+/// 3. If the request has a call, every gate reviews it. A rejection makes the band none. Otherwise
+///    a match raises medium to high, if the call runs inside the repo with no warning or finding.
+///    A call that runs outside the repo is no evidence for it.
 #[derive(Clone)]
 pub struct Engine {
     app: App,
@@ -180,7 +180,8 @@ impl Engine {
         subject
     }
 
-    /// Asks the signals in order. Those after the first answer add only to the trace.
+    /// Asks the signals in order. Those after the first answer add only to the trace. If that
+    /// answer is an unwanted guess, no signal wins.
     fn poll(&self, context: &Context<'_>, ask: Ask) -> Poll {
         let request = context.request();
         let mut poll = Poll::default();

@@ -8,7 +8,7 @@ use crate::args::{Detect, Show};
 use crate::failure::{Failure, UNSURE};
 use crate::output;
 
-/// `moved` is `-C`: asking about a folder is not standing in it.
+/// `moved` says that `-C` named the folder. The session is not in it, so no visit is recorded.
 pub(super) fn run(workdir: &Workdir, request: &Request, args: &Detect, moved: bool) -> Outcome {
     let request = with_command(request, args);
     let answer =
@@ -35,7 +35,7 @@ pub(super) fn print(answer: &Answer, show: &Show) -> Outcome {
     Ok(output::lines([text.as_encoded_bytes()])?)
 }
 
-/// For output that shows the band itself.
+/// Output that shows the band needs no default minimum, so only `--min` sets one.
 pub(super) fn enforce_explicit_min(answer: &Answer, show: &Show) -> Outcome {
     let weakest = show.min.unwrap_or(Confidence::None);
     let path = answer.at_least(weakest)?;

@@ -13,15 +13,17 @@ use crate::output;
 
 pub(super) fn run(workdir: &Workdir, request: &Request, args: &Hook) -> Outcome {
     let payload = read_payload(args.agent, request)?;
-    let is_borrowed = args.plugin || args.agent.is_some_and(|agent| agent != payload.agent());
-    if is_borrowed && Installer::new(workdir.app(), request).is_duplicate(payload.agent()) {
+    // A plugin's hook, or one in another agent's settings, may run beside the agent's own.
+    let may_be_duplicate = args.plugin || args.agent.is_some_and(|agent| agent != payload.agent());
+    if may_be_duplicate && Installer::new(workdir.app(), request).is_duplicate(payload.agent()) {
         return Ok(());
     }
     let handled = workdir.hook(request, &payload, if args.guard { Guard::On } else { Guard::Off });
     output::warnings(&handled.warnings);
-    Ok(handled
-        .output(&payload)
-        .map_or(Ok(()), |json| output::print(|out| writeln!(out, "{json}")))?)
+    if let Some(json) = handled.output(&payload) {
+        output::print(|out| writeln!(out, "{json}"))?;
+    }
+    Ok(())
 }
 
 pub(super) fn read_payload(agent: Option<Agent>, request: &Request) -> Result<Payload, Failure> {

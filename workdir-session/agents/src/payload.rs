@@ -98,26 +98,25 @@ impl Payload {
         let fields = Object::parse(&text)
             .map_err(|error| PayloadError::Json { line: error.line(), column: error.column() })?;
 
-        let mut senders = Agent::ALL
-            .iter()
-            .copied()
-            .filter(|sender| agent.is_none() || Protocol::of(*sender).settings.runs_others_hooks);
-        let sender = senders.find(|sender| (Protocol::of(*sender).recognises)(&fields, request));
-        let agent = sender.or(agent).unwrap_or(Agent::Claude);
+        let agent = sender(agent, &fields, request);
         let protocol = Protocol::of(agent);
-        let (input, output) =
-            (fields.raw(protocol.fields.input), fields.raw(protocol.fields.output));
+        let input = fields.raw(protocol.fields.input);
+        let output = fields.raw(protocol.fields.output);
         let event_name = fields.string("hook_event_name").unwrap_or_default();
         let row = protocol.events.iter().find(|row| row.name == event_name);
-        let unnamed =
-            if event_name.is_empty() && output.is_some() { Event::AfterCall } else { Event::Other };
+        let event = match row {
+            Some(row) => row.event,
+            // A payload that names no event but has a tool's output comes after the call.
+            None if event_name.is_empty() && output.is_some() => Event::AfterCall,
+            None => Event::Other,
+        };
         let session = fields.string(protocol.fields.session);
         let mut payload = Self {
             text: String::new(),
             input: input.map(|input| json::span(&text, input)),
             output: output.map(|output| json::span(&text, output)),
             agent,
-            event: row.map_or(unnamed, |row| row.event),
+            event,
             event_name,
             time: fields.time("timestamp"),
             // A subagent that has a session of its own is that session's main agent.
@@ -261,6 +260,19 @@ impl Payload {
     pub fn output(&self) -> Option<&str> {
         self.text.get(self.output.clone()?)
     }
+}
+
+/// The agent that sent a payload. A hook that was `installed_for` one agent believes that, unless
+/// the payload is from an agent that runs the others' hooks too.
+fn sender(installed_for: Option<Agent>, fields: &Object<'_>, request: &Request) -> Agent {
+    for &agent in Agent::ALL {
+        let protocol = Protocol::of(agent);
+        let may_have_sent = installed_for.is_none() || protocol.settings.runs_others_hooks;
+        if may_have_sent && (protocol.recognises)(fields, request) {
+            return agent;
+        }
+    }
+    installed_for.unwrap_or(Agent::Claude)
 }
 
 fn plain(value: Option<&str>) -> Cow<'_, str> {

@@ -42,11 +42,14 @@ impl Output<'_> {
 impl Payload {
     /// What the hook should print for a reply and a message to the user, if anything.
     pub fn output_for(&self, reply: Option<&Reply>, message: Option<&str>) -> Option<String> {
+        if reply.is_none() && message.is_none() {
+            return None;
+        }
         let cut = |text: &str| Some(text.chars().take(MAX_TEXT).collect::<String>());
         let (context, denial) = match reply {
             Some(Reply::Context(text)) => (cut(text), None),
             Some(Reply::Deny(reason)) => (None, cut(reason)),
-            None => message.map(|_| (None, None))?,
+            None => (None, None),
         };
         let output = Output { event: &self.event_name, context, denial, message };
         (Protocol::of(self.agent()).reply)(&output).map(|json| json.to_string())

@@ -36,6 +36,7 @@ impl Hook {
         let mut warnings = self.config_warnings.to_vec();
         // This is asked first, because the first write replaces a damaged file.
         let problems = self.problems(&context);
+        // Damaged state is left as it is until an event comes that can tell the user of it.
         if !can_tell_user(payload) && self.sessions.warning(&context).is_some() {
             return Handled { warnings, ..Handled::default() };
         }
@@ -50,14 +51,14 @@ impl Hook {
                 None
             }
             (Event::BeforeCall | Event::AfterCall, Some(call)) => {
-                self.call(&request, payload, call, guard, &mut warnings)
+                self.reply_to_call(&request, payload, call, guard, &mut warnings)
             }
             _ => None,
         };
         Handled { message: self.message(&context, payload, &problems), reply, warnings }
     }
 
-    /// What the user must hear of: a bad config, and a pin that does not hold or may not.
+    /// What the user must hear of: a bad config, unusable state, and a broken pin.
     fn problems(&self, context: &Context<'_>) -> Vec<String> {
         let config = self.config_warnings.iter();
         let unusable = config.filter(|warning| warning.code() == Warning::CONFIG_UNUSABLE);
@@ -105,7 +106,8 @@ impl Hook {
         (is_news || is_start).then(|| crate::note::note(&target, context))
     }
 
-    fn call(
+    /// Reviews and records a tool call. `turn` is the payload's request, without the call.
+    fn reply_to_call(
         &self,
         turn: &Request,
         payload: &Payload,
@@ -129,7 +131,7 @@ impl Hook {
             _ => call.targets(&request),
         };
         let evidence = self.evidence(&context, &targets, warnings);
-        let reply = match self.handle_call(&context, payload, &findings, &evidence, guard) {
+        let reply = match self.respond_and_record(&context, payload, &findings, &evidence, guard) {
             Ok(reply) => reply,
             Err(error) => {
                 warnings.extend(error.to_warning());
@@ -219,7 +221,7 @@ fn can_tell_user(payload: &Payload) -> bool {
 /// The request that the gates review. A guess is no grounds for a finding.
 fn with_call(turn: &Request, payload: &Payload, call: &ToolCall) -> Request {
     let mut reads = call.reads().to_vec();
-    // An edit that has failed was looking for its file, as a read is.
+    // After the call only a missing file matters, and an edit misses its file as a read does.
     if payload.event() == Event::AfterCall {
         reads.extend_from_slice(call.writes());
     }
@@ -228,6 +230,7 @@ fn with_call(turn: &Request, payload: &Payload, call: &ToolCall) -> Request {
     if let Some(command) = call.command() {
         request = request.command(command);
     }
+    // The call may name a folder of its own. An empty path stands for one that is not known.
     if call.cwd() != payload.cwd() {
         request = request.starting_in(call.cwd().unwrap_or(Path::new("")));
     }

@@ -28,7 +28,7 @@ pub(crate) fn respond(
     findings.sort_by_key(|finding| Reverse(finding.severity()));
     if payload.event() == Event::BeforeCall {
         if guard == Guard::On
-            && let Some(reason) = denial(state, payload, &mut findings)
+            && let Some(reason) = reason_to_deny(state, payload, &mut findings)
         {
             return Some(Reply::Deny(reason));
         }
@@ -37,7 +37,8 @@ pub(crate) fn respond(
     note(state, payload, &findings)
 }
 
-/// The reply where no state can be kept. Nothing is denied once, since nobody could insist.
+/// The reply where no state can be kept. A deny-once finding becomes a note, because a repeat of
+/// the call could not be recognised.
 pub(crate) fn respond_without_state(
     payload: &Payload,
     findings: &[Finding],
@@ -52,8 +53,9 @@ pub(crate) fn respond_without_state(
     respond(&mut AgentState::default(), payload, &findings, guard)
 }
 
-/// Why the call is denied, if it is. `findings` are gravest first, and lose those insisted on.
-fn denial(
+/// Why the call is denied, if it is. `findings` must be gravest first. If the agent insists by
+/// repeating a denied call, the deny-once findings are taken out of them and not raised again.
+fn reason_to_deny(
     state: &mut AgentState,
     payload: &Payload,
     findings: &mut Vec<&Finding>,
@@ -63,7 +65,8 @@ fn denial(
         state.denied.clear();
         return Some(format!("workdir: {}", gravest.message()));
     }
-    // A write is the same if its file is, and the problem names the file.
+    // Any write to the same file counts as a repeat. The problem names that file, so the command
+    // is left out of the fingerprint.
     let command = match gravest.code() {
         Finding::OTHER_CHECKOUT => None,
         _ => payload.call().and_then(ToolCall::command),

@@ -15,7 +15,7 @@ const MAX_CALLS: usize = 12;
 impl Hook {
     /// Works out the reply to a call, and records the call unless it is denied. The same call never
     /// counts twice, and a finding is said once.
-    pub(crate) fn handle_call(
+    pub(crate) fn respond_and_record(
         &self,
         context: &Context<'_>,
         payload: &Payload,
@@ -30,8 +30,11 @@ impl Hook {
             if is_before && payload.call().is_some_and(|call| call.command().is_some()) {
                 state.subagent_shell = None;
             }
-            let runs = !matches!(reply, Some(Reply::Deny(_))) && !evidence.is_empty();
-            if runs && !is_repeat(state, memory, id, is_before, evidence) {
+            let is_denied = matches!(reply, Some(Reply::Deny(_)));
+            if !is_denied
+                && !evidence.is_empty()
+                && !is_repeat(state, memory, id, is_before, evidence)
+            {
                 state.hooked_before |= is_before;
                 let before = memory.clone();
                 self.sessions.fold(memory, evidence);
