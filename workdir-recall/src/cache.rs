@@ -12,7 +12,7 @@ use workdir_core::time::{self, ago, from_millis, to_millis};
 use workdir_core::{Context, files, platform};
 
 use crate::client::{self, Fetched};
-use crate::source::{Loaded, MAX_REGISTRY, unavailable};
+use crate::loaded::{Loaded, MAX_REGISTRY, unavailable};
 use crate::{Entry, Options, Registry};
 
 const VERSION: u32 = 1;

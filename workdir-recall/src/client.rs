@@ -10,7 +10,7 @@ use reqwest::redirect::Policy;
 use reqwest::{StatusCode, Url};
 use workdir_core::files;
 
-use crate::source::MAX_REGISTRY;
+use crate::loaded::MAX_REGISTRY;
 use crate::{Registry, parse};
 
 const MAX_TIMEOUT: Duration = Duration::from_hours(1);

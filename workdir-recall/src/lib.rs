@@ -8,11 +8,14 @@
 mod cache;
 #[cfg(feature = "http")]
 mod client;
+mod loaded;
+mod options;
 mod parse;
 mod registry;
 mod signal;
 mod source;
 
+pub use options::Options;
 pub use parse::ParseError;
 pub use registry::{Entry, Registry};
-pub use source::{Options, Recall};
+pub use source::Recall;

@@ -3,7 +3,7 @@ use std::time::Duration;
 use workdir_core::time::{age, ago};
 use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source, display};
 
-use crate::source::Loaded;
+use crate::loaded::Loaded;
 use crate::{Recall, Registry};
 
 const CLEAR_LEAD: Duration = Duration::from_mins(5);

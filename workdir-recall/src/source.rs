@@ -1,58 +1,16 @@
 //! Where the registry comes from.
 
-use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
-use std::time::Duration;
 
 use workdir_core::display::show_url;
-use workdir_core::files::{self, MIB};
+use workdir_core::files;
 use workdir_core::time::ago;
 use workdir_core::{Context, MemoKey, Request, Warning};
 
-use crate::Registry;
-
-pub(crate) const MAX_REGISTRY: u64 = 32 * MIB;
-
-/// The `[recall]` table of the config.
-#[derive(Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Options {
-    /// The service's address. `$WORKDIR_RECALL_URL` overrides it.
-    pub url: Option<String>,
-    /// A registry file, which is preferred to the service. `$WORKDIR_RECALL_FILE` overrides it.
-    pub file: Option<PathBuf>,
-    /// The deadline for a whole request. 150 ms by default.
-    pub timeout: Duration,
-    /// How long a reply, or a failure, stands without a new request. One minute by default.
-    pub cache_for: Duration,
-    /// How recent activity must be to earn medium at a parent. 24 hours by default.
-    pub fresh_for: Duration,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            url: None,
-            file: None,
-            timeout: Duration::from_millis(150),
-            cache_for: Duration::from_mins(1),
-            fresh_for: Duration::from_hours(24),
-        }
-    }
-}
-
-impl fmt::Debug for Options {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Options")
-            .field("url", &self.url.as_deref().map(show_url))
-            .field("file", &self.file.as_deref().map(|file| hide_url(file.display().to_string())))
-            .field("timeout", &self.timeout)
-            .field("cache_for", &self.cache_for)
-            .field("fresh_for", &self.fresh_for)
-            .finish()
-    }
-}
+use crate::loaded::{Loaded, MAX_REGISTRY, unavailable};
+use crate::options::hide_url;
+use crate::{Options, Registry};
 
 /// The `recall` signal.
 #[derive(Clone, Debug)]
@@ -61,17 +19,6 @@ pub struct Recall {
     memo_key: MemoKey,
     #[cfg(feature = "http")]
     http: bool,
-}
-
-/// What a source gave.
-#[derive(Default)]
-pub(crate) struct Loaded {
-    pub(crate) registry: Option<Registry>,
-    /// Where it came from and how old it is, or why there is none.
-    pub(crate) origin: String,
-    /// The service has failed since this registry was cached.
-    pub(crate) is_stale: bool,
-    pub(crate) warning: Option<Warning>,
 }
 
 impl Recall {
@@ -153,13 +100,4 @@ fn load_file(file: &Path, request: &Request) -> Loaded {
             Loaded { warning: Some(warning), ..Loaded::default() }
         }
     }
-}
-
-/// A URL may have been given as the file by mistake.
-fn hide_url(path: String) -> String {
-    if path.contains("http:") || path.contains("https:") { show_url(&path) } else { path }
-}
-
-pub(crate) fn unavailable(problem: String, remedy: &str) -> Warning {
-    Warning::new(Warning::RECALL_UNAVAILABLE, problem).with_remedy(remedy)
 }
