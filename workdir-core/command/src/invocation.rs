@@ -1,4 +1,3 @@
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -35,14 +34,6 @@ pub struct Invocation {
 }
 
 impl Invocation {
-    /// The call that `words` make when started in the absolute `folder`.
-    pub fn new(folder: &Path, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
-        let words = words.into_iter().map(Word::known).collect();
-        let mut invocation = Self::wrapped(folder.is_absolute().then(|| folder.into()), words);
-        super::wrappers::unwrap(&mut invocation);
-        invocation
-    }
-
     pub(crate) fn wrapped(folder: Option<Arc<Path>>, words: Vec<Word>) -> Self {
         Self {
             folder,

@@ -1,5 +1,6 @@
 //! What a command line would do: one model, for the gates and the session's memory alike.
 
+mod chdir;
 mod conduct;
 mod effects;
 mod invocation;

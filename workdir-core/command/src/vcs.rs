@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use workdir_core::{Request, paths};
 
-use crate::effects::moved_by;
+use crate::chdir::moved_by;
 use crate::{Argument, Invocation, Scanner, Split, Word};
 
 /// What a subcommand changes.

@@ -1,5 +1,7 @@
 //! Programs that run another program: `sudo -u me env A=1 npm ci` is a call of npm.
 
+use std::ffi::OsStr;
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::{Argument, Invocation, Scanner, Word};
@@ -99,6 +101,16 @@ const WRAPPERS: &[Wrapper] = &[
 
 /// Far more than any real command has; it bounds the work on hostile text.
 const MAX_WRAPPERS: usize = 16;
+
+impl Invocation {
+    /// The call that `words` make when started in the absolute `folder`.
+    pub fn new(folder: &Path, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        let words = words.into_iter().map(Word::known).collect();
+        let mut invocation = Self::wrapped(folder.is_absolute().then(|| folder.into()), words);
+        unwrap(&mut invocation);
+        invocation
+    }
+}
 
 /// Takes the wrappers off the front of a call, keeping what they do to its folder and variables.
 /// Returns whether the call still runs in the shell itself, where it may be a builtin.

@@ -18,65 +18,27 @@
 
 mod builtins;
 mod disk;
+mod error;
 mod here_documents;
 mod interpreter;
 mod list;
 mod parser;
 mod pending;
+mod script;
 mod state;
 mod tokens;
 mod words;
 
 use std::ffi::OsStr;
 use std::path::Path;
-use std::sync::Arc;
 
 use workdir_core::Request;
 
 use self::disk::Disk;
+pub use self::error::ReadError;
 use self::interpreter::Interpreter;
-use crate::{Invocation, Word};
-
-/// What a command would do.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Script {
-    invocations: Vec<Invocation>,
-    folder_after_success: Option<Arc<Path>>,
-}
-
-impl Script {
-    /// The calls, in order, builtins such as `cd` among them.
-    pub fn invocations(&self) -> &[Invocation] {
-        &self.invocations
-    }
-
-    /// The folder that the shell would be left in if the text succeeds, if that is known.
-    pub fn folder_after_success(&self) -> Option<&Path> {
-        self.folder_after_success.as_deref()
-    }
-
-    pub(crate) fn into_invocations(self) -> Vec<Invocation> {
-        self.invocations
-    }
-}
-
-/// Why text could not be read. Each message is a clause.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ReadError {
-    /// The text is longer than 256 KiB.
-    #[error("it is over the limit of 256 KiB; put it in a script file")]
-    TooLong,
-    /// The text is not bash, or is bash that the grammar does not know.
-    #[error("it does not parse as bash; check its quotes and brackets")]
-    Syntax,
-    /// Following the text would take too much time or memory.
-    #[error("it is too deeply nested or too intricate to follow; split it up")]
-    TooIntricate,
-    /// The text is in PowerShell's syntax.
-    #[error("it is PowerShell, and only bash is read")]
-    PowerShell,
-}
+pub use self::script::Script;
+use crate::Word;
 
 /// Reads `text` as if a shell in `folder` were given it. `request` supplies the home folder.
 ///
