@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use workdir_command::{Change, VcsCall};
 use workdir_core::{Checkout, Finding, Review, Severity, Verdict, display, paths};
 
-use super::{Calls, is_in_new_checkout};
+use super::calls::{Calls, is_in_new_checkout};
 
 pub(super) fn verdicts(review: &Review<'_>, calls: &Calls<'_>) -> impl Iterator<Item = Verdict> {
     let changing = calls.iter().filter_map(|(_, effects)| effects.vcs.as_ref());

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use workdir_command::{Effects, Invocation, Role, Word};
 use workdir_core::{Finding, Review, Severity, display, paths};
 
-use super::Calls;
+use super::calls::Calls;
 
 /// Bounds the `stat` calls for one command.
 const MAX_WORDS: usize = 32;

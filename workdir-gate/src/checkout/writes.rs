@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use workdir_core::{Checkout, Finding, Review, Severity, Verdict, display, paths};
 
-use super::{Calls, CheckoutGate, is_in_new_checkout};
+use super::calls::{Calls, is_in_new_checkout};
+use super::gate::CheckoutGate;
 
 /// Bounds the file-system work for one call.
 const MAX_WRITES: usize = 256;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use workdir_core::display::{self, printable};
 use workdir_core::{Checkout, Finding, Review, Severity, Subject, paths};
 
+use super::case::Case;
 use super::created::CreatedFiles;
-use super::judge::Case;
 use super::place::ResolvedRepo;
 use super::search::{self, Lookup, Outcome};
 use super::table::Need;

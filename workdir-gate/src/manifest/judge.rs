@@ -6,6 +6,7 @@ use workdir_core::{Context, Finding, Review, Severity, Verdict, Warning, paths};
 
 use super::advice::Advice;
 use super::call::Call;
+use super::case::Case;
 use super::created::CreatedFiles;
 use super::place::ResolvedRepo;
 use super::search::{Lookup, Outcome};
@@ -59,18 +60,6 @@ pub(super) struct Judge<'a> {
     gate: &'a ManifestGate,
     pub(super) review: &'a Review<'a>,
     pub(super) created: CreatedFiles,
-}
-
-/// One of a call's lookups, as it is being judged.
-pub(crate) struct Case<'a> {
-    pub(crate) call: &'a Call<'a>,
-    /// The call's place among the command's invocations.
-    pub(crate) position: usize,
-    /// The folder that the call starts in.
-    pub(crate) start: &'a Path,
-    /// The lookup's place among the call's.
-    pub(crate) index: usize,
-    pub(crate) lookup: Lookup,
 }
 
 impl Judge<'_> {

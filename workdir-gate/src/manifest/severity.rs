@@ -3,7 +3,8 @@
 use workdir_command::{Invocation, Role};
 use workdir_core::{Severity, paths};
 
-use super::judge::{Case, Judge, MAX_CALLS};
+use super::case::Case;
+use super::judge::{Judge, MAX_CALLS};
 use super::place::{ResolvedRepo, is_scratch};
 use super::search::Outcome;
 use super::table::Need;

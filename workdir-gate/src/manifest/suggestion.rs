@@ -5,8 +5,8 @@ use std::path::Path;
 use workdir_command::{Invocation, Role};
 use workdir_core::{Review, display, paths};
 
+use super::case::Case;
 use super::created::OUTPUT_FLAGS;
-use super::judge::Case;
 use super::table::Flag;
 
 /// A message with a longer command is no longer one or two sentences.

@@ -8,6 +8,7 @@ mod elixir;
 mod go;
 mod javascript;
 mod jvm;
+mod operand;
 mod php;
 mod python;
 mod ruby;
@@ -15,8 +16,6 @@ mod rust;
 mod swift;
 
 use crate::Manager;
-use crate::manifest::pattern::Globs;
-use crate::manifest::table::Redirect;
 
 pub(crate) const ALL: &[Manager] = &[
     javascript::NPM,
@@ -41,9 +40,6 @@ pub(crate) const ALL: &[Manager] = &[
     dart::DART,
     dart::FLUTTER,
 ];
-
-/// The operand is the project's folder.
-const OPERAND: &[Redirect] = &[Redirect::project(&[]).operands(Globs::of(&["*"]))];
 
 /// The managers that `python -m` can start.
 pub(crate) const PYTHON: &[Manager] = &[python::PIP, python::POETRY, python::UV];

@@ -1,4 +1,4 @@
-use super::OPERAND;
+use super::operand::OPERAND;
 use crate::manifest::table::Redirect;
 use crate::{Manager, Rule, Search};
 

@@ -1,4 +1,4 @@
-use super::OPERAND;
+use super::operand::OPERAND;
 use crate::manifest::pattern::Globs;
 use crate::manifest::table::{Flag, Installs, Redirect, Workspace};
 use crate::{Manager, Rule, Search};
