@@ -167,7 +167,8 @@ impl Invocation {
             }
         }
         // A program that is not known may start a writer that is named among its words.
-        if Program::named(program).role == Role::Unknown {
+        // The lists above hold only usual names, so `bundler` and `python3.12` count as unknown.
+        if Program::listed(program).is_none_or(|listed| listed.role == Role::Unknown) {
             for (at, word) in arguments.iter().enumerate().take(MAX_STARTED) {
                 let mut words: Vec<_> =
                     word.as_str().unwrap_or_default().split(' ').map(Word::known).collect();
@@ -326,6 +327,7 @@ mod tests {
                 "xargs rm, find . -delete, chmod +x a, patch, tar xf a, unzip a, dd of=a, \
                  yq -i . a, prettier --write ., black ., sort -o a, npx -y rimraf@5 a, \
                  uv run --with b rm a, pnpm exec rm a, yarn rimraf a, python -m black ., \
+                 python3.12 -m black ., bundler exec rm a, yarnpkg rimraf a, \
                  git reset --hard, git clean -fd, git checkout ., git checkout main a, \
                  git rm -f a, git stash, git stash -u, git switch -f a, git restore a, \
                  jj restore, jj abandon, git branch -D a, git stash drop, flock l rm -rf a",

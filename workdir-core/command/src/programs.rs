@@ -219,9 +219,29 @@ const PROGRAMS: &[Program] = &[
     },
 ];
 
+/// Other names of the table's package managers.
+const ALIASES: &[(&str, &str)] = &[
+    ("yarnpkg", "yarn"),
+    ("pip2", "pip"),
+    ("mvnd", "mvn"),
+    ("bundler", "bundle"),
+    ("composer.phar", "composer"),
+];
+
 impl Program {
+    /// A program that works on a project is also found by an alias, or with a version.
     pub(super) fn named(name: &str) -> &'static Self {
-        PROGRAMS.iter().find(|program| program.names.contains(&name)).unwrap_or(&UNKNOWN)
+        let by_other_name = || {
+            let alias = ALIASES.iter().find(|(alias, _)| *alias == name);
+            let usual = alias.map(|(_, usual)| *usual).or_else(|| without_version(name))?;
+            Self::listed(usual).filter(|program| program.role == Role::Project)
+        };
+        Self::listed(name).or_else(by_other_name).unwrap_or(&UNKNOWN)
+    }
+
+    /// The row that has exactly this name.
+    pub(super) fn listed(name: &str) -> Option<&'static Self> {
+        PROGRAMS.iter().find(|program| program.names.contains(&name))
     }
 
     pub(super) fn takes_value(&self, option: &str) -> bool {
@@ -233,4 +253,10 @@ impl Program {
             .iter()
             .any(|list| list.contains(&option))
     }
+}
+
+/// `python` for `python3.12`. A version needs its dot, since `test1` is no version of `test`.
+fn without_version(name: &str) -> Option<&str> {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    if name[stem.len()..].contains('.') { Some(stem) } else { None }
 }

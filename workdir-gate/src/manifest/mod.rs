@@ -45,8 +45,7 @@ impl Gate for ManifestGate {
 
 /// Whether `folder` holds the manifest of one of the built-in managers.
 pub fn is_package(folder: &Path) -> bool {
-    let globs: Vec<_> = managers::ALL.iter().map(|manager| manager.manifests).collect();
-    let globs = globs.join(" ").replace("./", "") + " requirements.txt Pipfile";
+    let globs = managers::package_files().collect::<Vec<_>>().join(" ").replace("./", "");
     search::file_names(folder)
         .iter()
         .any(|name| pattern::any(&globs, name) && folder.join(name).is_file())

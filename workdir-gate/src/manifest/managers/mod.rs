@@ -48,12 +48,16 @@ pub(crate) const PYTHON: &[Manager] = &[python::PIP, python::POETRY, python::UV]
 pub(crate) const NODE: &[Manager] =
     &[javascript::NPM, javascript::PNPM, javascript::YARN, javascript::BUN];
 
+/// The lists of files that make a folder a package.
+pub(crate) fn package_files() -> impl Iterator<Item = &'static str> {
+    ALL.iter().map(|manager| manager.manifests).chain([python::DEPENDENCY_LISTS])
+}
+
 #[cfg(test)]
 mod tests {
     use std::path::Path;
 
-    use workdir_command::Role;
-    use workdir_core::Request;
+    use workdir_command::{Invocation, Role};
 
     use super::*;
 
@@ -62,9 +66,11 @@ mod tests {
         let folder = Path::new("/nowhere");
         // Apart from `brew bundle`, brew works on the machine.
         for manager in ALL.iter().filter(|manager| manager.name != brew::BREW.name) {
-            let script = workdir_command::shell::read(manager.name, folder, &Request::new(folder));
-            let role = script.unwrap().invocations()[0].effects().role;
-            assert!(role == Role::Project, "{}", manager.name);
+            for glob in manager.program_globs() {
+                let name = glob.replace('*', "12");
+                let role = Invocation::new(folder, [&name]).effects().role;
+                assert_eq!(role, Role::Project, "{name}");
+            }
         }
     }
 }

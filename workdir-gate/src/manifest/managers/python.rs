@@ -8,6 +8,8 @@ const BUILDABLE: &str = "pyproject.toml setup.py";
 /// `pip install requests` reads no manifest, so any sign of a Python project will do.
 const ANY_PYTHON: &str = "pyproject.toml requirements*.txt setup.py setup.cfg Pipfile \
                           environment.yml environment.yaml requirements/*.txt";
+/// These make a folder a package, though there is nothing in it to build.
+pub(super) const DEPENDENCY_LISTS: &str = "requirements.txt Pipfile";
 const OUTSIDE_PROJECT: &[Flag] = &[
     Flag::Set("--user"),
     Flag::Set("--target"),
