@@ -61,7 +61,7 @@ pub fn replace(
 }
 
 /// Makes a private file where there is none, and opens it for writing.
-pub fn create_new(path: &Path) -> io::Result<File> {
+fn create_new(path: &Path) -> io::Result<File> {
     let file = platform::open_options().write(true).create_new(true).open(path)?;
     platform::give_to_folder_owner(&file, path);
     Ok(file)

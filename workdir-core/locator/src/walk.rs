@@ -20,6 +20,7 @@ pub(super) struct Discovery {
 }
 
 /// What one folder means for the walk.
+#[expect(clippy::large_enum_variant, reason = "only one is ever held")]
 enum Probe {
     /// The folder is a checkout's top, or its git folder.
     Checkout(Discovery),

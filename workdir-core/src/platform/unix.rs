@@ -15,7 +15,7 @@ use rustix::fs::{Access, AtFlags, Mode, OFlags};
 use crate::Request;
 
 /// The variables that can name the home folder, best first.
-pub const HOME_VARIABLES: &[&str] = &["HOME"];
+pub(crate) const HOME_VARIABLES: &[&str] = &["HOME"];
 
 /// The name or path that these bytes spell.
 pub fn os_str(bytes: &[u8]) -> Cow<'_, OsStr> {
@@ -23,7 +23,7 @@ pub fn os_str(bytes: &[u8]) -> Cow<'_, OsStr> {
 }
 
 /// A variable's name in the form in which names are compared.
-pub fn variable_name(name: Cow<'_, OsStr>) -> Cow<'_, OsStr> {
+pub(crate) fn variable_name(name: Cow<'_, OsStr>) -> Cow<'_, OsStr> {
     name
 }
 
@@ -43,7 +43,7 @@ pub fn current_dir() -> io::Result<PathBuf> {
 }
 
 /// Options that make a new file private, and never wait for the other end of a named pipe.
-pub fn open_options() -> OpenOptions {
+pub(crate) fn open_options() -> OpenOptions {
     let mut options = OpenOptions::new();
     options.mode(0o600).custom_flags(OFlags::NONBLOCK.bits().cast_signed());
     options
@@ -85,7 +85,7 @@ fn create_folder_with_mode(path: &Path, mode: u32) -> io::Result<()> {
 
 /// Gives what root has just made at `path` to the owner of its folder, who could otherwise not
 /// write it. A file system that refuses is no reason to fail.
-pub fn give_to_folder_owner(made: &File, path: &Path) {
+pub(crate) fn give_to_folder_owner(made: &File, path: &Path) {
     let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return };
     if !rustix::process::geteuid().is_root() {
         return;

@@ -11,7 +11,7 @@ use std::time::Duration;
 use crate::Request;
 
 /// The variables that can name the home folder, in git's order.
-pub const HOME_VARIABLES: &[&str] = &["HOME", "USERPROFILE"];
+pub(crate) const HOME_VARIABLES: &[&str] = &["HOME", "USERPROFILE"];
 
 /// The name or path that these bytes spell.
 pub fn os_str(bytes: &[u8]) -> Cow<'_, OsStr> {
@@ -19,7 +19,7 @@ pub fn os_str(bytes: &[u8]) -> Cow<'_, OsStr> {
 }
 
 /// A variable's name in the form in which names are compared.
-pub fn variable_name(name: Cow<'_, OsStr>) -> Cow<'_, OsStr> {
+pub(crate) fn variable_name(name: Cow<'_, OsStr>) -> Cow<'_, OsStr> {
     name.to_ascii_uppercase().into()
 }
 
@@ -54,7 +54,7 @@ pub fn current_dir() -> io::Result<PathBuf> {
 }
 
 /// Options for a file that no other user should read.
-pub fn open_options() -> OpenOptions {
+pub(crate) fn open_options() -> OpenOptions {
     OpenOptions::new()
 }
 
@@ -74,7 +74,7 @@ pub fn create_folder(path: &Path) -> io::Result<()> {
 }
 
 /// Does nothing, because a new file inherits its folder's access here.
-pub fn give_to_folder_owner(_made: &File, _path: &Path) {}
+pub(crate) fn give_to_folder_owner(_made: &File, _path: &Path) {}
 
 /// Whether this process may make files in a folder. Only an attempt would show that it may not.
 pub fn is_writable(_folder: &Path) -> bool {
