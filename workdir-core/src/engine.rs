@@ -1,5 +1,5 @@
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::{
@@ -20,6 +20,7 @@ pub struct Engine {
     locator: Arc<dyn Locator>,
     history: Option<Arc<dyn History>>,
     is_package: fn(&Path) -> bool,
+    pub(crate) command_writes: fn(&Context<'_>) -> Vec<PathBuf>,
     signals: Vec<Arc<dyn Signal>>,
     gates: Vec<Arc<dyn Gate>>,
 }
@@ -32,6 +33,7 @@ impl Engine {
             locator,
             history: None,
             is_package: |_| false,
+            command_writes: |_| Vec::new(),
             signals: Vec::new(),
             gates: Vec::new(),
         }
@@ -48,6 +50,12 @@ impl Engine {
     #[must_use]
     pub fn with_packages(self, is_package: fn(&Path) -> bool) -> Self {
         Self { is_package, ..self }
+    }
+
+    /// Says what a request's command writes, for [`Review::writes`].
+    #[must_use]
+    pub fn with_command_writes(self, command_writes: fn(&Context<'_>) -> Vec<PathBuf>) -> Self {
+        Self { command_writes, ..self }
     }
 
     /// Sets the chain of signals.
@@ -135,8 +143,7 @@ impl Engine {
             if !claim.pinned {
                 return None;
             }
-            let checkout = checkout_of(&claim, context);
-            reject_leftover(&mut claim, checkout.as_ref(), context);
+            let checkout = verify(&mut claim, context);
             return Some(Subject {
                 source: signal.source(),
                 claim,
@@ -161,8 +168,7 @@ impl Engine {
                 (Source::CWD, claim)
             }
         };
-        let checkout = checkout_of(&claim, context);
-        reject_leftover(&mut claim, checkout.as_ref(), context);
+        let checkout = verify(&mut claim, context);
         if may_hide_pin {
             claim.lower_to(Confidence::Low, "a pin may be in state that cannot be read");
         }
@@ -274,21 +280,30 @@ fn no_repo(context: &Context<'_>) -> Claim {
         .with_candidates(repos.iter().map(|(root, _)| root.clone()))
 }
 
-fn checkout_of(claim: &Claim, context: &Context<'_>) -> Option<Checkout> {
-    match context.checkout() {
-        Some(here) if here.root() == claim.path => Some(here.clone()),
-        _ if claim.confidence == Confidence::None => None,
-        _ => context.locator().holding(&claim.path, context.request()),
-    }
-}
-
-/// A pin on what a removed worktree left behind would send git to the main checkout.
-fn reject_leftover(claim: &mut Claim, checkout: Option<&Checkout>, context: &Context<'_>) {
-    let Some(checkout) = checkout else { return };
+/// Resolves the claim's symlinks, and gives the checkout that holds it. A claim on a folder that is
+/// not there becomes none.
+fn verify(claim: &mut Claim, context: &Context<'_>) -> Option<Checkout> {
+    let request = context.request();
+    let checkout = match context.checkout() {
+        Some(here) if here.root() == claim.path => here.clone(),
+        _ if claim.confidence == Confidence::None => return None,
+        _ => {
+            let real = platform::canonicalize(&request.absolute(&claim.path));
+            let Some(folder) = real.ok().filter(|path| path.is_dir()) else {
+                let why = format!("{} is not a folder", request.show(&claim.path));
+                claim.lower_to(Confidence::None, &why);
+                return None;
+            };
+            claim.path = folder;
+            context.locator().holding(&claim.path, request)?
+        }
+    };
+    // A pin on what a removed worktree left behind would send git to the main checkout.
     if claim.pinned && checkout.has_weakness(Warning::LEFTOVER_WORKTREE) {
-        let why = format!("{} is no longer a worktree", context.request().show(&claim.path));
+        let why = format!("{} is no longer a worktree", request.show(&claim.path));
         claim.lower_to(Confidence::None, &why);
     }
+    Some(checkout)
 }
 
 fn conflict(subject: &Subject, request: &Request) -> Option<Warning> {

@@ -49,8 +49,16 @@ impl<'a> Review<'a> {
         }
     }
 
-    /// The absolute paths that a file tool writes. A command's are in its invocations.
+    /// Every path that the call would write or delete, by a file tool or by its command. The paths
+    /// are absolute, with symlinks resolved.
     pub fn writes(&self) -> Vec<PathBuf> {
+        let mut writes: Vec<_> = self.tool_writes().iter().map(|path| paths::real(path)).collect();
+        writes.extend((self.engine.command_writes)(self.context));
+        writes
+    }
+
+    /// The absolute paths that a file tool writes, with symlinks as they were given.
+    pub fn tool_writes(&self) -> Vec<PathBuf> {
         self.absolute(&self.context.request().writes)
     }
 

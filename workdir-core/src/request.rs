@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
@@ -106,6 +107,27 @@ impl Request {
         let homes = platform::HOME_VARIABLES.iter().filter_map(|name| self.var(name));
         self.home = homes.map(|home| paths::real(home.as_ref())).find(|home| home.is_absolute());
         self
+    }
+
+    /// Fills in what a request that was built by hand leaves out, from the one that its program
+    /// started with. It takes the home folder. If it does not say who asks, by a session, a process
+    /// or variables, it takes those too.
+    pub fn completed_from(&self, base: &Self) -> Cow<'_, Self> {
+        let names_asker = self.session.is_some()
+            || self.pid.is_some()
+            || self.shell_pid.is_some()
+            || !self.variables.is_empty();
+        if names_asker && self.home.is_some() {
+            return Cow::Borrowed(self);
+        }
+        let mut request = self.clone();
+        request.home.clone_from(&base.home);
+        if !names_asker {
+            request.variables = Arc::clone(&base.variables);
+            request.pid = base.pid;
+            request.session.clone_from(&base.session);
+        }
+        Cow::Owned(request)
     }
 
     /// Sets the clock.

@@ -99,7 +99,8 @@ pub struct Claim {
 }
 
 impl Claim {
-    /// Claims the folder `path`, which is absolute with symlinks resolved.
+    /// Claims the folder `path`. The engine resolves its symlinks, and lowers the band to none if
+    /// there is no such folder.
     pub fn new(
         path: impl Into<PathBuf>,
         confidence: Confidence,

@@ -70,6 +70,15 @@ impl Verdict {
         Self { outcome: Outcome::Mismatch, ..Self::exempt() }.with_finding(finding)
     }
 
+    /// Says what to do about its last finding, in a sentence without its full stop.
+    #[must_use]
+    pub fn with_fix(mut self, fix: impl Into<String>) -> Self {
+        if let Some(finding) = self.findings.pop() {
+            self.findings.push(finding.with_fix(fix));
+        }
+        self
+    }
+
     /// Names the tool that was judged.
     #[must_use]
     pub fn with_manager(mut self, manager: &'static str) -> Self {

@@ -46,13 +46,19 @@ fn engine(readings: &[Reading], verdicts: &[Verdict]) -> Engine {
 
 fn readings() -> impl Strategy<Value = Vec<Reading>> {
     let bands = [Confidence::None, Confidence::Low, Confidence::Medium, Confidence::High];
-    let reading = prop_oneof![
-        Just(Reading::abstain("silent")),
-        "[a-z]{12}".prop_map(|text| Reading::Unavailable(Warning::new("down", text))),
-        ("/no/[a-c]", prop::sample::select(bands.to_vec()))
-            .prop_map(|(path, band)| Claim::new(path, band, "said so").into()),
-    ];
+    let reading =
+        prop_oneof![
+            Just(Reading::abstain("silent")),
+            "[a-z]{12}".prop_map(|text| Reading::Unavailable(Warning::new("down", text))),
+            ("src|tests", prop::sample::select(bands.to_vec()))
+                .prop_map(|(name, band)| Claim::new(own_folder(&name), band, "said so").into()),
+        ];
     prop::collection::vec(reading, 0..6)
+}
+
+/// A folder that exists.
+fn own_folder(name: &str) -> PathBuf {
+    paths::real(&Path::new(env!("CARGO_MANIFEST_DIR")).join(name))
 }
 
 fn verdicts() -> impl Strategy<Value = Vec<Verdict>> {

@@ -31,8 +31,8 @@ pub enum StateError {
     },
     /// The override variable would outrank the pin, so none was made.
     #[error(
-        "nothing was pinned, because ${variable} is set and outranks any pin; unset {variable}, \
-         or change it with `bind --export`"
+        "nothing was pinned, because ${variable} is set and outranks any pin; unset or change \
+         {variable}"
     )]
     Outranked {
         /// The variable's name.
@@ -48,15 +48,15 @@ pub enum StateError {
     /// The file system refused.
     #[error(
         "cannot write {}: {cause}; set WORKDIR_HOME to a folder that you can write, \
-         or pin a repo without one: eval \"$({command} bind --export NAME)\"",
+         or pin a repo without one by setting {variable} to its path",
         .path.display()
     )]
     #[non_exhaustive]
     Write {
         /// The file or folder.
         path: PathBuf,
-        /// The command that acts for the app.
-        command: String,
+        /// The override variable's name.
+        variable: String,
         /// What the system said.
         #[source]
         cause: io::Error,

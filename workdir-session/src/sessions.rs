@@ -3,7 +3,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use workdir_core::display::show_word;
-use workdir_core::{Context, History, MemoKey, Signal, UsedCheckout, Warning, paths};
+use workdir_core::{App, Context, History, MemoKey, Signal, UsedCheckout, Warning, paths};
 
 use crate::identity::process::System;
 use crate::identity::{SessionKind, name_of};
@@ -176,11 +176,20 @@ impl History for Sessions {
         };
         let message = format!(
             "this session runs in a process that other sessions share, so it takes no pin from its \
-             terminal; to pin a repo, run `{} bind NAME --session {}` in any terminal",
-            context.app().command(),
-            show_word(session.unwrap_or(&identity.key).unescaped().as_bytes()),
+             terminal; to pin a repo, run `{}` in any terminal",
+            bind_line(context.app(), &session.unwrap_or(&identity.key).unescaped()),
         );
         Some(Warning::new(Warning::SHARED_PROCESS, message))
+    }
+}
+
+/// The shell line that pins a repo for another session.
+fn bind_line(app: &App, session: &str) -> String {
+    let (command, session) = (app.command(), show_word(session.as_bytes()));
+    if app.has_own_command() {
+        format!("WORKDIR_SESSION={session} {command} bind NAME")
+    } else {
+        format!("{command} bind NAME --session {session}")
     }
 }
 

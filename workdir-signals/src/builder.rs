@@ -1,4 +1,5 @@
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use workdir_core::{App, Engine, Gate, Locator, Request, Signal, Source};
@@ -12,7 +13,9 @@ use crate::{ConfigError, Workdir};
 #[derive(Default)]
 #[must_use]
 pub struct Builder {
-    app: App,
+    name: Option<String>,
+    command: Option<String>,
+    home: Option<PathBuf>,
     tolerates_bad_config: bool,
     locator: Option<Arc<dyn Locator>>,
     added: Vec<Added>,
@@ -43,7 +46,21 @@ pub enum BuildError {
 impl Builder {
     /// Names the host program: `ward` gives `~/.ward/` and `WARD_PRIMARY_DIR`.
     pub fn app(mut self, name: impl Into<String>) -> Self {
-        self.app = App::new(name);
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Names the host's own command, so that remedies say `coily bind web` and not `workdir bind
+    /// web`. The host should have the verbs `bind NAME` and `unbind`.
+    pub fn command(mut self, command: impl Into<String>) -> Self {
+        self.command = Some(command.into());
+        self
+    }
+
+    /// Keeps the config, the state and the cache in this folder, in place of `~/.coily` or
+    /// `$WORKDIR_HOME`.
+    pub fn home(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.home = Some(folder.into());
         self
     }
 
@@ -98,18 +115,24 @@ impl Builder {
         self
     }
 
-    /// Builds, finding the config file by this process's environment.
+    /// Builds, finding the folder for config and state by this process's environment.
     pub fn build(self) -> Result<Workdir, BuildError> {
         self.build_for(&Request::from_process())
     }
 
-    /// Builds, finding the config file by the request's environment.
+    /// Builds, finding that folder by the request's environment, or by this process's if the
+    /// request names none.
     pub fn build_for(mut self, request: &Request) -> Result<Workdir, BuildError> {
-        check_app_name(self.app.name())?;
+        let mut base = request.clone();
+        if base.home().is_none() && base.var("WORKDIR_HOME").is_none() && self.home.is_none() {
+            base = request.completed_from(&Request::from_process()).into_owned();
+        }
+        let request = &base;
+        let app = self.make_app(request)?;
         let config = if self.tolerates_bad_config {
-            Config::load_tolerantly(&self.app, request)
+            Config::load_tolerantly(&app, request)
         } else {
-            Config::load(&self.app, request)?
+            Config::load(&app, request)?
         };
         let mut options = crate::agent_folders::for_locator();
         options.workspace_roots = config.workspace_roots();
@@ -120,7 +143,10 @@ impl Builder {
         for added in std::mem::take(&mut self.added) {
             chain.insert(added)?;
         }
-        let engine = self.gated(Engine::new(self.app.clone(), Arc::clone(&locator)));
+        let engine = self.gated(
+            Engine::new(app.clone(), Arc::clone(&locator))
+                .with_command_writes(workdir_command::writes),
+        );
 
         #[cfg(feature = "recall")]
         let recall = self.recall(&config);
@@ -134,7 +160,8 @@ impl Builder {
             engine.with_history(Arc::new(sessions.clone()))
         };
         Ok(Workdir {
-            app: self.app,
+            app,
+            base,
             config,
             file_system,
             locator,
@@ -147,7 +174,25 @@ impl Builder {
         })
     }
 
+    fn make_app(&self, request: &Request) -> Result<App, BuildError> {
+        let mut app = self.name.clone().map_or_else(App::default, App::new);
+        check_app_name(app.name())?;
+        if let Some(command) = &self.command {
+            app = app.with_command(command);
+        }
+        let folder = match &self.home {
+            Some(folder) => Some(request.absolute(folder)),
+            None => app.folder(request),
+        };
+        if let Some(folder) = folder {
+            app = app.with_folder(folder);
+        }
+        Ok(app)
+    }
+
     fn gated(&self, engine: Engine) -> Engine {
+        #[cfg(not(feature = "gate"))]
+        let engine = engine.with_gates([Arc::new(crate::missing_gate::MissingGate) as _]);
         #[cfg(feature = "gate")]
         let engine = {
             let checkout = workdir_gate::CheckoutGate::default()
@@ -185,6 +230,6 @@ fn check_app_name(name: &str) -> Result<(), BuildError> {
 
 impl fmt::Debug for Builder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Builder").field("app", &self.app).finish_non_exhaustive()
+        f.debug_struct("Builder").field("app", &self.name).finish_non_exhaustive()
     }
 }

@@ -11,6 +11,7 @@ impl Workdir {
     /// Runs every check. Build with [`tolerate_bad_config`](crate::Builder::tolerate_bad_config),
     /// so that a bad config is one of the problems.
     pub fn doctor(&self, request: &Request, start_ups: &[StartUp]) -> Vec<Check> {
+        let request = &*request.completed_from(&self.base);
         let context = self.engine.context(request);
         let mut checks: Vec<_> = self
             .config

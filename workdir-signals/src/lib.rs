@@ -33,6 +33,8 @@ mod chain;
 mod config;
 #[cfg(feature = "setup")]
 pub mod doctor;
+#[cfg(not(feature = "gate"))]
+mod missing_gate;
 mod signals;
 mod workdir;
 

@@ -23,7 +23,7 @@ pub(crate) use invocation::Variable;
 pub use options::{Argument, Scanner, Split};
 pub use programs::Role;
 pub use relocation::{Shift, shift};
-pub use request::invocations;
+pub use request::{invocations, writes};
 pub use shells::{ShellInput, shell_input};
 pub use vcs::{Change, VcsCall};
 pub use word::{Word, program_name};

@@ -1,8 +1,9 @@
 //! The program calls in a request's command.
 
+use std::path::PathBuf;
 use std::rc::Rc;
 
-use workdir_core::{Command, Context, Request, Warning};
+use workdir_core::{Command, Context, Request, Warning, paths};
 
 use crate::Invocation;
 
@@ -24,6 +25,12 @@ pub fn invocations(context: &Context<'_>) -> Rc<Vec<Invocation>> {
     })
 }
 
+/// What the request's command would write or delete, with symlinks resolved.
+pub fn writes(context: &Context<'_>) -> Vec<PathBuf> {
+    let calls = invocations(context);
+    calls.iter().flat_map(|call| call.effects().written).map(|path| paths::real(&path)).collect()
+}
+
 #[cfg(feature = "shell")]
 fn read(command: &Command, request: &Request) -> Result<Vec<Invocation>, crate::shell::ReadError> {
     let script = match command {
@@ -35,8 +42,11 @@ fn read(command: &Command, request: &Request) -> Result<Vec<Invocation>, crate::
 
 #[cfg(not(feature = "shell"))]
 fn read(command: &Command, request: &Request) -> Result<Vec<Invocation>, &'static str> {
-    match command {
-        Command::Words(words) => Ok(vec![Invocation::new(request.command_folder(), words)]),
-        Command::Text(_) => Err("this program was built without the `shell` feature"),
+    const NO_READER: &str = "this program was built without the `shell` feature";
+    let Command::Words(words) = command else { return Err(NO_READER) };
+    let call = Invocation::new(request.command_folder(), words);
+    match crate::shell_input(call.program().unwrap_or_default(), call.arguments()) {
+        Some((crate::ShellInput::Text(_), _)) => Err(NO_READER),
+        _ => Ok(vec![call]),
     }
 }

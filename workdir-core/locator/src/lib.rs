@@ -212,8 +212,8 @@ fn as_dotfiles(checkout: Checkout, path: &Path, request: &Request) -> Option<Che
     if request.home() != Some(checkout.root()) {
         return Some(checkout);
     }
-    let message = "the repo at your home folder looks like dotfiles; cd into a project, or pin it \
-                   with `bind ~` if you mean it";
+    let message = "the repo at your home folder looks like dotfiles; cd into a project, or pin the \
+                   home folder if you mean it";
     claims(&checkout, path, request)
         .then(|| checkout.with_weakness(Warning::new(Warning::DOTFILES_REPO, message)))
 }

@@ -17,7 +17,7 @@ pub(super) fn verdicts(
     review: &Review<'_>,
     calls: &Calls<'_>,
 ) -> impl Iterator<Item = Verdict> {
-    let by_tool = review.writes().into_iter().map(|path| (path, true));
+    let by_tool = review.tool_writes().into_iter().map(|path| (path, true));
     let by_command =
         calls.iter().flat_map(|(_, effects)| &effects.written).map(|path| (path.clone(), false));
     let writes = by_tool

@@ -97,7 +97,7 @@ pub(crate) fn write_error(
 ) -> impl FnOnce(io::Error) -> StateError {
     move |cause| StateError::Write {
         path: path.to_owned(),
-        command: context.app().command(),
+        variable: context.app().override_variable(),
         cause,
     }
 }

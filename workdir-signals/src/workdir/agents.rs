@@ -11,12 +11,14 @@ impl Workdir {
     /// Records what the payload shows, and works out the reply. `base` supplies the environment,
     /// clock and process; the folder and the session come from the payload.
     pub fn hook(&self, base: &Request, payload: &Payload, guard: Guard) -> Handled {
+        let base = &*base.completed_from(&self.base);
         self.new_hook().handle(base, payload, guard)
     }
 
     /// The payload's call with its place: the repo of its own paths, else the answer for its
     /// folder unless those paths all lie outside it. It records nothing.
     pub fn observe<'a>(&self, base: &Request, payload: &'a Payload) -> Observation<'a> {
+        let base = &*base.completed_from(&self.base);
         self.new_hook().observe(base, payload, |path| self.file_system.ignores(path, base))
     }
 
@@ -28,6 +30,7 @@ impl Workdir {
         query: &Query,
         progress: &(dyn Fn(u64, u64) + Sync),
     ) -> Result<CwdSessions, QueryError> {
+        let request = &*request.completed_from(&self.base);
         let (known, warning) = self.sessions.known_checkouts(&self.engine.context(request));
         let mut view = View::new(&*self.locator, &self.file_system);
         view.known = known;

@@ -37,6 +37,7 @@ impl Workdir {
     /// A path inside a checkout gives its top folder. A path in none gives that folder itself. Of
     /// several repos with one name, one under this folder or beside this repo is preferred.
     pub fn find(&self, request: &Request, target: Option<&Path>) -> Result<PathBuf, FindError> {
+        let request = &*request.completed_from(&self.base);
         let context = self.engine.context(request);
         let paths_of = |known: KnownRepos| -> Vec<PathBuf> {
             known.repos.iter().map(|repo| repo.path().to_owned()).collect()

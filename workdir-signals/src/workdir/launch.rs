@@ -97,6 +97,7 @@ impl Workdir {
     /// caller stands, or would lead out of the repo. Whatever the guard would stop is refused too,
     /// whatever the `weakest` band accepted.
     pub fn launch(&self, request: &Request, weakest: Confidence) -> Launch {
+        let request = &*request.completed_from(&self.base);
         let here = self.engine.context(request);
         let answer = self.resolve_in(&here);
         Launch { folder: self.launch_folder(&answer, &here, weakest), answer }
@@ -132,6 +133,7 @@ impl Workdir {
     /// Why a person should think twice before running the request's command where they stand, if
     /// they should. These are the findings for which the guard would stop an agent.
     pub fn caution(&self, request: &Request) -> Option<String> {
+        let request = &*request.completed_from(&self.base);
         let request = request.clone().without_guesses();
         let verdict = self.detector().review(&self.engine.context(&request));
         what_stops(&verdict)

@@ -36,6 +36,8 @@ use crate::config::Config;
 #[derive(Clone)]
 pub struct Workdir {
     pub(crate) app: App,
+    /// The request that it was built for, which fills in what later ones leave out.
+    pub(crate) base: Request,
     pub(crate) config: Config,
     pub(crate) file_system: Arc<FileSystem>,
     pub(crate) locator: Arc<dyn Locator>,
@@ -57,11 +59,13 @@ impl Workdir {
     /// Which repo a command run in the request's folder belongs to. It writes no session state,
     /// starts no process and never fails: what went wrong is among the answer's warnings.
     pub fn resolve(&self, request: &Request) -> Answer {
+        let request = &*request.completed_from(&self.base);
         self.resolve_in(&self.engine.context(request))
     }
 
     /// The same answer, with every signal's view in its [trace](Answer::trace).
     pub fn explain(&self, request: &Request) -> Answer {
+        let request = &*request.completed_from(&self.base);
         self.with_config_warnings(self.detector().explain(&self.engine.context(request)))
     }
 

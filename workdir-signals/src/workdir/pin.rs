@@ -11,6 +11,7 @@ impl Workdir {
     /// Pins the folder `repo`, as [`find`](Self::find) gives it, until [`unbind`](Self::unbind) or
     /// the end of the session.
     pub fn bind(&self, request: &Request, repo: &Path) -> Result<Vec<Warning>, StateError> {
+        let request = &*request.completed_from(&self.base);
         let context = self.engine.context(request);
         let repo = paths::real(&request.absolute(repo));
         if let Some(variable) = self.outranking_variable(&context) {
@@ -37,6 +38,7 @@ impl Workdir {
 
     /// Drops the pin, and any that the session inherited.
     pub fn unbind(&self, request: &Request) -> Result<Vec<Warning>, StateError> {
+        let request = &*request.completed_from(&self.base);
         let context = self.engine.context(request);
         self.sessions.unbind(&context)?;
         let mut warnings = self.config.warnings().to_vec();

@@ -13,6 +13,7 @@ impl Workdir {
     /// after for a guess. It is empty at none. It records nothing, scans no folder and makes no
     /// request.
     pub fn prompt(&self, request: &Request) -> String {
+        let request = &*request.completed_from(&self.base);
         let request = request.clone().without_searches();
         let answer = self.prompt_answer(&self.engine.context(&request));
         let (Ok(path), Ok(checkout)) =

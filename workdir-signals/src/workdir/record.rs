@@ -11,6 +11,7 @@ impl Workdir {
     /// [`resolve`](Self::resolve), and also note that the session stands where the request does.
     /// Failing to note it is at most a warning.
     pub fn detect(&self, request: &Request) -> Answer {
+        let request = &*request.completed_from(&self.base);
         let context = self.engine.context(request);
         let answer = self.resolve_in(&context);
         let answer = answer.with_warnings(self.hold_pin(&context));
@@ -27,6 +28,7 @@ impl Workdir {
     /// Which repo the session is working on, wherever it stands: the override, the pin, the
     /// session's last repo even if the folder is in another, then the rest of the chain.
     pub fn focus(&self, request: &Request) -> Answer {
+        let request = &*request.completed_from(&self.base);
         self.with_config_warnings(
             self.engine_with(self.sessions.focus_signal()).resolve(&self.engine.context(request)),
         )
@@ -34,21 +36,25 @@ impl Workdir {
 
     /// Which session the request belongs to.
     pub fn identity(&self, request: &Request) -> Option<Identity> {
+        let request = &*request.completed_from(&self.base);
         self.sessions.identity(&self.engine.context(request))
     }
 
     /// The name of the program that started the asking process, such as `pwsh`.
     pub fn parent_program(&self, request: &Request) -> Option<String> {
+        let request = &*request.completed_from(&self.base);
         self.sessions.parent_program(&self.engine.context(request))
     }
 
     /// The shells and agents that are running now, latest first.
     pub fn live_sessions(&self, request: &Request) -> Vec<LiveSession> {
+        let request = &*request.completed_from(&self.base);
         self.sessions.live(&self.engine.context(request))
     }
 
     /// Notes, as a shell's prompt does, the folders just `left` and then the one stood in.
     pub fn visit(&self, request: &Request, left: &[&Path]) -> Result<(), StateError> {
+        let request = &*request.completed_from(&self.base);
         let context = self.engine.context(request);
         self.hold_pin(&context);
         // A prompt shows no warning, so it must not replace a damaged file that may have had a pin.
@@ -73,6 +79,7 @@ impl Workdir {
         paths: &[&Path],
         wrote: bool,
     ) -> Result<Vec<Warning>, StateError> {
+        let request = &*request.completed_from(&self.base);
         let context = self.engine.context(request);
         let touched = |path: &&Path| {
             let checkout = context.touched_by(&request.absolute(path))?;

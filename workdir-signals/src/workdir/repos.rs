@@ -65,6 +65,7 @@ impl Workdir {
     /// The repos under the request's folder and the workspace roots, the one that it stands in,
     /// those that any session has used, the registry's, and the worktrees of all these.
     pub fn repos(&self, request: &Request) -> KnownRepos {
+        let request = &*request.completed_from(&self.base);
         self.known(&self.engine.context(request))
     }
 
