@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     Answer, App, Checkout, Claim, Confidence, Context, Gate, History, Locator, Outcome, Reading,
-    Request, Review, Signal, Source, Status, Step, Subject, Verdict, Warning, display,
+    Request, Review, Signal, Source, Status, Step, Subject, Verdict, Warning, display, platform,
 };
 
 /// The precedence engine.
