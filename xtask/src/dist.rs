@@ -4,19 +4,21 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::Result;
-use clap::CommandFactory;
+use anyhow::{Context, Result};
+use clap::{CommandFactory, ValueEnum};
 
-use crate::cli_args::Cli;
+use crate::cli_args::{Cli, Shell};
 use crate::tools::{Run, cargo, host, root, target_dir};
 
-const COMPLETIONS: [(&str, &str); 5] = [
-    ("bash", "workdir.bash"),
-    ("zsh", "_workdir"),
-    ("fish", "workdir.fish"),
-    ("powershell", "workdir.ps1"),
-    ("nu", "workdir.nu"),
-];
+fn completion_file(shell: Shell) -> &'static str {
+    match shell {
+        Shell::Bash => "workdir.bash",
+        Shell::Zsh => "_workdir",
+        Shell::Fish => "workdir.fish",
+        Shell::Powershell => "workdir.ps1",
+        Shell::Nu => "workdir.nu",
+    }
+}
 
 /// Builds the binary. On Linux it is static, which starts faster, and still position-independent.
 pub(crate) fn binary(target: &str) -> Result<PathBuf> {
@@ -48,7 +50,8 @@ pub(crate) fn archive(target: &str) -> Result<PathBuf> {
         fs::copy(root().join(file), folder.join(file))?;
     }
     let is_native = target == host()?;
-    for (shell, file) in COMPLETIONS {
+    for &shell in Shell::value_variants() {
+        let value = shell.to_possible_value().context("a shell has no name")?;
         // Another platform's binary cannot run here, and the scripts are the same on all.
         let mut workdir = if is_native {
             Command::new(&binary)
@@ -56,8 +59,8 @@ pub(crate) fn archive(target: &str) -> Result<PathBuf> {
             cargo("run --quiet --locked -p workdir-cli --")
         };
         fs::write(
-            folder.join("completions").join(file),
-            workdir.args(["completions", shell]).read()? + "\n",
+            folder.join("completions").join(completion_file(shell)),
+            workdir.args(["completions", value.get_name()]).read()? + "\n",
         )?;
     }
     clap_mangen::generate_to(Cli::command(), folder.join("man"))?;
