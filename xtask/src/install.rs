@@ -1,6 +1,7 @@
 //! Installs workdir in each supported way, and runs its main job from a scratch home.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -24,9 +25,15 @@ fn from_git(home: &Home) -> Result<()> {
     let url = format!("file://{}", root().display());
     // The archive proves the optimised build, which takes minutes.
     let mut install = cargo("install --quiet --locked --debug workdir-cli --git");
-    install.arg(url).arg("--root").arg(home.path.join("git")).arg("--target-dir").arg(target_dir());
+    install
+        .arg(&url)
+        .arg("--root")
+        .arg(home.path.join("git"))
+        .arg("--target-dir")
+        .arg(target_dir());
     install.current_dir(&home.path).run()?;
-    names_the_repo(home, &home.path.join("git/bin/workdir"), "cargo install --git")
+    names_the_repo(home, &home.path.join("git/bin/workdir"), "cargo install --git")?;
+    run_examples(home, "git-host", &format!("{{ git = {url:?} }}"))
 }
 
 fn from_archive(home: &Home) -> Result<()> {
@@ -55,28 +62,58 @@ fn from_packages(home: &Home) -> Result<()> {
         }
     }
     home.write(".cargo/config.toml", &patches)?;
-    let build = |folder: &str| {
-        cargo("build --quiet --target-dir")
-            .arg(target_dir().join("packaged"))
-            .current_dir(home.path.join(folder))
-            .run()
-    };
-    let built = |name| target_dir().join("packaged/debug").join(name);
-
-    build(&format!("workdir-cli-{VERSION}"))?;
+    build(home, &format!("workdir-cli-{VERSION}"))?;
     names_the_repo(home, &built("workdir"), "the packaged CLI")?;
-    home.write(
-        "consumer/src/main.rs",
-        include_str!("../../workdir-signals/examples/own_signal.rs"),
-    )?;
+    run_examples(home, "packaged-host", &format!("\"{VERSION}\""))
+}
+
+/// Every build outside the checkout shares one folder, so that dependencies are compiled once.
+fn build(home: &Home, folder: &str) -> Result<()> {
+    cargo("build --quiet --target-dir")
+        .arg(target_dir().join("packaged"))
+        .current_dir(home.path.join(folder))
+        .run()
+}
+
+fn built(program: &str) -> PathBuf {
+    target_dir().join("packaged/debug").join(program)
+}
+
+/// Builds the examples as a new crate that takes the library from `source`, and runs each.
+fn run_examples(home: &Home, name: &str, source: &str) -> Result<()> {
+    for example in ["coily", "every_band", "own_signal"] {
+        let path = root().join(format!("workdir-signals/examples/{example}.rs"));
+        home.write(&format!("{name}/src/bin/{example}.rs"), &fs::read_to_string(path)?)?;
+    }
     // Lint has checked each feature alone.
     let manifest = format!(
-        "[package]\nname = \"consumer\"\nedition = \"2024\"\n\
-         [dependencies]\nworkdir-signals = \"{VERSION}\"\n"
+        "[package]\nname = \"{name}\"\nedition = \"2024\"\n\
+         [dependencies]\nworkdir-signals = {source}\n"
     );
-    home.write("consumer/Cargo.toml", &manifest)?;
-    build("consumer")?;
-    names_the_repo(home, &built("consumer"), "a new crate")
+    home.write(&format!("{name}/Cargo.toml"), &manifest)?;
+    build(home, name)?;
+
+    let tree =
+        cargo("tree --prefix none -e normal,build").current_dir(home.path.join(name)).read()?;
+    for package in tree.lines().filter_map(|line| line.split(' ').next()) {
+        ensure!(!["cc", "hyper", "reqwest"].contains(&package), "{name} builds {package}");
+    }
+
+    names_the_repo(home, &built("own_signal"), &format!("own_signal in {name}"))?;
+    let band = home.command(built("every_band"), "org/api/src").read()?;
+    let repo = band.trim_start_matches("acting on ").split(", because ").next().map(Path::new);
+    ensure!(repo == Some(&home.path.join("org/api")), "every_band in {name} answered {band}");
+    let coily = |verb: &[&str]| {
+        home.command(built("coily"), "org").env("WORKDIR_SESSION", name).args(verb).read()
+    };
+    coily(&["bind", "api"])?;
+    let answer = coily(&["where"])?;
+    let repo = answer.strip_suffix(" (binding)").map(Path::new);
+    ensure!(repo == Some(&home.path.join("org/api")), "coily in {name} answered {answer}");
+    coily(&["run", "git", "--version"])?;
+    coily(&["unbind"])?;
+    println!("every_band and coily in {name}: ok");
+    Ok(())
 }
 
 fn names_the_repo(home: &Home, program: &Path, way: &str) -> Result<()> {
