@@ -19,6 +19,45 @@
 //! A [`Request`] carries the world in. The [`Engine`] asks each [`Signal`] in turn, giving it a
 //! [`Context`], and the first answer wins. When the request has a call, each [`Gate`] then
 //! reviews that answer. A [`Locator`] knows what a checkout is, so that nothing here needs git.
+//!
+//! This engine has one signal, and the locator of `workdir-locator`:
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use workdir_core::{App, Claim, Confidence, Context, Engine, Reading, Request, Signal, Source};
+//! use workdir_locator::{FileSystem, Options};
+//!
+//! struct Here;
+//!
+//! impl Signal for Here {
+//!     fn source(&self) -> Source {
+//!         Source::new("here")
+//!     }
+//!
+//!     fn read(&self, context: &Context<'_>) -> Reading {
+//!         match context.checkout() {
+//!             Some(repo) => Claim::new(repo.root(), Confidence::High, "you are in it").into(),
+//!             None => Reading::abstain("you are in no checkout"),
+//!         }
+//!     }
+//! }
+//!
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let scratch = tempfile::tempdir()?;
+//!     for folder in [".git/objects", ".git/refs", "src"] {
+//!         std::fs::create_dir_all(scratch.path().join(folder))?;
+//!     }
+//!     std::fs::write(scratch.path().join(".git/HEAD"), "ref: refs/heads/main\n")?;
+//!
+//!     let locator = Arc::new(FileSystem::new(Options::default()));
+//!     let engine = Engine::new(App::default(), locator).with_signals([Arc::new(Here) as _]);
+//!     let request = Request::new(scratch.path());
+//!     let answer = engine.resolve(&engine.context(&request));
+//!     assert_eq!(answer.at_least(Confidence::High)?, request.cwd());
+//!     Ok(())
+//! }
+//! ```
 
 pub mod display;
 pub mod files;

@@ -3,6 +3,30 @@
 //!
 //! [`Sessions`] provides the `binding` and `sticky` signals and the writes that feed them.
 //! [`Memory::fold`] is the one rule by which [`Evidence`] moves a session.
+//!
+//! This program pins a folder for a named session, and reads the pin back:
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use workdir_core::{App, Confidence, Engine, Request};
+//! use workdir_locator::FileSystem;
+//! use workdir_session::{Options, Sessions};
+//!
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let (state, repo) = (tempfile::tempdir()?, tempfile::tempdir()?);
+//!     let sessions = Sessions::new(Options::default());
+//!     let locator = Arc::new(FileSystem::new(workdir_locator::Options::default()));
+//!     let engine = Engine::new(App::default().with_folder(state.path()), locator)
+//!         .with_signals([sessions.binding_signal()]);
+//!
+//!     let request = Request::new(repo.path()).with_session("job-7");
+//!     sessions.bind(&engine.context(&request), request.cwd())?;
+//!     let answer = engine.resolve(&engine.context(&request));
+//!     assert_eq!(answer.at_least(Confidence::Medium)?, request.cwd());
+//!     Ok(())
+//! }
+//! ```
 
 mod agent;
 mod error;

@@ -3,13 +3,17 @@
 //! ```
 //! use workdir_signals::{Confidence, Request, Workdir};
 //!
-//! // A real program takes `Request::from_process()` and `build()`.
-//! let folder = Request::from_process().cwd().to_owned();
-//! let request = Request::new(&folder).with_vars([("COILY_PRIMARY_DIR", &folder)]);
-//! let workdir = Workdir::builder().build_for(&request)?;
-//! let answer = workdir.resolve(&request);
-//! assert_eq!(answer.at_least(Confidence::Medium)?, folder);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     // A real program leaves `home` out, and takes `Request::from_process()`.
+//!     let (home, repo) = (tempfile::tempdir()?, tempfile::tempdir()?);
+//!     let workdir = Workdir::builder().home(home.path()).build()?;
+//!     let request = Request::new(repo.path()).with_vars([("COILY_PRIMARY_DIR", repo.path())]);
+//!
+//!     let request = request.argv(["git", "status"]);
+//!     let launch = workdir.launch(&request, Confidence::Medium);
+//!     assert_eq!(launch.folder().map_err(Clone::clone)?, request.cwd());
+//!     Ok(())
+//! }
 //! ```
 //!
 //! An answer is authoritative with a confidence, not a hint: [`workdir_core`] says what a consumer

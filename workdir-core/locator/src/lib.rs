@@ -1,5 +1,26 @@
 //! Finding checkouts on disk. Git is the judge on every healthy layout; where git would act on a
 //! repo that the user probably does not mean, the checkout is marked weak.
+//!
+//! This program finds the checkout that holds a folder:
+//!
+//! ```
+//! use workdir_core::{Locator, Request};
+//! use workdir_locator::{FileSystem, Options};
+//!
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let scratch = tempfile::tempdir()?;
+//!     for folder in [".git/objects", ".git/refs", "src"] {
+//!         std::fs::create_dir_all(scratch.path().join(folder))?;
+//!     }
+//!     std::fs::write(scratch.path().join(".git/HEAD"), "ref: refs/heads/main\n")?;
+//!
+//!     let request = Request::new(scratch.path());
+//!     let locator = FileSystem::new(Options::default());
+//!     let checkout = locator.holding(&request.cwd().join("src"), &request).ok_or("no checkout")?;
+//!     assert_eq!(checkout.root(), request.cwd());
+//!     Ok(())
+//! }
+//! ```
 
 mod git_dir;
 mod git_variables;
