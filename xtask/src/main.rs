@@ -57,7 +57,9 @@ fn run(task: Task) -> Result<()> {
         Task::Test => {
             cargo("test --locked --workspace --all-features").run()?;
             // Without the shell reader, a command given as words takes another path.
-            cargo("test --locked -p workdir-signals --test gates --test extend").run()?;
+            cargo("test --locked -p workdir-signals --test gates --test extend --test host")
+                .run()?;
+            cargo("test --locked -p workdir-signals --no-default-features --test host").run()?;
             fixtures::run(None)
         }
         Task::Fixtures { name } => fixtures::run(name.as_deref()),

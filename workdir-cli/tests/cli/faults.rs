@@ -39,7 +39,7 @@ fn with_a_read_only_home_only_bind_fails() {
         sandbox.finish(command.args(words.split(' ')))
     };
     run("--name").assert_prints("api\n");
-    run("bind").assert_fails(3, "workdir bind --export");
+    run("bind").assert_fails(3, "COILY_PRIMARY_DIR");
     assert_eq!(["unbind", "touch x", "bind --export"].map(|words| run(words).code), [0; 3]);
     set_mode(&sandbox.home, 0o755);
 }
