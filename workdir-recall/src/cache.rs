@@ -12,6 +12,7 @@ use workdir_core::time::{self, ago, from_millis, to_millis};
 use workdir_core::{Context, files, platform};
 
 use crate::client::{self, Fetched};
+use crate::flights::Flights;
 use crate::loaded::{Loaded, MAX_REGISTRY, unavailable};
 use crate::{Entry, Options, Registry};
 
@@ -49,24 +50,37 @@ struct Cache<'a> {
 struct Repo<'a>(#[serde(borrow)] Cow<'a, str>, Option<u64>);
 
 /// The registry at `url`. Only at a parent does this ever make a request.
-pub(crate) fn load(url: &str, options: &Options, context: &Context<'_>) -> Loaded {
+pub(crate) fn load(
+    url: &str,
+    options: &Options,
+    flights: &Flights,
+    context: &Context<'_>,
+) -> Loaded {
     let now = context.request().now();
     let name = format!("recall/{:016x}.json", fingerprint(url.trim_end_matches('/').as_bytes()));
     let path = context.app().folder(context.request()).map(|folder| folder.join(name));
     let bytes =
         path.as_ref().and_then(|path| files::read(path, MAX_REGISTRY).ok()).unwrap_or_default();
-    let cache =
-        str::from_utf8(&bytes).ok().and_then(|text| serde_json::from_str::<Cache<'_>>(text).ok());
+    let cache = Cache::parse(&bytes);
     let is_newer = cache.as_ref().is_some_and(|cache| cache.version > VERSION);
     let mut cache = cache.filter(|cache| cache.version == VERSION).unwrap_or_default();
 
+    let shared;
     if context.request().allows_searches()
         && context.at_parent()
         && !is_within(cache.asked, options.cache_for, now)
     {
-        cache.refresh(url, options, now);
-        if !is_newer && let Some(path) = path {
-            let _ = cache.save(&path);
+        shared = flights.share(url.trim_end_matches('/'), options, now, || {
+            cache.refresh(url, options, now);
+            let bytes = serde_json::to_vec(&cache).unwrap_or_default();
+            if !is_newer && let Some(path) = path {
+                let _ = save(&path, &bytes);
+            }
+            bytes
+        });
+        match shared.as_deref().and_then(Cache::parse) {
+            Some(fresh) => cache = fresh,
+            None => cache.failure = Some(client::too_late(options.timeout)),
         }
     }
     let url = show_url(url);
@@ -91,7 +105,11 @@ pub(crate) fn load(url: &str, options: &Options, context: &Context<'_>) -> Loade
     }
 }
 
-impl Cache<'_> {
+impl<'a> Cache<'a> {
+    fn parse(bytes: &'a [u8]) -> Option<Self> {
+        serde_json::from_str(str::from_utf8(bytes).ok()?).ok()
+    }
+
     fn refresh(&mut self, url: &str, options: &Options, now: SystemTime) {
         let trusts_etag = self.repos.is_some() && is_within(self.fetched, TRUST_ETAG_FOR, now);
         let etag = if trusts_etag { self.etag.as_deref() } else { None };
@@ -128,12 +146,11 @@ impl Cache<'_> {
             }
         }
     }
+}
 
-    fn save(&self, path: &Path) -> std::io::Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        platform::create_private_folder(folder)?;
-        files::replace(path, &serde_json::to_vec(self)?, None, |_| Ok(()))
-    }
+fn save(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    platform::create_private_folder(path.parent().unwrap_or(path))?;
+    files::replace(path, bytes, None, |_| Ok(()))
 }
 
 fn repos_of(registry: &Registry) -> Vec<Repo<'static>> {

@@ -47,7 +47,7 @@ pub(crate) fn fetch(
         }
     };
     std::thread::Builder::new().spawn(work).map_err(|error| error.to_string())?;
-    let late = |_| Err(format!("it did not answer within the {timeout:?} of recall.timeout"));
+    let late = |_| Err(too_late(timeout));
     let fetched = receiver.recv_timeout(timeout).unwrap_or_else(late)?;
     Ok(match fetched {
         Fetched::Registry { registry, etag, is_scanning } => {
@@ -55,6 +55,10 @@ pub(crate) fn fetch(
         }
         unchanged => unchanged,
     })
+}
+
+pub(crate) fn too_late(timeout: Duration) -> String {
+    format!("it did not answer within the {timeout:?} of recall.timeout")
 }
 
 fn request(

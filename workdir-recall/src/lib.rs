@@ -8,6 +8,8 @@
 mod cache;
 #[cfg(feature = "http")]
 mod client;
+#[cfg(feature = "http")]
+mod flights;
 mod loaded;
 mod options;
 mod parse;

@@ -18,7 +18,7 @@ pub struct Recall {
     pub(crate) options: Options,
     memo_key: MemoKey,
     #[cfg(feature = "http")]
-    http: bool,
+    http: Option<std::sync::Arc<crate::flights::Flights>>,
 }
 
 impl Recall {
@@ -28,16 +28,19 @@ impl Recall {
             options,
             memo_key: MemoKey::unique(),
             #[cfg(feature = "http")]
-            http: false,
+            http: None,
         }
     }
 
     /// Lets it ask the service. The feature alone does not, because Cargo turns a feature on for
     /// every user of a crate once any of them asks for it.
+    ///
+    /// The threads that use this signal, or clones of it, share one request at a time. None waits
+    /// for longer than [`Options::timeout`].
     #[cfg(feature = "http")]
     #[must_use]
     pub fn with_http(mut self) -> Self {
-        self.http = true;
+        self.http = Some(Default::default());
         self.memo_key = MemoKey::unique();
         self
     }
@@ -73,8 +76,8 @@ impl Recall {
             };
         };
         #[cfg(feature = "http")]
-        if self.http {
-            return crate::cache::load(url, &self.options, context);
+        if let Some(flights) = &self.http {
+            return crate::cache::load(url, &self.options, flights, context);
         }
         let origin = format!("this program does not use HTTP, so it cannot ask {}", show_url(url));
         let warning = context.at_parent().then(|| unavailable(origin.clone(), "set recall.file"));

@@ -87,10 +87,16 @@ impl World {
         *self.behaviour.lock().unwrap() = Arc::new(move |_, stream| behaviour(stream));
     }
 
-    fn ask(&self, folder: &str, seconds_later: u64) -> Answer {
+    fn engine(&self) -> Engine {
         let recall = Recall::new(self.options.clone()).with_http();
-        let engine =
-            Engine::new(App::default(), Arc::new(ApiOnly)).with_signals([Arc::new(recall) as _]);
+        Engine::new(App::default(), Arc::new(ApiOnly)).with_signals([Arc::new(recall) as _])
+    }
+
+    fn ask(&self, folder: &str, seconds_later: u64) -> Answer {
+        self.ask_with(&self.engine(), folder, seconds_later)
+    }
+
+    fn ask_with(&self, engine: &Engine, folder: &str, seconds_later: u64) -> Answer {
         let request = Request::new(self.home.join("projects/coilysiren").join(folder))
             .with_vars([("HOME", &self.home)])
             .with_now(UNIX_EPOCH + Duration::from_secs(REPLIED_AT + seconds_later));
@@ -312,4 +318,43 @@ fn two_instances_do_not_share_what_they_have_loaded() {
     let request = Request::new(world.home.join("projects/coilysiren"))
         .with_now(UNIX_EPOCH + Duration::from_secs(REPLIED_AT));
     assert_lint(&engine.resolve(&engine.context(&request)), Confidence::Medium);
+}
+
+#[test]
+fn threads_share_one_request_and_a_checkout_does_not_wait_for_it() {
+    for (is_healthy, has_cache) in [(true, true), (true, false), (false, true), (false, false)] {
+        let world = World::new();
+        if !has_cache {
+            fs::write(world.home.join(".coily"), "").unwrap();
+        }
+        // The service holds its first reply between two meetings with this thread.
+        let meeting = Arc::new(std::sync::Barrier::new(2));
+        let (held, first) = (meeting.clone(), std::sync::Once::new());
+        let reply = REPLY.replace("/home/u", world.home.to_str().unwrap());
+        world.serve(move |stream| {
+            first.call_once(|| {
+                held.wait();
+                held.wait();
+            });
+            respond(stream, if is_healthy { "200 OK" } else { "500 Oops" }, &reply);
+        });
+        let engine = world.engine();
+        std::thread::scope(|scope| {
+            let threads = [(); 16].map(|()| scope.spawn(|| world.ask_with(&engine, "", 0)));
+            meeting.wait();
+            let in_checkout = world.ask_with(&engine, "api/src", 0);
+            meeting.wait();
+            assert!(in_checkout.warnings().is_empty());
+            for answer in threads.map(|thread| thread.join().unwrap()) {
+                if is_healthy {
+                    assert_lint(&answer, Confidence::Medium);
+                } else {
+                    assert!(answer.warnings()[0].message().contains("status 500"), "{answer:?}");
+                }
+            }
+        });
+        assert_eq!(world.requests().len(), 1);
+        let _ = world.ask_with(&engine, "", 61);
+        assert_eq!(world.requests().len(), 2, "the result outlived recall.cache_for");
+    }
 }
