@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use workdir_signals::Request;
-use workdir_signals::agents::Payload;
+use workdir_signals::agents::{Observation, Payload};
 
 use crate::hook::{ORG, call, event, with};
 use crate::sandbox::Sandbox;
@@ -55,7 +55,8 @@ fn one_folder_goes_through_every_stage() {
     let expected = json!({
         "tool_name": "Edit", "tool_input": r#"{"file_path":"api/src/main"}"#,
         "tool_response": "\"done\"", "prompt_number": 1, "cwd": ORG, "session_id": "test",
-        "workdir": null,
+        "workdir": null, "time": observed["time"], "paths": [format!("{ORG}/api/src/main")],
+        "has_input": true, "has_response": true, "claude_mem_project": null,
     });
     assert_eq!(observed, expected);
     let preamble = sandbox.run("", "observe --preamble").out;
@@ -154,4 +155,46 @@ fn a_call_outside_the_remembered_repo_is_in_none() {
     assert_eq!(repo("Read", json!({"file_path": "~/letters/a"})), "tool_repo cwd none: ");
     let remembered = format!("tool_repo sticky medium: {ORG}/api");
     assert_eq!(repo("Bash", json!({"command": "date"})), remembered);
+}
+
+#[test]
+fn an_observation_that_is_read_back_gives_the_same_records() {
+    fn queued<T: Send + Sync + 'static>(item: T) -> T {
+        item
+    }
+    let sandbox = Sandbox::new();
+    let fields = json!({"timestamp": "2026-01-05T09:30:00Z", "tool_response": "a < b"});
+    let payload = with(call("PostToolUse", "Read", json!({"file_path": "api/src/main"})), fields);
+    for (prompt, is_sent) in [("look", true), ("<private>look</private>", false)] {
+        sandbox.hook(with(event("UserPromptSubmit"), json!({"prompt": prompt})));
+        let print = |format: &str| {
+            sandbox.feed(&mut sandbox.command("", &format!("observe --format {format}")), &payload)
+        };
+        let json = print("json").json();
+        let read: Observation = queued(serde_json::from_value(json.clone()).unwrap());
+        assert_eq!(serde_json::to_value(&read).unwrap(), json);
+        assert_eq!(read.to_xml(), print("xml").out.trim_end());
+        assert_eq!(read.to_claude_mem().is_some(), is_sent);
+        assert_eq!(read.to_claude_mem().unwrap_or_default(), print("claude-mem").out.trim_end());
+    }
+}
+
+#[test]
+fn an_unknown_tool_is_placed_by_its_path_and_moves_no_session() {
+    let (sandbox, absolute) = (Sandbox::new(), format!("{ORG}/api/src/main"));
+    sandbox.hook(with(event("UserPromptSubmit"), json!({"prompt": "look"})));
+    for (tool, input, band) in [
+        ("ReadTool", json!({"path": "api/src/main"}), "medium"),
+        ("ReadTool", json!({"file_path": "api/src/main"}), "medium"),
+        ("mcp__files__read", json!({"path": absolute}), "medium"),
+        ("mcp__files__read", json!({"path": "api/src/main"}), "none"),
+    ] {
+        let payload = with(call("PreToolUse", tool, input), json!({"prompt_number": 7}));
+        sandbox.hook(&payload);
+        let json = sandbox.feed(&mut sandbox.command("", "observe --format json"), &payload).json();
+        assert_eq!(json["workdir"]["confidence"] == "medium", band == "medium", "{payload}");
+        assert_eq!(json["prompt_number"], 7);
+        assert!(json["claude_mem_project"].is_null());
+    }
+    assert_eq!(sandbox.run("", "--json").json()["working_set"], json!([]));
 }

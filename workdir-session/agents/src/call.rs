@@ -10,6 +10,8 @@ pub struct ToolCall {
     pub(crate) tool: String,
     pub(crate) reads: Vec<PathBuf>,
     pub(crate) writes: Vec<PathBuf>,
+    /// The path in the input of a tool that we do not know.
+    pub(crate) mentioned: Option<PathBuf>,
     pub(crate) command: Option<String>,
     /// A search that names no path, and so looks through its folder.
     pub(crate) searches_cwd: bool,

@@ -14,6 +14,7 @@ use workdir_session::Agent;
 
 use crate::Protocol;
 use crate::json::{self, Object};
+use crate::tools::mentioned_path;
 use crate::{ToolCall, read_input};
 
 const MAX_PAYLOAD: u64 = 64 * MIB;
@@ -74,6 +75,7 @@ pub struct Payload {
     subagent: Option<String>,
     /// The agent's id for the current prompt.
     prompt_id: Option<String>,
+    prompt_number: Option<u32>,
     /// Whether it carries a prompt, and no part of that is marked private.
     pub(super) has_public_prompt: bool,
     /// Whether a session's start follows a compaction, and so may fall within a turn.
@@ -126,6 +128,7 @@ impl Payload {
             session,
             cwd: fields.folder("cwd"),
             prompt_id: fields.string(&["prompt_id", "turn_id"]),
+            prompt_number: fields.raw("prompt_number").and_then(|raw| raw.get().parse().ok()),
             has_public_prompt: fields
                 .text("prompt")
                 .is_some_and(|prompt| !prompt.to_ascii_lowercase().contains("<private")),
@@ -140,10 +143,9 @@ impl Payload {
                 ..ToolCall::default()
             };
             // A trimmed payload may not show its agent, and then the tool's name does.
-            for &agent in [agent].iter().chain(Agent::ALL) {
-                if read_input(agent, &mut call, input) {
-                    break;
-                }
+            let mut agents = std::iter::once(&agent).chain(Agent::ALL);
+            if !agents.any(|&agent| read_input(agent, &mut call, input)) {
+                call.mentioned = mentioned_path(&call.tool, &fields, input);
             }
             payload.call = Some(call);
         }
@@ -220,6 +222,11 @@ impl Payload {
             .any(|phrase| memchr::memmem::find(output, phrase.as_bytes()).is_some())
     }
 
+    /// The number of the current prompt, if the sender counts them.
+    pub fn prompt_number(&self) -> Option<u32> {
+        self.prompt_number
+    }
+
     /// The time that the agent gave it.
     pub fn time(&self) -> Option<SystemTime> {
         self.time
@@ -233,16 +240,6 @@ impl Payload {
     /// Whether a session's start follows a compaction, and so may fall within a turn.
     pub fn follows_compaction(&self) -> bool {
         self.follows_compaction
-    }
-
-    /// The tool's input: a JSON string as its text, and any other value as JSON.
-    pub fn input_text(&self) -> Cow<'_, str> {
-        plain(self.input())
-    }
-
-    /// The tool's response or error, in the same way.
-    pub fn output_text(&self) -> Cow<'_, str> {
-        plain(self.output())
     }
 
     /// A number that is equal for the payloads of one turn.
@@ -275,8 +272,8 @@ fn sender(installed_for: Option<Agent>, fields: &Object<'_>, request: &Request) 
     installed_for.unwrap_or(Agent::Claude)
 }
 
-fn plain(value: Option<&str>) -> Cow<'_, str> {
-    let value = value.unwrap_or_default();
+/// A tool's input or output for reading: a JSON string as its text, and any other value as JSON.
+pub fn plain_text(value: &str) -> Cow<'_, str> {
     if value.starts_with('"')
         && let Some(text) = serde_json::from_str(value).ok().and_then(json::text)
     {

@@ -105,7 +105,16 @@ impl ToolCall {
         self.find_targets(script.as_ref().map_or(&[], shell::Script::invocations), false, request)
     }
 
-    /// The same for a call that has not run yet, whose command has been read into `invocations`.
+    /// The same, with the path that a tool which we do not know names. That is enough to place one
+    /// call, but not to move a session.
+    pub fn observed_targets(&self, request: &Request) -> Vec<Target> {
+        match &self.mentioned {
+            Some(path) => Self { reads: vec![path.clone()], ..self.clone() }.targets(request),
+            None => self.targets(request),
+        }
+    }
+
+    /// The targets of a call that has not run yet, whose command has been read into `invocations`.
     pub fn targets_ahead(&self, invocations: &[Invocation], request: &Request) -> Vec<Target> {
         self.find_targets(invocations, true, request)
     }

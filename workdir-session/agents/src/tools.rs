@@ -84,6 +84,30 @@ pub(crate) fn read_input(agent: Agent, call: &mut ToolCall, input: Option<&RawVa
     true
 }
 
+/// The `path` or `file_path` of a tool that we do not know. An MCP server has a folder of its own,
+/// so its relative paths say nothing.
+pub(crate) fn mentioned_path(
+    tool: &str,
+    payload: &Object<'_>,
+    input: Option<&RawValue>,
+) -> Option<PathBuf> {
+    let text = input.and_then(json::text);
+    let input = match &text {
+        Some(text) => Object::parse(text).unwrap_or_default(),
+        None => Object::of(input),
+    };
+    let path = input.path("path").or_else(|| input.path("file_path"))?;
+    // Agents mark such a tool with a prefix, or join its server's name to its own.
+    let is_mcp = tool.to_ascii_lowercase().starts_with("mcp")
+        || tool.contains("__")
+        || tool.contains(['-', '/'])
+        || payload.raw(&["mcp_server", "mcp_context"]).is_some();
+    if (is_mcp && !path.is_absolute()) || path.to_string_lossy().contains("://") {
+        return None;
+    }
+    Some(path)
+}
+
 /// The command is text or a list of words, and some agents send patches through it.
 fn read_command(call: &mut ToolCall, input: &Object<'_>, key: impl Key) {
     let words: Vec<_> = input.texts(key).collect();

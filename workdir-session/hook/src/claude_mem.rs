@@ -5,49 +5,53 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
+use workdir_agents::{Payload, plain_text};
 use workdir_core::files::{self, MIB};
 use workdir_core::glob::Matcher;
 use workdir_core::text::without_bom;
-use workdir_core::{Confidence, Context, Request, paths, project_name};
+use workdir_core::{Answer, Confidence, Context, Request, paths, project_name};
 
 use crate::{Hook, Observation};
 
 const EXCLUDED: &str = "CLAUDE_MEM_EXCLUDED_PROJECTS";
 const DATA_DIR: &str = "CLAUDE_MEM_DATA_DIR";
 
-impl Observation<'_> {
+impl Observation {
     /// Decides whether [`to_claude_mem`](Self::to_claude_mem) gives a record. `ignores` says
     /// whether the user's config covers a path.
     #[must_use]
     pub(crate) fn screened_for_claude_mem(
         mut self,
         hook: &Hook,
+        payload: &Payload,
+        answer: &Answer,
         context: &Context<'_>,
         ignores: impl Fn(&Path) -> bool,
     ) -> Self {
-        self.claude_mem_project = self.screen(hook, context, ignores);
+        self.claude_mem_project = Self::screen(hook, payload, answer, context, ignores);
         self
     }
 
     fn screen(
-        &self,
         hook: &Hook,
+        payload: &Payload,
+        answer: &Answer,
         context: &Context<'_>,
         ignores: impl Fn(&Path) -> bool,
-    ) -> Option<PathBuf> {
-        let Ok(Some(checkout)) = self.answer().checkout_at_least(Confidence::Medium) else {
+    ) -> Option<String> {
+        let Ok(Some(checkout)) = answer.checkout_at_least(Confidence::Medium) else {
             return None;
         };
         let root = checkout.root();
         let main = checkout.main();
         // claude-mem's own hook files a session under the project of its first prompt.
-        if !hook.is_turn_public(context, self.payload)
+        if !hook.is_turn_public(context, payload)
             || hook.first_project(context).as_deref() == Some(main)
             || ignores(main)
         {
             return None;
         }
-        let call = self.payload.call()?;
+        let call = payload.call()?;
         let mut used = call.all_paths(context.request())?;
         let is_inside =
             |path: &PathBuf| context.working_in(path).is_some_and(|own| own.root() == root);
@@ -62,13 +66,13 @@ impl Observation<'_> {
             }
             used.extend(inner);
         }
-        let folders = [root, main].into_iter().chain(call.cwd()).chain(self.payload.cwd());
+        let folders = [root, main].into_iter().chain(call.cwd()).chain(payload.cwd());
         used.extend(folders.map(Path::to_owned));
         let globs = exclusions(context.request())?;
         if used.iter().any(|path| covers(&globs, path) || covers(&globs, &paths::real(path))) {
             return None;
         }
-        Some(main.to_owned())
+        main.to_str().map(str::to_owned)
     }
 
     /// The body for claude-mem's `POST /api/sessions/observations`. There is one only for a call of
@@ -78,24 +82,24 @@ impl Observation<'_> {
     /// Its worker files a whole session under one project, which it names after `cwd`. So each
     /// project gets a session id of its own, and `cwd` is the main checkout.
     pub fn to_claude_mem(&self) -> Option<String> {
-        let main = self.claude_mem_project.as_deref()?;
+        if self.session_id.is_empty() || self.repo().is_none() {
+            return None;
+        }
+        let main = Path::new(self.claude_mem_project.as_deref()?);
         let project = project_name(main);
         let folder =
             main.ancestors().take(2).find(|folder| folder.ends_with(project)).unwrap_or(main);
-        self.answer().at_least(Confidence::Medium).ok()?.to_str()?;
-        let object = |text: Option<&str>, plain: &str, key: &str| match serde_json::from_str(
-            text.unwrap_or("{}"),
-        ) {
+        let object = |text: &str, key: &str| match serde_json::from_str(text) {
             Ok(Value::Object(fields)) => Value::Object(fields),
             Ok(value) => json!({key: value}),
-            Err(_) => json!({key: plain}),
+            Err(_) => json!({key: plain_text(text)}),
         };
         let body = json!({
-            "contentSessionId": format!("{}:{}", self.payload.session()?, project.to_str()?),
+            "contentSessionId": format!("{}:{}", self.session_id, project.to_str()?),
             "cwd": folder.to_str()?,
-            "tool_name": self.tool(),
-            "tool_input": object(self.payload.input(), &self.payload.input_text(), "input"),
-            "tool_response": object(self.payload.output(), &self.payload.output_text(), "output"),
+            "tool_name": self.tool_name,
+            "tool_input": object(&self.tool_input, "input"),
+            "tool_response": object(&self.tool_response, "output"),
         });
         Some(body.to_string())
     }

@@ -12,19 +12,21 @@ impl Hook {
     /// The payload's call with its place: the repo of its own paths, else the answer for its
     /// folder unless those paths all lie outside it. It records nothing. `ignores` says whether
     /// the user's config covers a path.
-    pub fn observe<'a>(
+    pub fn observe(
         &self,
         base: &Request,
-        payload: &'a Payload,
+        payload: &Payload,
         ignores: impl Fn(&Path) -> bool,
-    ) -> Observation<'a> {
+    ) -> Observation {
         // A subagent's calls are filed as its session's.
         let request = payload.request(base).by_agent(None);
-        let targets = payload.call().map(|call| call.targets(&request)).unwrap_or_default();
+        let targets =
+            payload.call().map(|call| call.observed_targets(&request)).unwrap_or_default();
         let context = self.engine.context(&request);
         let answer = self.place_call(&targets, &context);
-        Observation::new(payload, &targets, answer, self.prompt_number(&context), &request)
-            .screened_for_claude_mem(self, &context, ignores)
+        let prompt_number = payload.prompt_number().unwrap_or_else(|| self.prompt_number(&context));
+        Observation::new(payload, &targets, &answer, prompt_number, &request)
+            .screened_for_claude_mem(self, payload, &answer, &context, ignores)
     }
 
     fn place_call(&self, targets: &[Target], context: &Context<'_>) -> Answer {

@@ -17,7 +17,7 @@ impl Workdir {
 
     /// The payload's call with its place: the repo of its own paths, else the answer for its
     /// folder unless those paths all lie outside it. It records nothing.
-    pub fn observe<'a>(&self, base: &Request, payload: &'a Payload) -> Observation<'a> {
+    pub fn observe(&self, base: &Request, payload: &Payload) -> Observation {
         let base = &*base.completed_from(&self.base);
         self.new_hook().observe(base, payload, |path| self.file_system.ignores(path, base))
     }
