@@ -1,5 +1,27 @@
 //! What each coding agent sends, takes and keeps: hook payloads and transcripts in, and replies and
 //! settings out. Each agent has a folder here with its [`Protocol`]. No policy lives here.
+//!
+//! ```
+//! use workdir_agents::Payload;
+//! use workdir_core::Request;
+//!
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let scratch = tempfile::tempdir()?;
+//!     let home = workdir_core::paths::real(scratch.path());
+//!     let sent = serde_json::json!({
+//!         "hook_event_name": "PreToolUse", "cwd": home,
+//!         "tool_name": "Bash", "tool_input": {"command": "echo done > notes.txt"},
+//!     });
+//!
+//!     let base = Request::new(&home);
+//!     let payload = Payload::read_from(None, sent.to_string().as_bytes(), &base)?;
+//!     let call = payload.call().ok_or("no tool call")?;
+//!     let targets = call.targets(&payload.request(&base));
+//!     assert_eq!(targets[0].path(), home.join("notes.txt"));
+//!     assert!(targets[0].is_written());
+//!     Ok(())
+//! }
+//! ```
 
 mod call;
 mod claude;

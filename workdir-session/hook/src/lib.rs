@@ -1,5 +1,40 @@
 //! Answers a coding agent's events: the note that says where it is, the guard that stops a call in
 //! the wrong place, and the observation for a memory worker. The guard's policy lives here alone.
+//!
+//! ```
+//! use std::{fs, sync::Arc};
+//!
+//! use workdir_agents::Payload;
+//! use workdir_core::{App, Engine, Request};
+//! use workdir_hook::Hook;
+//! use workdir_locator::FileSystem;
+//! use workdir_session::Sessions;
+//!
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let scratch = tempfile::tempdir()?;
+//!     let home = workdir_core::paths::real(scratch.path());
+//!     for folder in ["objects", "refs"] {
+//!         fs::create_dir_all(home.join("api/.git").join(folder))?;
+//!     }
+//!     fs::write(home.join("api/.git/HEAD"), "ref: refs/heads/main\n")?;
+//!
+//!     let sessions = Sessions::new(Default::default());
+//!     let engine = Engine::new(App::default(), Arc::new(FileSystem::new(Default::default())));
+//!     let note_engine = engine.clone().with_signals([sessions.write_target_signal()]);
+//!     let engine = engine.with_signals([sessions.sticky_signal()]);
+//!     let hook = Hook::new(engine, note_engine, sessions, Vec::new());
+//!
+//!     let sent = serde_json::json!({
+//!         "cwd": home, "tool_name": "Read", "tool_input": {"file_path": "api/README.md"},
+//!     });
+//!     let base = Request::new(&home).with_vars([("HOME", &home)]);
+//!     let payload = Payload::read_from(None, sent.to_string().as_bytes(), &base)?;
+//!     let observation = hook.observe(&base, &payload, |_| false);
+//!     assert_eq!(observation.project(), Some("api"));
+//!     println!("{}", observation.to_xml());
+//!     Ok(())
+//! }
+//! ```
 
 mod claude_mem;
 mod event;

@@ -2,6 +2,25 @@
 //!
 //! A change is first worked out as an [`Edit`], which can be shown or applied. Removing the hooks
 //! gives back every byte that the file had before.
+//!
+//! ```
+//! use workdir_core::{App, Request};
+//! use workdir_session::Agent;
+//! use workdir_setup::{Action, Installer};
+//!
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let scratch = tempfile::tempdir()?;
+//!     let home = workdir_core::paths::real(scratch.path());
+//!     let (app, request) = (App::default(), Request::new(&home).with_vars([("HOME", &home)]));
+//!
+//!     let installer = Installer::new(&app, &request);
+//!     let edit = installer.edit_agent(Agent::Claude, Action::Install { guard: Some(true) })?;
+//!     assert_eq!(edit.path(), home.join(".claude/settings.json"));
+//!     edit.apply()?;
+//!     assert!(std::fs::read_to_string(edit.path())?.contains("--guard"));
+//!     Ok(())
+//! }
+//! ```
 
 mod block;
 mod check;

@@ -2,6 +2,36 @@
 //!
 //! It replays the transcripts that the agents keep through the same rules as the live hook.
 //! Transcripts are only ever read. Ids, paths and times are kept, and titles if they are asked for.
+//!
+//! ```
+//! use std::fs;
+//!
+//! use workdir_core::Request;
+//! use workdir_locator::FileSystem;
+//! use workdir_view::{Query, View};
+//!
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let scratch = tempfile::tempdir()?;
+//!     let home = workdir_core::paths::real(scratch.path());
+//!     for folder in ["objects", "refs"] {
+//!         fs::create_dir_all(home.join("api/.git").join(folder))?;
+//!     }
+//!     fs::write(home.join("api/.git/HEAD"), "ref: refs/heads/main\n")?;
+//!     let record = serde_json::json!({
+//!         "type": "user", "sessionId": "s1", "cwd": home.join("api"),
+//!         "timestamp": "2026-01-05T09:30:00Z",
+//!     });
+//!     fs::write(home.join("s1.jsonl"), format!("{record}\n"))?;
+//!
+//!     let mut query = Query::default();
+//!     query.from.push(home.join("s1.jsonl"));
+//!     let disk = FileSystem::new(Default::default());
+//!     let request = Request::new(&home).with_vars([("HOME", &home)]);
+//!     let sessions = View::new(&disk, &disk).sessions(&request, &query, &|_, _| {})?;
+//!     assert_eq!(sessions.rows()[0].repo, Some(home.join("api")));
+//!     Ok(())
+//! }
+//! ```
 
 mod attributor;
 mod files;
