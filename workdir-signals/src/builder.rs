@@ -145,7 +145,7 @@ impl Builder {
         }
         let engine = self.gated(
             Engine::new(app.clone(), Arc::clone(&locator))
-                .with_command_writes(workdir_command::writes),
+                .with_command_writes(workdir_shell::writes),
         );
 
         #[cfg(feature = "recall")]

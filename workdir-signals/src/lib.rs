@@ -47,7 +47,7 @@ pub use config::ConfigError;
 pub use workdir::Workdir;
 pub use workdir::launch::{Launch, Obstacle, Refusal, exec};
 pub use workdir::repos::{KnownRepo, KnownRepos};
-pub use workdir_command::{Invocation, Word, invocations};
+pub use workdir_command::{Invocation, Word};
 pub use workdir_core::{
     Answer, App, Checkout, Claim, Confidence, Context, Finding, Gate, Locator, MemoKey, Outcome,
     ParseConfidenceError, Reading, Request, Review, Scan, Severity, Signal, Source, Status, Step,
@@ -56,6 +56,7 @@ pub use workdir_core::{
 #[cfg(feature = "agents")]
 pub use workdir_hook::{Guard, Handled};
 pub use workdir_locator::FindError;
+pub use workdir_shell::invocations;
 
 /// Showing paths, times and users' text safely, for a program that prints answers.
 pub mod display {

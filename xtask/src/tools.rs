@@ -118,9 +118,10 @@ impl Home {
 }
 
 /// The folder of each crate that is published.
-pub(crate) const CRATES: [&str; 12] = [
+pub(crate) const CRATES: [&str; 13] = [
     "workdir-core",
     "workdir-core/command",
+    "workdir-core/command/shell",
     "workdir-core/locator",
     "workdir-gate",
     "workdir-recall",
@@ -135,7 +136,7 @@ pub(crate) const CRATES: [&str; 12] = [
 
 /// A nested crate is named after its own folder alone.
 pub(crate) fn package_name(folder: &str) -> String {
-    match folder.split_once('/') {
+    match folder.rsplit_once('/') {
         Some((_, name)) => format!("workdir-{name}"),
         None => folder.to_owned(),
     }

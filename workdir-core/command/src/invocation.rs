@@ -7,34 +7,48 @@ use crate::{Word, program_name};
 
 /// A variable that a command sets, or unsets by making it blank.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Variable {
-    pub(crate) name: Arc<str>,
-    pub(crate) value: Word,
-    pub(crate) exported: bool,
+pub struct Variable {
+    /// Its name.
+    pub name: Arc<str>,
+    /// Its value.
+    pub value: Word,
+    /// Whether programs see it.
+    pub exported: bool,
 }
 
 /// One program call: its folder, variables and words, with wrappers such as `sudo` taken off.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Invocation {
-    pub(crate) folder: Option<Arc<Path>>,
-    /// Later entries win.
-    pub(crate) variables: Arc<Vec<Variable>>,
-    pub(crate) inherits_environment: bool,
-    pub(crate) words: Vec<Word>,
-    pub(crate) writes: Vec<PathBuf>,
-    pub(crate) reads: Vec<PathBuf>,
-    pub(crate) piped: bool,
-    pub(crate) is_moved: bool,
-    pub(crate) is_tested: bool,
-    pub(crate) is_fallback: bool,
+    /// The folder that it starts in, if that is known.
+    pub folder: Option<Arc<Path>>,
+    /// The variables that the command has set. Later entries win.
+    pub variables: Arc<Vec<Variable>>,
+    /// Whether it has the request's variables too, which `env -i` takes away.
+    pub inherits_environment: bool,
+    /// The program and its arguments.
+    pub words: Vec<Word>,
+    /// The files that its output is redirected to.
+    pub writes: Vec<PathBuf>,
+    /// The files that its input is redirected from.
+    pub reads: Vec<PathBuf>,
+    /// Whether its input comes from a pipe, a file or a here-document.
+    pub piped: bool,
+    /// Whether the command chose its folder.
+    pub is_moved: bool,
+    /// Whether its status decides what runs next.
+    pub is_tested: bool,
+    /// Whether it runs only when an earlier call fails.
+    pub is_fallback: bool,
     /// Its output goes to a file, or it runs text, that cannot be worked out.
-    pub(crate) has_unknown_write: bool,
+    pub has_unknown_write: bool,
     /// It runs shell text, whose calls are listed on their own.
-    pub(crate) is_followed: bool,
+    pub is_followed: bool,
 }
 
 impl Invocation {
-    pub(crate) fn wrapped(folder: Option<Arc<Path>>, words: Vec<Word>) -> Self {
+    /// The call that `words` make, with any wrappers still on.
+    pub fn wrapped(folder: Option<Arc<Path>>, words: Vec<Word>) -> Self {
         Self {
             folder,
             variables: Arc::default(),
@@ -121,7 +135,8 @@ impl Invocation {
         self.variables.iter().rfind(|set| set.exported && &*set.name == name).map(|set| &set.value)
     }
 
-    pub(crate) fn export(&mut self, name: &str, value: Word) {
+    /// Sets a variable for this call.
+    pub fn export(&mut self, name: &str, value: Word) {
         let variable = Variable { name: name.into(), value, exported: true };
         Arc::make_mut(&mut self.variables).push(variable);
     }

@@ -364,7 +364,7 @@ const TOOLS: &[Tool] = {
 
 impl Invocation {
     /// Gives a call of git the request's `GIT_DIR` and `GIT_WORK_TREE`, unless it sets its own.
-    pub(crate) fn inherit_repository(&mut self, request: &Request) {
+    pub fn inherit_repository(&mut self, request: &Request) {
         let Some(tool) = TOOLS.iter().find(|tool| Some(tool.name) == self.program()) else {
             return;
         };

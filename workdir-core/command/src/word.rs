@@ -17,11 +17,13 @@ impl Word {
         Self { text: text.as_ref().into(), is_whole: true }
     }
 
-    pub(crate) fn unknown() -> Self {
+    /// A word that cannot be worked out.
+    pub fn unknown() -> Self {
         Self::starting_with("")
     }
 
-    pub(crate) fn starting_with(start: impl AsRef<OsStr>) -> Self {
+    /// A word of which only the start is known.
+    pub fn starting_with(start: impl AsRef<OsStr>) -> Self {
         Self { is_whole: false, ..Self::known(start) }
     }
 

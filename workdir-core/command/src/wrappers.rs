@@ -114,7 +114,7 @@ impl Invocation {
 
 /// Takes the wrappers off the front of a call, keeping what they do to its folder and variables.
 /// Returns whether the call still runs in the shell itself, where it may be a builtin.
-pub(crate) fn unwrap(call: &mut Invocation) -> bool {
+pub fn unwrap(call: &mut Invocation) -> bool {
     let is_bare = |call: &Invocation| call.words.first().and_then(Word::as_str) == call.program();
     let mut is_in_shell = is_bare(call);
     for _ in 0..MAX_WRAPPERS {

@@ -16,7 +16,7 @@ const MAX_CALLS: usize = 128;
 
 impl Gate for CheckoutGate {
     fn review(&self, review: &Review<'_>) -> Verdict {
-        let invocations = workdir_command::invocations(review.context());
+        let invocations = workdir_shell::invocations(review.context());
         let calls: Vec<_> =
             invocations.iter().take(MAX_CALLS).map(|call| (call, call.effects())).collect();
         let subfolder = subfolder::finding(review, &calls)

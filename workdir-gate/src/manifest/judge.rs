@@ -22,7 +22,7 @@ const QUERIES: &str = "ls, list, ll, la, why, explain, outdated, tree, metadata,
 pub(crate) fn judge(gate: &ManifestGate, review: &Review<'_>) -> Verdict {
     let mut judge = Judge { gate, review, created: CreatedFiles::default() };
     let request = review.context().request();
-    let invocations = workdir_command::invocations(review.context());
+    let invocations = workdir_shell::invocations(review.context());
     let calls: Vec<_> = invocations.iter().map(|call| Call::read(gate, call, request)).collect();
     // What follows the last manager's call cannot matter to it.
     let count = calls.iter().rposition(Option::is_some).map_or(0, |last| last + 1);

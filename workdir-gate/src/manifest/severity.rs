@@ -65,7 +65,7 @@ impl Judge<'_> {
                 || (case.call.rule.if_redirected && other.words() != own.words());
             differs && other.effects().role == Role::Project
         };
-        let invocations = workdir_command::invocations(self.context());
+        let invocations = workdir_shell::invocations(self.context());
         let (before, rest) = invocations.split_at(case.position);
         let mut after = rest.iter().skip(1).take(MAX_CALLS);
         (own.is_fallback()

@@ -23,7 +23,7 @@ pub(crate) fn in_folder(folder: &Path, case: &Case<'_>, review: &Review<'_>) -> 
         && is_shown_as_is(line)
         && is_shown_as_is(folder.to_str()?)
         && is_one_chain(line)
-        && workdir_command::invocations(review.context()).iter().all(|other| can_move(other, case))
+        && workdir_shell::invocations(review.context()).iter().all(|other| can_move(other, case))
         && !has_relative_word(line, case, review);
     is_safe.then_some(suggestion)
 }
@@ -58,7 +58,7 @@ fn has_relative_word(line: &str, case: &Case<'_>, review: &Review<'_>) -> bool {
     // The file that the call could not find is the reason for moving.
     let wanted = case.lookup.file.as_deref().and_then(|file| file.strip_prefix(case.start).ok());
     let pieces = line.split(|c: char| c.is_whitespace() || "'\"=<>|&(),".contains(c));
-    let invocations = workdir_command::invocations(review.context());
+    let invocations = workdir_shell::invocations(review.context());
     let words = invocations.iter().flat_map(Invocation::arguments).filter_map(|word| word.as_str());
     let words = words.filter(|word| !word.starts_with('-'));
     pieces.chain(words).filter(|word| !word.is_empty() && Some(Path::new(word)) != wanted).any(

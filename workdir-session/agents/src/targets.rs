@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
-use workdir_command::{Change, Effects, Invocation, Role as Program, Word, shell};
+use workdir_command::{Change, Effects, Invocation, Role as Program, Word};
 use workdir_core::{Request, paths};
 use workdir_session::Evidence;
 
@@ -101,8 +101,13 @@ impl ToolCall {
     /// [`touches`] gives the repos that they stand for.
     pub fn targets(&self, request: &Request) -> Vec<Target> {
         let folder = self.cwd().unwrap_or(Path::new(""));
-        let script = self.command().and_then(|text| shell::read_past(text, folder, request).ok());
-        self.find_targets(script.as_ref().map_or(&[], shell::Script::invocations), false, request)
+        let script =
+            self.command().and_then(|text| workdir_shell::read_past(text, folder, request).ok());
+        self.find_targets(
+            script.as_ref().map_or(&[], workdir_shell::Script::invocations),
+            false,
+            request,
+        )
     }
 
     /// The same, with the path that a tool which we do not know names. That is enough to place one
@@ -136,7 +141,7 @@ impl ToolCall {
         if text.contains('<') && text.contains(['$', '`', '*']) {
             return None;
         }
-        let script = shell::read_past(text, self.cwd()?, request).ok()?;
+        let script = workdir_shell::read_past(text, self.cwd()?, request).ok()?;
         if script.invocations().len() > MAX_WORDS {
             return None;
         }

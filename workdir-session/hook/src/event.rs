@@ -126,7 +126,7 @@ impl Hook {
 
         let targets = match payload.event() {
             Event::BeforeCall => {
-                call.targets_ahead(&workdir_command::invocations(&context), &request)
+                call.targets_ahead(&workdir_shell::invocations(&context), &request)
             }
             _ => call.targets(&request),
         };

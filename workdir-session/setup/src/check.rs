@@ -6,7 +6,6 @@ use std::time::SystemTime;
 use serde::Serialize;
 use walkdir::WalkDir;
 use workdir_agents::{Protocol, TranscriptFile};
-use workdir_command::shell;
 use workdir_core::files::{self, MIB};
 use workdir_core::time::ago;
 use workdir_core::{Request, Warning};
@@ -196,7 +195,7 @@ fn init_program(line: &str, shell: &str, request: &Request) -> Option<String> {
             start = rest;
         }
     }
-    let script = shell::read_past(start, Path::new(""), request).ok()?;
+    let script = workdir_shell::read_past(start, Path::new(""), request).ok()?;
     let program = script.invocations().last()?.words().first()?.as_str()?;
     program.contains("workdir").then(|| program.to_owned())
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use jsonc_parser::ast::{ObjectProp, Value};
 use workdir_agents::{HookEntry, Hooks};
-use workdir_command::{program_name, shell};
+use workdir_command::program_name;
 use workdir_core::Request;
 
 use crate::json::{Container, Document, range_of};
@@ -212,7 +212,7 @@ impl Own<'_> {
     /// The command's words, if it runs `workdir hook` and nothing else.
     fn words(&self, command: &str) -> Option<Vec<String>> {
         let line = command.strip_suffix("; exit 0").unwrap_or(command).trim_start_matches("& ");
-        let script = shell::read_past(line, Path::new(""), &Request::new("")).ok()?;
+        let script = workdir_shell::read_past(line, Path::new(""), &Request::new("")).ok()?;
         let [call] = script.invocations() else { return None };
         let first = line.split(' ').next().unwrap_or_default();
         // A path from `~` or a variable cannot be worked out here, and is kept as it was written.

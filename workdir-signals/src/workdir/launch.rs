@@ -5,11 +5,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
-use workdir_command::{Conduct, Invocation, Shift, invocations};
+use workdir_command::{Conduct, Invocation, Shift};
 use workdir_core::{
     Answer, Confidence, Context, Finding, Outcome, Request, Severity, Unsure, Verdict, Warning,
     display, paths, platform,
 };
+use workdir_shell::invocations;
 
 use crate::Workdir;
 

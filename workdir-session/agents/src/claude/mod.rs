@@ -4,7 +4,6 @@ mod transcript;
 
 use std::path::{Path, PathBuf};
 
-use workdir_command::shell;
 use workdir_core::Request;
 use workdir_session::Agent;
 
@@ -72,7 +71,7 @@ fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, request: &Request)
 fn folder_before(command: &str, end: &Path, request: &Request) -> Option<PathBuf> {
     let below = ["_", "_/_", "_/_/_"].map(|part| end.join(part));
     for start in end.ancestors().take(6).map(Path::to_owned).chain(below) {
-        if shell::read_past(command, &start, request).ok()?.folder_after_success()? == end {
+        if workdir_shell::read_past(command, &start, request).ok()?.folder_after_success()? == end {
             return Some(start);
         }
     }

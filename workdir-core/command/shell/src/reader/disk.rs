@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::state::Shell;
-use crate::Invocation;
+use workdir_command::Invocation;
 
 /// Bounds the memory and the `stat` calls for one text.
 const MAX_PATHS: usize = 256;

@@ -4,10 +4,10 @@ use std::mem;
 use std::sync::Arc;
 
 use super::{Function, Interpreter};
-use crate::shell::list::List;
-use crate::shell::state::{Branches, Shell};
-use crate::shell::tokens::Group;
-use crate::shell::{ReadError, words};
+use crate::reader::list::List;
+use crate::reader::state::{Branches, Shell};
+use crate::reader::tokens::Group;
+use crate::reader::{ReadError, words};
 
 /// An open group, with what to go back to when it closes.
 pub(super) struct Frame<'tree> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use workdir_core::Request;
 
-use crate::{Variable, Word};
+use workdir_command::{Variable, Word};
 
 /// `None` is a folder that cannot be worked out.
 pub(super) type Folder = Option<Arc<Path>>;

@@ -8,9 +8,9 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use workdir_command::shell::{self, ReadError, Script};
 use workdir_core::Request;
 use workdir_core::quoting::quote;
+use workdir_shell::{self as shell, ReadError, Script};
 
 fn request() -> Request {
     Request::new("/").with_vars([("HOME", "/no/u"), ("OUTER", "outer")])

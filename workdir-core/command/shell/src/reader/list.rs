@@ -2,7 +2,7 @@
 
 use super::state::{Branches, Shell};
 use super::tokens::Operator;
-use crate::Invocation;
+use workdir_command::Invocation;
 
 /// The list of pipelines that is being read.
 pub(super) struct List {

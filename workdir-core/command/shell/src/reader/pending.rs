@@ -6,7 +6,7 @@ use workdir_core::paths;
 
 use super::state::Shell;
 use super::tokens::Redirect;
-use crate::{Invocation, Word};
+use workdir_command::{Invocation, Word};
 
 #[derive(Default)]
 pub(super) struct Pending {
@@ -57,12 +57,10 @@ impl Pending {
     }
 
     pub(super) fn into_invocation(self, shell: &Shell, piped: bool) -> Invocation {
-        let mut call = Invocation {
-            variables: Arc::clone(&shell.variables),
-            is_moved: shell.is_moved,
-            piped,
-            ..Invocation::wrapped(shell.folder.clone(), self.words)
-        };
+        let mut call = Invocation::wrapped(shell.folder.clone(), self.words);
+        call.variables = Arc::clone(&shell.variables);
+        call.is_moved = shell.is_moved;
+        call.piped = piped;
         for (name, value) in self.assignments {
             call.export(&name, value);
         }

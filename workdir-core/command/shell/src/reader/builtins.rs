@@ -7,7 +7,7 @@ use workdir_core::{Request, paths};
 
 use super::disk::Disk;
 use super::state::{Branches, Folder, Shell};
-use crate::{Invocation, Scanner, Split, Word};
+use workdir_command::{Invocation, Scanner, Split, Word};
 
 const MAX_STACK: usize = 32;
 const MAX_MADE: usize = 64;

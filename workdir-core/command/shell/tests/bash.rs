@@ -10,8 +10,8 @@ use std::process::{Command, Stdio};
 use proptest::prelude::*;
 use tempfile::TempDir;
 use workdir_command::Word;
-use workdir_command::shell::{self, ReadError};
 use workdir_core::Request;
+use workdir_shell::{self as shell, ReadError};
 
 /// `top/a/a`, `top/b` and a stand-in `npm` that logs its argument and its folder.
 struct Tree {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::Invocation;
+use workdir_command::Invocation;
 
 /// What a command would do.
 #[derive(Clone, Debug, PartialEq, Eq)]

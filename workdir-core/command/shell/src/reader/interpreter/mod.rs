@@ -17,7 +17,7 @@ use super::state::{Branches, Shell};
 use super::tokens::{self, Operator, Token};
 use super::words::{self, Expander};
 use super::{ReadError, Script};
-use crate::{Invocation, Word};
+use workdir_command::{Invocation, Word};
 
 const MAX_NESTING: usize = 64;
 /// Bytes that expansions, folders and variables may add up to.

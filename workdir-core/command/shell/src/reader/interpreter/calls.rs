@@ -4,11 +4,11 @@ use std::mem;
 use std::sync::Arc;
 
 use super::Interpreter;
-use crate::shell::ReadError;
-use crate::shell::builtins::Builtins;
-use crate::shell::pending::Pending;
-use crate::shell::state::{Branches, Shell};
-use crate::{Invocation, ShellInput, Word, shell_input, wrappers};
+use crate::reader::ReadError;
+use crate::reader::builtins::Builtins;
+use crate::reader::pending::Pending;
+use crate::reader::state::{Branches, Shell};
+use workdir_command::{Invocation, ShellInput, Word, shell_input, wrappers};
 
 impl Interpreter<'_> {
     pub(super) fn call(

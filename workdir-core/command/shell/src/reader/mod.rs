@@ -6,7 +6,7 @@
 //! that must fail leaves the folder as it was.
 //!
 //! ```
-//! # use workdir_command::shell;
+//! # use workdir_shell as shell;
 //! # use workdir_core::Request;
 //! let (request, org) = (Request::new("/"), std::path::absolute("/org").unwrap());
 //! let script = shell::read("cd web && sudo npm >log ci", &org, &request)?;
@@ -38,7 +38,7 @@ use self::disk::Disk;
 pub use self::error::ReadError;
 use self::interpreter::Interpreter;
 pub use self::script::Script;
-use crate::Word;
+use workdir_command::Word;
 
 /// Reads `text` as if a shell in `folder` were given it. `request` supplies the home folder.
 ///
@@ -61,7 +61,7 @@ pub fn read_past(
 }
 
 /// Reads a command that is already split into words, looking inside `bash -c`.
-pub fn read_words(
+pub(crate) fn read_words(
     words: impl IntoIterator<Item = impl AsRef<OsStr>>,
     folder: &Path,
     request: &Request,

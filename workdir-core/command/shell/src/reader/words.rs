@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 use workdir_core::platform;
 
-use crate::Word;
+use workdir_command::Word;
 
 /// Expands the words of one text.
 pub(super) struct Expander<'a> {

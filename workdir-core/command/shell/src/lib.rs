@@ -1,0 +1,80 @@
+//! Reads a request's command into the program calls that it would make. It never runs anything.
+//!
+//! This program asks what a command would write, without running it:
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use workdir_core::{App, Engine, Request};
+//! use workdir_locator::{FileSystem, Options};
+//!
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let scratch = tempfile::tempdir()?;
+//!     let locator = Arc::new(FileSystem::new(Options::default()));
+//!     let engine = Engine::new(App::default(), locator);
+//!     let request = Request::new(scratch.path()).argv(["touch", "notes.txt"]);
+//!     let writes = workdir_shell::writes(&engine.context(&request));
+//!     assert_eq!(writes, [request.cwd().join("notes.txt")]);
+//!     Ok(())
+//! }
+//! ```
+
+#[cfg(feature = "parser")]
+mod reader;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use workdir_core::{Command, Context, Request, Warning, paths};
+
+use workdir_command::Invocation;
+
+#[cfg(feature = "parser")]
+pub use self::reader::{ReadError, Script, read, read_past};
+
+/// The program calls in the request's command, in order. The command is read once in a run, and
+/// one that cannot be read raises a warning.
+pub fn invocations(context: &Context<'_>) -> Rc<Vec<Invocation>> {
+    context.memo(|| {
+        let request = context.request();
+        let Some(command) = request.given_command() else { return Vec::new() };
+        let mut calls = read_command(command, request).unwrap_or_else(|why| {
+            let message = format!("the command was not checked, because {why}");
+            context.warn(Warning::new(Warning::COMMAND_UNREADABLE, message));
+            Vec::new()
+        });
+        for call in &mut calls {
+            call.inherit_repository(request);
+        }
+        calls
+    })
+}
+
+/// What the request's command would write or delete, with symlinks resolved.
+pub fn writes(context: &Context<'_>) -> Vec<PathBuf> {
+    let calls = invocations(context);
+    calls.iter().flat_map(|call| call.effects().written).map(|path| paths::real(&path)).collect()
+}
+
+#[cfg(feature = "parser")]
+fn read_command(
+    command: &Command,
+    request: &Request,
+) -> Result<Vec<Invocation>, reader::ReadError> {
+    let script = match command {
+        Command::Words(words) => reader::read_words(words, request.command_folder(), request),
+        Command::Text(text) => reader::read(text, request.command_folder(), request),
+    };
+    Ok(script?.into_invocations())
+}
+
+#[cfg(not(feature = "parser"))]
+fn read_command(command: &Command, request: &Request) -> Result<Vec<Invocation>, &'static str> {
+    const NO_READER: &str = "this program was built without the `shell` feature";
+    let Command::Words(words) = command else { return Err(NO_READER) };
+    let call = Invocation::new(request.command_folder(), words);
+    match workdir_command::shell_input(call.program().unwrap_or_default(), call.arguments()) {
+        Some((workdir_command::ShellInput::Text(_), _)) => Err(NO_READER),
+        _ => Ok(vec![call]),
+    }
+}
