@@ -49,8 +49,9 @@ impl<'a> Review<'a> {
         }
     }
 
-    /// Every path that the call would write or delete, by a file tool or by its command. The paths
-    /// are absolute, with symlinks resolved.
+    /// The paths that the call is known to write or delete, by a file tool or by its command. They
+    /// are absolute, with symlinks resolved. A folder stands for all that is in it, and what a
+    /// script or a build writes is not known.
     pub fn writes(&self) -> Vec<PathBuf> {
         let mut writes: Vec<_> = self.tool_writes().iter().map(|path| paths::real(path)).collect();
         writes.extend((self.engine.command_writes)(self.context));

@@ -21,6 +21,8 @@ pub struct Request {
     pid: Option<u32>,
     shell_pid: Option<u32>,
     session: Option<SessionName>,
+    /// A session's name was given, even if a blank one, so the program does not ask for itself.
+    is_for_client: bool,
     subagent: Option<String>,
     is_by_agent: bool,
     guesses: bool,
@@ -47,11 +49,14 @@ pub enum Command {
 }
 
 impl Request {
-    /// A request from the absolute folder `cwd`, at this moment, with no variables, home or
-    /// process. An empty path says that the folder is not known.
+    /// A request from the folder `cwd`, at this moment, with no variables, home or process. A
+    /// relative path starts at this process's folder, and an empty one says that the folder is not
+    /// known.
     pub fn new(cwd: impl AsRef<Path>) -> Self {
+        let cwd = std::path::absolute(platform::native(cwd.as_ref())).unwrap_or_default();
         Self {
-            cwd: paths::real(cwd.as_ref()),
+            cwd: paths::real(&cwd),
+            is_for_client: false,
             home: None,
             variables: Arc::default(),
             now: SystemTime::now(),
@@ -110,19 +115,22 @@ impl Request {
     }
 
     /// Fills in what a request that was built by hand leaves out, from the one that its program
-    /// started with. It takes the home folder. If it does not say who asks, by a session, a process
-    /// or variables, it takes those too.
+    /// started with. It takes the home folder. Unless it has variables or a process of its own, it
+    /// takes the variables. If it names no session either, it asks on behalf of the program.
     pub fn completed_from(&self, base: &Self) -> Cow<'_, Self> {
-        let names_asker = self.session.is_some()
-            || self.pid.is_some()
-            || self.shell_pid.is_some()
-            || !self.variables.is_empty();
-        if names_asker && self.home.is_some() {
+        let has_own_world =
+            self.pid.is_some() || self.shell_pid.is_some() || !self.variables.is_empty();
+        if has_own_world && self.home.is_some() {
             return Cow::Borrowed(self);
         }
         let mut request = self.clone();
         request.home.clone_from(&base.home);
-        if !names_asker {
+        if has_own_world {
+            return Cow::Owned(request);
+        }
+        if self.session.is_some() {
+            request.variables = Arc::clone(&base.variables);
+        } else if !self.is_for_client {
             request.variables = Arc::clone(&base.variables);
             request.pid = base.pid;
             request.session.clone_from(&base.session);
@@ -151,9 +159,11 @@ impl Request {
         self
     }
 
-    /// Names the session outright. Such a session inherits nothing. A blank name is no name.
+    /// Names the session outright. Such a session inherits nothing. A blank name is no name,
+    /// and does not stand for the program's own session either.
     #[must_use]
     pub fn with_session(mut self, name: impl Into<OsString>) -> Self {
+        self.is_for_client = true;
         if let Some(name) = not_blank(name.into()) {
             self.session = Some(SessionName::Named(name));
         }

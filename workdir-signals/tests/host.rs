@@ -82,9 +82,14 @@ fn a_request_built_by_hand_has_the_same_pins() {
     workdir.bind(&home.request(""), Path::new("web")).unwrap();
     assert!(home.path.join("state/session/job.yaml").is_file());
     let bare = Request::new(home.path.join("api"));
-    let sources = [bare.clone(), bare.clone().with_session("job"), bare.with_session("other")]
-        .map(|request| workdir.resolve(&request).source());
-    assert_eq!(sources, [Source::BINDING, Source::BINDING, Source::VCS]);
+    let sources = [
+        bare.clone(),
+        bare.clone().with_session("job"),
+        bare.clone().with_session("other"),
+        bare.with_session(""),
+    ]
+    .map(|request| workdir.resolve(&request).source());
+    assert_eq!(sources, [Source::BINDING, Source::BINDING, Source::VCS, Source::VCS]);
 }
 
 #[test]
