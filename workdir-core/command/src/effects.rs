@@ -11,6 +11,21 @@ use crate::{Change, Invocation, Role, Scanner, Split, VcsCall, Word};
 /// Bounds the file-system work that one call can cause.
 const MAX_OPERANDS: usize = 128;
 
+/// What kind of call it is, leaving its redirections aside. Git's kinds are in [`VcsCall`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    /// It only reads, as a dry run does.
+    Reads,
+    /// It writes what it names.
+    Writes,
+    /// It changes a package, which is a write to its folder.
+    ChangesPackage,
+    /// It builds or tests in its folder.
+    Builds,
+    /// It is a script, inline code or anything else, and counts as no write.
+    Other,
+}
+
 /// What one call does to files. Paths are absolute, with symlinks unresolved.
 #[derive(Debug)]
 pub struct Effects {
@@ -24,6 +39,12 @@ pub struct Effects {
     pub written: Vec<PathBuf>,
     /// What exists after it, and perhaps did not before.
     pub created: Vec<PathBuf>,
+    /// The folders whose files it prints the names of, as `find` and `grep -l` do.
+    pub listed: Vec<PathBuf>,
+    /// Those of the written paths on which it acts itself, even if they are links, as `rm` does.
+    pub not_followed: Vec<PathBuf>,
+    /// What kind of call it is.
+    pub activity: Activity,
     /// What it deletes.
     pub removed: Vec<PathBuf>,
     /// Whether it may also make files that cannot be listed, as an archive or a script does.
@@ -62,6 +83,9 @@ impl Invocation {
             written: self.writes.clone(),
             created: self.writes.clone(),
             removed: Vec::new(),
+            listed: Vec::new(),
+            not_followed: Vec::new(),
+            activity: Activity::Other,
             creates_unknown: self.has_unknown_write || runs_anything || split.has(program.runs),
             vcs,
         };
@@ -75,6 +99,16 @@ impl Invocation {
 }
 
 impl Effects {
+    /// Where one of the written paths leads. A link that the call acts on itself leads nowhere, so
+    /// only the folders above it are resolved.
+    pub fn resolve(&self, written: &Path) -> PathBuf {
+        let is_itself = self.not_followed.iter().any(|path| path == written);
+        match (written.parent(), written.file_name()) {
+            (Some(folder), Some(name)) if is_itself => paths::real(folder).join(name),
+            _ => paths::real(written),
+        }
+    }
+
     /// The path that one of the call's words names, if that can be worked out.
     pub fn path(&self, word: &Word) -> Option<PathBuf> {
         paths::from_folder(self.folder.as_deref(), Path::new(word.as_os_str()?))

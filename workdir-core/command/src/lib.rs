@@ -26,7 +26,7 @@ mod word;
 pub mod wrappers;
 
 pub use conduct::Conduct;
-pub use effects::Effects;
+pub use effects::{Activity, Effects};
 pub use invocation::Invocation;
 pub use invocation::Variable;
 pub use options::{Argument, Scanner, Split};

@@ -1,4 +1,5 @@
 use std::ffi::OsStr;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use workdir_core::platform;
@@ -9,12 +10,14 @@ pub struct Word {
     /// All of it, or as much of its start as is known.
     text: Arc<OsStr>,
     is_whole: bool,
+    /// The folders whose files it stands for, when it comes from a listing such as `$(find src)`.
+    listed_in: Option<Arc<[PathBuf]>>,
 }
 
 impl Word {
     /// A word whose text is known.
     pub fn known(text: impl AsRef<OsStr>) -> Self {
-        Self { text: text.as_ref().into(), is_whole: true }
+        Self { text: text.as_ref().into(), is_whole: true, listed_in: None }
     }
 
     /// A word that cannot be worked out.
@@ -25,6 +28,16 @@ impl Word {
     /// A word of which only the start is known.
     pub fn starting_with(start: impl AsRef<OsStr>) -> Self {
         Self { is_whole: false, ..Self::known(start) }
+    }
+
+    /// A word that stands for some file under one of these absolute folders.
+    pub fn listed(folders: impl Into<Arc<[PathBuf]>>) -> Self {
+        Self { listed_in: Some(folders.into()), ..Self::unknown() }
+    }
+
+    /// The folders whose files it stands for, if it comes from a listing.
+    pub fn listed_in(&self) -> &[PathBuf] {
+        self.listed_in.as_deref().unwrap_or_default()
     }
 
     /// The word, if it is known.
@@ -49,7 +62,7 @@ impl Word {
     /// The word without its first `length` bytes.
     pub(crate) fn skip(&self, length: usize) -> Self {
         let rest = platform::os_str(self.bytes().get(length..).unwrap_or_default());
-        Self { text: (*rest).into(), is_whole: self.is_whole }
+        Self { text: (*rest).into(), ..self.clone() }
     }
 
     /// The two sides of a `NAME=value` word.
