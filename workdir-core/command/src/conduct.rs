@@ -109,7 +109,7 @@ impl Invocation {
         let vcs = VcsCall::read(self);
         let writes = match &vcs {
             Some(vcs) => {
-                vcs.discards
+                vcs.change == Change::Discarding
                     || ["rm", "mv", "apply"].contains(&subcommand(vcs))
                         && vcs.change != Change::Nothing
                     || deletes_refs(vcs, &split)

@@ -6,7 +6,7 @@ use workdir_core::paths;
 
 use crate::chdir::moved_by;
 use crate::programs::{Program, Writes};
-use crate::{Change, Invocation, Role, Scanner, Split, VcsCall, Word};
+use crate::{Invocation, Role, Scanner, Split, VcsCall, Word};
 
 /// Bounds the file-system work that one call can cause.
 const MAX_OPERANDS: usize = 128;
@@ -68,7 +68,7 @@ impl Invocation {
         let only_prints_help =
             split.operands.is_empty() && split.has(&["--version", "--help", "-v", "-V"]);
         let runs_anything = match &vcs {
-            Some(vcs) => matches!(vcs.change, Change::Files | Change::Unknown),
+            Some(vcs) => vcs.adds_files,
             None => {
                 matches!(role, Role::Project | Role::Remote | Role::Unknown) && !only_prints_help
             }

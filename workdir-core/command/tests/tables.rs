@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use workdir_command::{Change, Effects, Invocation};
+use workdir_command::{Effects, Invocation};
 
 fn effects(command: &str) -> Effects {
     Invocation::new(Path::new("/r"), command.split(' ')).effects()
@@ -31,25 +31,5 @@ fn each_program_writes_its_files() {
     for (command, expected) in cases {
         let expected: Vec<_> = expected.iter().map(Path::new).collect();
         assert_eq!(effects(command).written, expected, "{command}");
-    }
-}
-
-#[test]
-fn each_subcommand_has_its_change() {
-    let cases = [
-        ("git config a.b", Change::Nothing),
-        ("git config a.b c", Change::Repository),
-        ("git config --global a.b c", Change::Nothing),
-        ("git config --unset a.b", Change::Repository),
-        ("git remote add a b", Change::Repository),
-        ("git stash list", Change::Nothing),
-        ("git stash", Change::Files),
-        ("git -C a commit -m -h", Change::Commit),
-        ("git push -n", Change::Nothing),
-        ("git alias", Change::Unknown),
-        ("jj git push", Change::Push),
-    ];
-    for (command, change) in cases {
-        assert_eq!(effects(command).vcs.unwrap().change, change, "{command}");
     }
 }

@@ -12,7 +12,7 @@ pub(super) fn verdicts(review: &Review<'_>, calls: &Calls<'_>) -> impl Iterator<
     let changing = calls.iter().filter_map(|(_, effects)| effects.vcs.as_ref());
     let changing = changing.filter(|vcs| !matches!(vcs.change, Change::Nothing | Change::Unknown));
     // Without a pin only a commit can earn a finding, and the rest need no look-up.
-    let changing = changing.filter(|vcs| vcs.change == Change::Commit || review.pin().is_some());
+    let changing = changing.filter(|vcs| is_commit(vcs) || review.pin().is_some());
     changing.flat_map(move |vcs| {
         let folders = vcs
             .repositories
@@ -21,6 +21,10 @@ pub(super) fn verdicts(review: &Review<'_>, calls: &Calls<'_>) -> impl Iterator<
         let checkouts = folders.filter_map(|folder| review.context().touched_by(&own_tree(folder)));
         checkouts.filter_map(move |checkout| verdict(vcs, &checkout, review, calls))
     })
+}
+
+fn is_commit(vcs: &VcsCall) -> bool {
+    vcs.records_work && vcs.change == Change::Changing
 }
 
 /// A linked worktree's git folder lies in the main checkout, but stands for the worktree.
@@ -53,7 +57,7 @@ fn verdict(
         .iter()
         .flat_map(|(_, effects)| &effects.written)
         .any(|path| path.starts_with(checkout.root()));
-    if vcs.change != Change::Commit || writes_here {
+    if !is_commit(vcs) || writes_here {
         return None;
     }
     Some(Verdict::exempt().with_finding(commit_elsewhere(checkout, review)?))

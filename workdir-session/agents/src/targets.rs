@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
-use workdir_command::{Change, Effects, Invocation, Role as Program, Word};
+use workdir_command::{Effects, Invocation, Role as Program, Word};
 use workdir_core::{Request, paths};
 use workdir_session::Evidence;
 
@@ -275,9 +275,7 @@ impl Targets {
         for path in call.reads().iter().take(MAX_WORDS) {
             self.add(Role::Named, Some(path.clone()));
         }
-        if let Some(vcs) =
-            effects.vcs.as_ref().filter(|vcs| matches!(vcs.change, Change::Commit | Change::Push))
-        {
+        if let Some(vcs) = effects.vcs.as_ref().filter(|vcs| vcs.records_work) {
             for folder in &vcs.repositories {
                 self.add(Role::Committed, Some(folder.clone()));
             }
