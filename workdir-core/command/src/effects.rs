@@ -92,6 +92,19 @@ impl Invocation {
         if !matches!(role, Role::Text | Role::Remote) {
             effects.add_words(program, &split);
         }
+        let has_pattern = program.pattern.is_some_and(|options| !split.has(options));
+        let skipped = usize::from(has_pattern && !split.has(&["--files"]));
+        let operands = split.operands.get(skipped..).unwrap_or_default();
+        let names_only = split.has(&["-l", "-L", "--files", "--files-with-matches"]);
+        effects.listed = match self.program().unwrap_or_default() {
+            "find" => {
+                let is_start = |word: &&Word| !matches!(word.bytes(), [b'-' | b'(' | b'!', ..]);
+                effects.places(&self.arguments().iter().take_while(is_start).collect::<Vec<_>>())
+            }
+            "ls" | "fd" => effects.places(operands),
+            "grep" | "rg" if names_only => effects.places(operands),
+            _ => effects.listed_by_git(self.arguments()),
+        };
         effects.written.retain(|path| !path.starts_with("/dev"));
         effects.written.truncate(MAX_OPERANDS);
         effects

@@ -17,6 +17,7 @@ mod chdir;
 mod conduct;
 mod effects;
 mod invocation;
+mod listing;
 mod options;
 mod programs;
 mod relocation;

@@ -33,3 +33,25 @@ fn each_program_writes_its_files() {
         assert_eq!(effects(command).written, expected, "{command}");
     }
 }
+
+#[test]
+fn each_listing_names_its_folders() {
+    let cases: &[(&str, &[&str])] = &[
+        ("find a /b -name x", &["/r/a", "/b"]),
+        ("find -name x", &["/r"]),
+        ("fd x a", &["/r/a"]),
+        ("ls a/*.py", &["/r/a"]),
+        ("grep -rl x a", &["/r/a"]),
+        ("grep -rn x a", &[]),
+        ("rg --files a", &["/r/a"]),
+        ("rg -l x", &["/r"]),
+        ("git -C /b ls-files *.py", &["/b"]),
+        ("git grep -l x -- a", &["/r/a"]),
+        ("git diff --name-only main", &["/r"]),
+        ("git diff main", &[]),
+    ];
+    for (command, expected) in cases {
+        let expected: Vec<_> = expected.iter().map(Path::new).collect();
+        assert_eq!(effects(command).listed, expected, "{command}");
+    }
+}
