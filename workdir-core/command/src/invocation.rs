@@ -34,6 +34,8 @@ pub struct Invocation {
     pub reads: Vec<PathBuf>,
     /// Whether its input comes from a pipe, a file or a here-document.
     pub piped: bool,
+    /// What each line of its input stands for, which is known if a listing is piped into it.
+    pub input: Word,
     /// Whether the command chose its folder.
     pub is_moved: bool,
     /// Whether its status decides what runs next.
@@ -57,6 +59,7 @@ impl Invocation {
             writes: Vec::new(),
             reads: Vec::new(),
             piped: false,
+            input: Word::unknown(),
             is_moved: false,
             is_tested: false,
             is_fallback: false,

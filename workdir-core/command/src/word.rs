@@ -1,8 +1,8 @@
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use workdir_core::platform;
+use workdir_core::{paths, platform};
 
 /// One word of a command, after quotes and expansions. It may be unknown, as `"$X"` is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,12 +12,14 @@ pub struct Word {
     is_whole: bool,
     /// The folders whose files it stands for, when it comes from a listing such as `$(find src)`.
     listed_in: Option<Arc<[PathBuf]>>,
+    /// The folder that the listed names are relative to, if they are not absolute.
+    relative_to: Option<Arc<Path>>,
 }
 
 impl Word {
     /// A word whose text is known.
     pub fn known(text: impl AsRef<OsStr>) -> Self {
-        Self { text: text.as_ref().into(), is_whole: true, listed_in: None }
+        Self { text: text.as_ref().into(), is_whole: true, listed_in: None, relative_to: None }
     }
 
     /// A word that cannot be worked out.
@@ -38,6 +40,45 @@ impl Word {
     /// The folders whose files it stands for, if it comes from a listing.
     pub fn listed_in(&self) -> &[PathBuf] {
         self.listed_in.as_deref().unwrap_or_default()
+    }
+
+    /// The same listing, with names that hold only in `folder`.
+    #[must_use]
+    pub fn relative_to(self, folder: Option<&Path>) -> Self {
+        Self { relative_to: folder.map(Arc::from), ..self }
+    }
+
+    /// The word as used in `folder`. Names that were listed from another folder mean other files.
+    #[must_use]
+    pub fn seen_from(&self, folder: Option<&Path>) -> Self {
+        match self.relative_to.as_deref() {
+            Some(base) if Some(base) != folder => Self::unknown(),
+            _ => self.clone(),
+        }
+    }
+
+    /// What this unknown word becomes in `folder` with text around it. A listed name keeps its
+    /// listing in `$f.bak`, and stands for a file in `out` in `out/$f`.
+    #[must_use]
+    pub fn between(&self, start: &OsStr, end: &[u8], folder: Option<&Path>) -> Self {
+        let unlisted = Self::starting_with(start);
+        if self.listed_in().is_empty() || end.windows(3).any(|part| part == b"/..") {
+            return unlisted;
+        }
+        if start.is_empty() {
+            return self.seen_from(folder);
+        }
+        // An option, `of=out/` and `host:out/` are no folders.
+        let bytes = start.as_encoded_bytes();
+        let is_path = !bytes.starts_with(b"-") && !bytes.iter().any(|byte| b"=:".contains(byte));
+        let path = Path::new(start);
+        match paths::from_folder(folder, path) {
+            Some(parent) if is_path && bytes.ends_with(b"/") => {
+                Self { listed_in: Some([parent].into()), ..unlisted }
+                    .relative_to(if path.is_absolute() { None } else { folder })
+            }
+            _ => unlisted,
+        }
     }
 
     /// The word, if it is known.

@@ -24,7 +24,7 @@ struct Wrapper {
 }
 
 const PLAIN: Wrapper = Wrapper {
-    names: &["nohup", "setsid", "corepack", "cross-env"],
+    names: &["nohup", "setsid", "corepack", "cross-env", "chronic", "unbuffer", "nocache"],
     subcommands: &[],
     value_options: &[],
     chdir: &[],
@@ -78,9 +78,36 @@ const WRAPPERS: &[Wrapper] = &[
             "-a", "-d", "-E", "-I", "-L", "-n", "-P", "-s", "--arg-file", "--delimiter",
             "--max-args", "--max-procs",
         ],
-        opaque: &["-i", "--replace", "-J"],
+        opaque: &["-J"],
         ..PLAIN
     },
+    Wrapper { names: &["rtk"], subcommands: &["proxy", "err", "test", "summary"], ..PLAIN },
+    Wrapper { names: &["rtk"], ..PLAIN },
+    Wrapper {
+        names: &["flock"],
+        value_options: &["-w", "--wait", "--timeout", "-E", "--conflict-exit-code"],
+        opaque: &["-c", "--command"],
+        operands: 1,
+        ..PLAIN
+    },
+    Wrapper {
+        names: &["taskset", "chrt"],
+        value_options: &["-T", "-P", "-D"],
+        opaque: &["-p", "--pid"],
+        operands: 1,
+        ..PLAIN
+    },
+    Wrapper { names: &["xvfb-run"], value_options: &["-n", "-s", "-e", "-f", "-w"], ..PLAIN },
+    Wrapper { names: &["dotenv", "dotenvx"], operands: usize::MAX, ..PLAIN },
+    Wrapper {
+        names: &["op", "doppler", "infisical", "devbox"],
+        subcommands: &["run"],
+        operands: usize::MAX,
+        ..PLAIN
+    },
+    Wrapper { names: &["aws-vault"], subcommands: &["exec"], operands: usize::MAX, ..PLAIN },
+    Wrapper { names: &["nix"], subcommands: &["develop", "shell"], operands: usize::MAX, ..PLAIN },
+    Wrapper { names: &["pyenv", "rbenv", "nodenv"], subcommands: &["exec"], ..PLAIN },
     Wrapper { names: &["rustup"], subcommands: &["run"], operands: 1, ..PLAIN },
     Wrapper { names: &["direnv"], subcommands: &["exec"], operands: 1, ..PLAIN },
     Wrapper {
@@ -127,12 +154,13 @@ pub fn unwrap(call: &mut Invocation) -> bool {
 
 fn peel(outer: &Invocation) -> Option<(Invocation, &'static Wrapper)> {
     let (name, mut words) = (outer.program()?, outer.arguments());
-    let wrapper = WRAPPERS.iter().find(|wrapper| wrapper.names.contains(&name))?;
+    let subcommand = words.first().and_then(Word::as_str).unwrap_or_default();
+    let wrapper = WRAPPERS.iter().find(|wrapper| {
+        wrapper.names.contains(&name)
+            && (wrapper.subcommands.is_empty() || wrapper.subcommands.contains(&subcommand))
+    })?;
     if !wrapper.subcommands.is_empty() {
-        let subcommand = words.split_off_first()?.as_str()?;
-        if !wrapper.subcommands.contains(&subcommand) {
-            return None;
-        }
+        words.split_off_first();
     }
     let takes_value =
         |option: &str| wrapper.value_options.contains(&option) || wrapper.chdir.contains(&option);
@@ -154,9 +182,14 @@ fn peel(outer: &Invocation) -> Option<(Invocation, &'static Wrapper)> {
                         inner.folder = value.and_then(|to| inner.absolute(to)).map(Arc::from);
                         inner.is_moved = true;
                     }
+                    ("nix", "-c" | "--command") => operands = 0,
                     ("env", "-u" | "--unset") => inner.export(value?.to_str()?, Word::known("")),
                     ("env", "-i" | "--ignore-environment") => clear(&mut inner),
                     ("xargs", "-I") => placeholder = Some(value?.to_str()?.to_owned()),
+                    ("xargs", "-i" | "--replace") => {
+                        placeholder = Some(value.map_or(Some("{}"), OsStr::to_str)?.to_owned());
+                    }
+                    ("xargs", "-a" | "--arg-file") => inner.input = Word::unknown(),
                     _ => {}
                 }
             }
@@ -174,17 +207,19 @@ fn peel(outer: &Invocation) -> Option<(Invocation, &'static Wrapper)> {
         }
     };
     if name == "xargs" {
-        add_unknown_input(&mut inner.words, placeholder.as_deref());
+        add_input(&mut inner, placeholder.as_deref());
     }
     Some((inner, wrapper))
 }
 
 /// xargs puts its input in place of the placeholder, or else at the end.
-fn add_unknown_input(words: &mut Vec<Word>, placeholder: Option<&str>) {
-    let Some(placeholder) = placeholder else { return words.push(Word::unknown()) };
-    for word in words {
-        if let Some((start, _)) = word.as_str().and_then(|text| text.split_once(placeholder)) {
-            *word = Word::starting_with(start);
+fn add_input(call: &mut Invocation, placeholder: Option<&str>) {
+    let folder = call.folder.as_deref();
+    let input = std::mem::replace(&mut call.input, Word::unknown());
+    let Some(placeholder) = placeholder else { return call.words.push(input.seen_from(folder)) };
+    for word in &mut call.words {
+        if let Some((start, end)) = word.as_str().and_then(|text| text.split_once(placeholder)) {
+            *word = input.between(start.as_ref(), end.as_bytes(), folder);
         }
     }
 }

@@ -30,19 +30,23 @@ use workdir_core::{Command, Context, Request, Warning, paths};
 use workdir_command::Invocation;
 
 #[cfg(feature = "parser")]
-pub use self::reader::{ReadError, Script, read, read_past};
+pub use self::reader::{ReadError, Script, read, read_past, read_past_partly};
 
 /// The program calls in the request's command, in order. The command is read once in a run, and
-/// one that cannot be read raises a warning.
+/// one that cannot be read to its end raises a warning and gives the calls before the trouble.
 pub fn invocations(context: &Context<'_>) -> Rc<Vec<Invocation>> {
     context.memo(|| {
         let request = context.request();
         let Some(command) = request.given_command() else { return Vec::new() };
-        let mut calls = read_command(command, request).unwrap_or_else(|why| {
-            let message = format!("the command was not checked, because {why}");
+        let (mut calls, unread) = read_command(command, request);
+        if let Some(why) = unread {
+            let message = if calls.is_empty() {
+                format!("the command was not checked, because {why}")
+            } else {
+                format!("only part of the command was checked, because {why}")
+            };
             context.warn(Warning::new(Warning::COMMAND_UNREADABLE, message));
-            Vec::new()
-        });
+        }
         for call in &mut calls {
             call.inherit_repository(request);
         }
@@ -57,24 +61,22 @@ pub fn writes(context: &Context<'_>) -> Vec<PathBuf> {
 }
 
 #[cfg(feature = "parser")]
-fn read_command(
-    command: &Command,
-    request: &Request,
-) -> Result<Vec<Invocation>, reader::ReadError> {
+fn read_command(command: &Command, request: &Request) -> (Vec<Invocation>, Option<ReadError>) {
     let script = match command {
         Command::Words(words) => reader::read_words(words, request.command_folder(), request),
-        Command::Text(text) => reader::read(text, request.command_folder(), request),
+        Command::Text(text) => reader::read_partly(text, request.command_folder(), request),
     };
-    Ok(script?.into_invocations())
+    let unread = script.unread();
+    (script.into_invocations(), unread)
 }
 
 #[cfg(not(feature = "parser"))]
-fn read_command(command: &Command, request: &Request) -> Result<Vec<Invocation>, &'static str> {
+fn read_command(command: &Command, request: &Request) -> (Vec<Invocation>, Option<&'static str>) {
     const NO_READER: &str = "this program was built without the `shell` feature";
-    let Command::Words(words) = command else { return Err(NO_READER) };
+    let Command::Words(words) = command else { return (Vec::new(), Some(NO_READER)) };
     let call = Invocation::new(request.command_folder(), words);
     match workdir_command::shell_input(call.program().unwrap_or_default(), call.arguments()) {
-        Some((workdir_command::ShellInput::Text(_), _)) => Err(NO_READER),
-        _ => Ok(vec![call]),
+        Some((workdir_command::ShellInput::Text(_), _)) => (Vec::new(), Some(NO_READER)),
+        _ => (vec![call], None),
     }
 }

@@ -105,6 +105,88 @@ fn quoted_text_is_data() {
 }
 
 #[test]
+fn takes_off_locks_schedulers_and_secret_stores() {
+    check(&[
+        ("rtk npm i; rtk proxy npm t", "/r i; /r t"),
+        ("flock -w 5 lock chronic unbuffer taskset -c 0 chrt -f 1 npm i", "/r i"),
+        ("dotenv -e .env -- op run --env-file x -- doppler run -- npm i", "/r i"),
+        ("nix develop .#ci -c npm i -g; nix shell npm; taskset -p 1 npm", "/r i -g"),
+    ]);
+}
+
+#[test]
+fn an_unquoted_here_document_runs_its_substitutions() {
+    check(&[
+        (
+            "cat <<E\n  $(cd a; npm i ')') `npm t` \\$(npm no) $((1))\nE\nnpm ls",
+            "/r/a i ); /r t; /r ls",
+        ),
+        ("cat <<E x >f\n$(npm i)\nE", "/r i"),
+        ("cat <<'E'\n$(npm i)\nE\ncat <<\\E\n`npm i`\nE", ""),
+    ]);
+}
+
+#[test]
+fn keeps_the_whole_statements_before_the_trouble() {
+    let deep = format!("npm i; f() {{ npm t; {}x{}; }}", "( ".repeat(99), " )".repeat(99));
+    for (text, kept) in [
+        ("npm i\nls !(a|b)", 1),
+        ("npm i; npm t; echo 'open\nnpm no\n", 2),
+        ("f() {\nnpm i\nls !(a|b)\n}", 0),
+        ("npm i \\\n !(a|b)", 0),
+        ("cat <<E\nnpm i\nE\nls !(a|b)", 0),
+        ("npm i; Set-Location a", 0),
+        (&deep, 1),
+    ] {
+        let script = shell::read_past_partly(text, Path::new("/r"), &request());
+        let calls = script.invocations().iter().filter(|call| call.program() == Some("npm"));
+        assert_eq!(calls.count(), kept, "{text}");
+        assert!(script.unread().is_some() && read(text).is_err(), "{text}");
+    }
+}
+
+#[track_caller]
+fn check_listed(cases: &[(&str, &str)]) {
+    for (text, expected) in cases {
+        let script = read(text).unwrap();
+        let rm = script.invocations().iter().find(|call| call.program() == Some("rm")).unwrap();
+        let folders = rm.arguments().iter().flat_map(|word| word.listed_in());
+        let folders: Vec<_> = folders.map(|folder| folder.to_str().unwrap()).collect();
+        assert_eq!(folders.join(" "), *expected, "{text}");
+    }
+}
+
+#[test]
+fn a_name_from_a_listing_keeps_its_folder() {
+    check_listed(&[
+        ("find a | sort -u | grep -v x | head -n 3 | tr '\\n' '\\0' | xargs -0 rm", "/r/a"),
+        ("find a | xargs -I{} rm {}.bak /other/{} x{}", "/r/a /other"),
+        ("find a -print0 | while IFS= read -r -d '' f; do rm \"$f\"; done", "/r/a"),
+        ("while read f; do rm $f; done < <(find a)", "/r/a"),
+        ("F=$(find a); rm $F `find b` \"$(find c | head -1)\"", "/r/a /r/b /r/c"),
+        ("for f in $(find a); do rm $f; done", "/r/a"),
+        ("find a | sed s/a/b/ | xargs rm", ""),
+        ("find a | grep x names | xargs rm", ""),
+        ("find a | xargs rm <names", ""),
+        ("find a; xargs rm", ""),
+        ("rm $(cd a; find .) $(basename $(find b))", ""),
+        ("git -C a ls-files | xargs rm", ""),
+    ]);
+}
+
+#[test]
+fn a_name_from_a_pattern_keeps_its_folder() {
+    check_listed(&[
+        ("for f in a/*.py; do rm $f \"$f.bak\" \"${f%.py}.c\"; done", "/r/a /r/a /r/a"),
+        ("for f in *.py /b/*; do rm \"$f\"; done", "/r /b"),
+        ("for f in a/*; do rm /other/$f x$f \"${f##*/}\" $f/../..; done", "/other"),
+        ("for f in a/*; do (cd /b; rm $f); done", ""),
+        ("for f in /a/*; do (cd /b; rm $f); done", "/a"),
+        ("for f in a 'b/*'; do rm $f /other/$X; done", ""),
+    ]);
+}
+
+#[test]
 fn a_call_sees_exported_variables_only() {
     let value = |text: &str, name| {
         let call = read(text).unwrap().invocations().last().unwrap().clone();

@@ -36,18 +36,24 @@ impl Builtins<'_> {
             "source" | "." if !call.arguments().first().is_some_and(only_sets_variables) => {
                 shell.forget_folders();
             }
-            program @ ("export" | "unset" | "read") => {
+            "read" => {
+                let takes_value = |option: &str| ["-d", "-p", "-t", "-u"].contains(&option);
+                let split = Scanner::new(call.arguments(), takes_value).split();
+                let is_whole_line = split.operands.len() == 1 && !split.has(&["-u", "-a"]);
+                for name in split.operands.iter().filter_map(|word| word.as_str()) {
+                    let value = if is_whole_line { call.input.clone() } else { Word::unknown() };
+                    shell.assign(name, value, false, self.request);
+                }
+            }
+            program @ ("export" | "unset") => {
                 for name in split().operands.iter().filter_map(|word| word.as_str()) {
                     let value = match program {
                         "export" => shell.lookup(name, self.request),
-                        "unset" => Word::known(""),
-                        _ => Word::unknown(),
+                        _ => Word::known(""),
                     };
                     shell.assign(name, value, program == "export", self.request);
                 }
-                if program != "read" {
-                    return Branches::certain(&shell);
-                }
+                return Branches::certain(&shell);
             }
             _ => {}
         }

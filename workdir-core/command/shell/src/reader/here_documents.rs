@@ -1,3 +1,5 @@
+//! Finds here-documents, and the commands that they run, without the grammar's help.
+//!
 //! The grammar rejects much that bash allows after a here-document's marker, such as a word and
 //! then a redirection, or a second marker. Such a text is parsed again without its here-documents.
 
@@ -47,4 +49,52 @@ fn document_at(text: &[u8], start: usize) -> Option<(Range<usize>, Range<usize>)
         !name.is_empty() && line.trim_ascii() == name
     })?;
     Some((start..end, body_start..body_end))
+}
+
+/// The commands substituted into the document whose `<<` is at `start`. A quoted one has none.
+pub(super) fn substitutions(text: &[u8], start: usize) -> Vec<&[u8]> {
+    let mut found = Vec::new();
+    let Some((marker, body)) = document_at(text, start) else { return found };
+    // A line's second document starts after the first, whose text may be quoted.
+    let line = text[..start].rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    let is_second = line.windows(2).any(|pair| pair == b"<<");
+    if is_second || text[marker].iter().any(|byte| b"'\"\\".contains(byte)) {
+        return found;
+    }
+    let mut rest = &text[body];
+    loop {
+        let (inner, length) = match rest {
+            [] => return found,
+            [b'$', b'(', b'(', after @ ..] | [b'\\', _, after @ ..] => {
+                rest = after;
+                continue;
+            }
+            [b'$', b'(', inner @ ..] => (inner, closing_bracket(inner)),
+            [b'`', inner @ ..] => (inner, inner.iter().position(|&byte| byte == b'`')),
+            [_, after @ ..] => {
+                rest = after;
+                continue;
+            }
+        };
+        let Some(length) = length else { return found };
+        found.push(&inner[..length]);
+        rest = &inner[length + 1..];
+    }
+}
+
+fn closing_bracket(text: &[u8]) -> Option<usize> {
+    let (mut depth, mut quote) = (0, None);
+    let mut bytes = text.iter().copied().enumerate();
+    while let Some((index, byte)) = bytes.next() {
+        match (quote, byte) {
+            (None | Some(b'"'), b'\\') => _ = bytes.next(),
+            (Some(open), _) if open == byte => quote = None,
+            (None, b'\'' | b'"') => quote = Some(byte),
+            (None, b'(') => depth += 1,
+            (None, b')') if depth == 0 => return Some(index),
+            (None, b')') => depth -= 1,
+            _ => {}
+        }
+    }
+    None
 }

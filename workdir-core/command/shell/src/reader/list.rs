@@ -2,7 +2,7 @@
 
 use super::state::{Branches, Shell};
 use super::tokens::Operator;
-use workdir_command::Invocation;
+use workdir_command::{Invocation, Word};
 
 /// The list of pipelines that is being read.
 pub(super) struct List {
@@ -13,6 +13,8 @@ pub(super) struct List {
     pipeline_first_call: usize,
     pub(super) is_piped: bool,
     pub(super) is_negated: bool,
+    /// What the lines stand for that the last command printed into a pipe or a substitution.
+    pub(super) printed: Word,
     /// What came of a group that has closed, until the operator after it is read.
     pub(super) group: Option<Branches>,
     /// What came of the list before this one, for a `then` that follows it.
@@ -28,6 +30,7 @@ impl List {
             pipeline_first_call: first_call,
             is_piped: false,
             is_negated: false,
+            printed: Word::unknown(),
             group: None,
             last: None,
         }

@@ -1,8 +1,9 @@
 //! Reads shell text into the program calls that it would make. It never runs anything.
 //!
 //! It follows `cd`, `pushd`, subshells, lists, pipes, assignments, substitutions, `bash -c`,
-//! `eval` and wrappers such as `sudo`. Quoted text and here-documents are data. What depends on
-//! the moment of running, such as `$X` or a `cd` that may not run, is reported as unknown. A `cd`
+//! `eval` and wrappers such as `sudo`. Quoted text is data, and so is a here-document but for its
+//! substitutions. What depends on the moment of running, such as `$X` or a `cd` that may not run,
+//! is reported as unknown, though a name from a listing keeps the folder that was listed. A `cd`
 //! that must fail leaves the folder as it was.
 //!
 //! ```
@@ -22,6 +23,7 @@ mod error;
 mod here_documents;
 mod interpreter;
 mod list;
+mod listings;
 mod parser;
 mod pending;
 mod script;
@@ -48,7 +50,12 @@ pub fn read(
     folder: &Path,
     request: &Request,
 ) -> Result<Script, ReadError> {
-    read_on(disk_for(folder), text.as_ref(), folder, request)
+    read_partly(text, folder, request).whole()
+}
+
+/// Like [`read`], but keeps the whole statements before any trouble. See [`Script::unread`].
+pub(crate) fn read_partly(text: impl AsRef<OsStr>, folder: &Path, request: &Request) -> Script {
+    read_on(|| disk_for(folder), text.as_ref(), folder, request)
 }
 
 /// Reads text that has already run. The disk may have changed since, so each `cd` is taken to work.
@@ -57,7 +64,12 @@ pub fn read_past(
     folder: &Path,
     request: &Request,
 ) -> Result<Script, ReadError> {
-    read_on(Disk::ignored(), text.as_ref(), folder, request)
+    read_past_partly(text, folder, request).whole()
+}
+
+/// Like [`read_past`], but keeps the whole statements before any trouble. See [`Script::unread`].
+pub fn read_past_partly(text: impl AsRef<OsStr>, folder: &Path, request: &Request) -> Script {
+    read_on(Disk::ignored, text.as_ref(), folder, request)
 }
 
 /// Reads a command that is already split into words, looking inside `bash -c`.
@@ -65,21 +77,26 @@ pub(crate) fn read_words(
     words: impl IntoIterator<Item = impl AsRef<OsStr>>,
     folder: &Path,
     request: &Request,
-) -> Result<Script, ReadError> {
+) -> Script {
     let mut interpreter = Interpreter::new(folder, disk_for(folder), request);
-    interpreter.run_words(words.into_iter().map(Word::known).collect())?;
-    Ok(interpreter.finish())
+    let outcome = interpreter.run_words(words.into_iter().map(Word::known).collect());
+    interpreter.finish(outcome.err())
 }
 
-fn read_on(
-    disk: Disk,
-    text: &OsStr,
-    folder: &Path,
-    request: &Request,
-) -> Result<Script, ReadError> {
-    let mut interpreter = Interpreter::new(folder, disk, request);
-    interpreter.run_text(text.as_encoded_bytes())?;
-    Ok(interpreter.finish())
+fn read_on(disk: impl Fn() -> Disk, text: &OsStr, folder: &Path, request: &Request) -> Script {
+    let run = |text| {
+        let mut interpreter = Interpreter::new(folder, disk(), request);
+        let outcome = interpreter.run_text(text);
+        interpreter.finish(outcome.err())
+    };
+    let text = workdir_core::text::without_bom(text.as_encoded_bytes());
+    let script = run(text);
+    match script.unread {
+        Some(ReadError::Syntax | ReadError::TooIntricate) if script.invocations.is_empty() => {
+            Script { invocations: run(parser::whole_statements(text)).invocations, ..script }
+        }
+        _ => script,
+    }
 }
 
 fn disk_for(folder: &Path) -> Disk {

@@ -47,6 +47,24 @@ pub(super) fn parse(text: &[u8], budget: &Budget) -> Result<Tree, ReadError> {
     }
 }
 
+/// The start of `text`, up to the first statement that does not parse or is too much work.
+pub(super) fn whole_statements(text: &[u8]) -> &[u8] {
+    let (budget, mut end) = (Budget::default(), 0);
+    for (index, byte) in text.iter().enumerate().take(MAX_TEXT) {
+        let before = &text[..index];
+        if !b"\n;".contains(byte) || before.ends_with(b"\\") || before.ends_with(b"\\\r") {
+            continue;
+        }
+        if !budget.spend(REPORT_COST + (index - end) / CHUNK) {
+            break;
+        }
+        if parse(&text[end..=index], &budget).is_ok() {
+            end = index + 1;
+        }
+    }
+    &text[..end]
+}
+
 fn parse_ascii(ascii: &[u8], budget: &Budget) -> Result<Tree, ReadError> {
     // The scanner can spend long within one token, and only the end of the text stops it.
     let mut input = |offset: usize, _| match ascii.get(offset..) {

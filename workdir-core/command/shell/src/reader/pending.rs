@@ -37,6 +37,26 @@ impl Pending {
         }
     }
 
+    /// What the lines of its input stand for, if it has an input of its own.
+    pub(super) fn redirected_input(&self) -> Option<Word> {
+        let is_input =
+            |kind| matches!(kind, Redirect::Read | Redirect::Descriptor | Redirect::Text);
+        match self.redirects.iter().rfind(|(kind, _)| is_input(*kind)) {
+            Some((Redirect::Text, text)) if !text.listed_in().is_empty() => Some(text.clone()),
+            None if self.input.is_none() => None,
+            _ => Some(Word::unknown()),
+        }
+    }
+
+    /// Takes in `< <(…)`, which gives the input that a here-string of its output would.
+    pub(super) fn push_process(&mut self, printed: Word) {
+        if self.awaiting != Some(Redirect::Read) {
+            return self.push(Word::unknown());
+        }
+        self.awaiting = Some(Redirect::Text);
+        self.push(printed);
+    }
+
     /// Extends the last word, and returns its new length.
     pub(super) fn join(&mut self, more: &Word) -> usize {
         let last = if self.last_was_target {
@@ -74,6 +94,7 @@ impl Pending {
                 Redirect::Write | Redirect::Duplicate => {
                     call.has_unknown_write |= path.is_none();
                     call.writes.extend(path);
+                    call.writes.extend_from_slice(target.listed_in());
                 }
                 Redirect::Read => call.reads.extend(path),
                 Redirect::Descriptor | Redirect::Text => {}

@@ -20,6 +20,10 @@ pub(super) enum Token<'tree> {
     Expression(Node<'tree>),
     /// The variable of a `for` loop.
     LoopVariable(Node<'tree>),
+    /// One of the words after a `for` loop's `in`.
+    LoopValue(Node<'tree>),
+    /// The marker of a here-document that the parser was not shown.
+    BlankedDocument(Node<'tree>),
     /// The next word is this redirection's target.
     Redirect(Redirect),
     /// The `<<` of a here-document.
@@ -185,15 +189,35 @@ fn classify<'tree>(
         ">" | ">>" | ">|" | "&>" | "&>>" => redirect(Redirect::Write),
         ">&" => redirect(Redirect::Duplicate),
         "<" => redirect(Redirect::Read),
+        "<&" if text.get(node.byte_range()) == Some(b"<<") => {
+            Visit::Leaf(Token::BlankedDocument(node))
+        }
         "<&" => redirect(Redirect::Descriptor),
         "<<<" => redirect(Redirect::Text),
         "<<" | "<<-" => Visit::Leaf(Token::HereDocument(node)),
         ">&-" | "<&-" => Visit::Skip,
         _ if field == Some("variable") => Visit::Leaf(Token::LoopVariable(node)),
+        _ if field == Some("value") && parent == "for_statement" => {
+            Visit::Leaf(Token::LoopValue(node))
+        }
         _ if takes_words => Visit::Leaf(Token::Word(node)),
         _ if node.is_named() => Visit::Leaf(Token::Expression(node)),
         _ => Visit::Skip,
     }
+}
+
+/// The tokens after the group that `tokens` are the inside of.
+pub(super) fn after_group<'a, 'tree>(tokens: &'a [Token<'tree>]) -> &'a [Token<'tree>] {
+    let mut depth = 0;
+    for (index, token) in tokens.iter().enumerate() {
+        match token {
+            Token::Open(_) => depth += 1,
+            Token::Close if depth == 0 => return &tokens[index + 1..],
+            Token::Close => depth -= 1,
+            _ => {}
+        }
+    }
+    &[]
 }
 
 /// Whether the space between two nodes holds a newline that no backslash continues.

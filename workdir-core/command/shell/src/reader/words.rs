@@ -1,5 +1,8 @@
 //! A word's value after quote removal and expansion.
 
+use std::cell::Cell;
+use std::path::Path;
+
 use tree_sitter::Node;
 use workdir_core::platform;
 
@@ -9,6 +12,11 @@ use workdir_command::Word;
 pub(super) struct Expander<'a> {
     pub(super) text: &'a [u8],
     pub(super) lookup: &'a dyn Fn(&str) -> Word,
+    pub(super) folder: Option<&'a Path>,
+    /// What the word's first substitution printed.
+    pub(super) printed: Word,
+    /// The unknown value at which expanding stopped.
+    pub(super) stopped_at: Cell<Option<Word>>,
 }
 
 /// A variable longer than any path counts as unknown, so that `A=$A$A` cannot explode.
@@ -25,7 +33,11 @@ impl<'a> Expander<'a> {
             _ => self.part(node, node, &mut value),
         };
         let value = platform::os_str(&value);
-        if known.is_some() { Word::known(value) } else { Word::starting_with(value) }
+        if known.is_some() {
+            return Word::known(value);
+        }
+        let unknown = self.stopped_at.take().unwrap_or_else(Word::unknown);
+        unknown.between(&value, self.source(node), self.folder)
     }
 
     pub(super) fn source(&self, node: Node<'_>) -> &'a [u8] {
@@ -44,7 +56,11 @@ impl<'a> Expander<'a> {
                 value.extend(inner);
             }
             "string" => self.double_quoted(node, value)?,
-            "simple_expansion" | "expansion" => {
+            "process_substitution" => {
+                self.stopped_at.set(Some(self.printed.clone()));
+                return None;
+            }
+            "simple_expansion" | "expansion" | "command_substitution" => {
                 // Unquoted, a value with spaces is several words, and an empty one is none.
                 let before = value.len();
                 self.variable(source, value)?;
@@ -102,9 +118,19 @@ impl<'a> Expander<'a> {
 
     /// Expands `$NAME` or `${NAME}`. Any other form is unknown.
     fn variable(&self, source: &[u8], value: &mut Vec<u8>) -> Option<()> {
+        if source.starts_with(b"$(") || source.starts_with(b"`") {
+            self.stopped_at.set((!source.starts_with(b"$((")).then(|| self.printed.clone()));
+            return None;
+        }
         let name = str::from_utf8(source).ok()?.strip_prefix('$')?;
-        let braced = name.strip_prefix('{').and_then(|name| name.strip_suffix('}'));
-        let expansion = (self.lookup)(braced.unwrap_or(name));
+        let name = name.strip_prefix('{').and_then(|name| name.strip_suffix('}')).unwrap_or(name);
+        // `${f%.txt}` takes off an ending, which leaves a listed name in its folder.
+        let shortened = name.split_once("%.").map(|(name, _)| name);
+        let expansion = (self.lookup)(shortened.unwrap_or(name));
+        if shortened.is_some() || expansion.as_os_str().is_none() {
+            self.stopped_at.set(Some(expansion));
+            return None;
+        }
         let bytes = expansion.as_os_str()?.as_encoded_bytes();
         if value.len() + bytes.len() > MAX_EXPANSION {
             return None;

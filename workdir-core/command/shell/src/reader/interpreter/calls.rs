@@ -15,6 +15,7 @@ impl Interpreter<'_> {
         &mut self,
         mut pending: Pending,
         piped: bool,
+        lines: Word,
     ) -> Result<Branches, ReadError> {
         let first = pending.words.first().and_then(Word::as_str);
         if first.is_some_and(is_cmdlet) {
@@ -35,8 +36,10 @@ impl Interpreter<'_> {
             return Ok(if may_fail { Branches::either } else { Branches::certain }(&self.shell));
         }
 
+        let lines = pending.redirected_input().unwrap_or(lines);
         let input = pending.input.take();
         let mut call = pending.into_invocation(&self.shell, piped || input.is_some());
+        call.input = lines;
         let mut branches = if self.call_function(&mut call)? {
             Branches::either(&self.shell)
         } else {
@@ -95,7 +98,9 @@ impl Interpreter<'_> {
             };
             let outer = mem::replace(&mut self.shell, inner);
             let functions = mem::take(&mut self.functions);
+            let input = mem::replace(&mut self.input, call.input.clone());
             self.follow(call, &script)?;
+            self.input = input;
             self.shell = outer;
             self.functions = functions;
         } else if is_in_shell && program == "eval" {

@@ -3,6 +3,8 @@
 use std::mem;
 use std::sync::Arc;
 
+use workdir_command::Word;
+
 use super::{Function, Interpreter};
 use crate::reader::list::List;
 use crate::reader::state::{Branches, Shell};
@@ -13,6 +15,7 @@ use crate::reader::{ReadError, words};
 pub(super) struct Frame<'tree> {
     group: Group<'tree>,
     outer_list: List,
+    outer_input: Word,
     at_start: Shell,
     /// What all the ways through it so far agree on.
     agreed: Shell,
@@ -26,6 +29,7 @@ impl Interpreter<'_> {
         &mut self,
         group: Group<'tree>,
         list: &mut List,
+        input: Word,
     ) -> Result<Frame<'tree>, ReadError> {
         self.descend()?;
         if matches!(group, Group::Loop { .. }) {
@@ -34,6 +38,7 @@ impl Interpreter<'_> {
         Ok(Frame {
             group,
             outer_list: mem::replace(list, self.new_list()),
+            outer_input: mem::replace(&mut self.input, input),
             at_start: self.shell.clone(),
             agreed: self.shell.clone(),
             first_call: self.invocations.len(),
@@ -65,7 +70,8 @@ impl Interpreter<'_> {
     /// Returns the list that the group is a part of.
     pub(super) fn close(&mut self, frame: Frame<'_>, inner: List, text: &[u8]) -> List {
         self.depth -= 1;
-        let Frame { group, mut outer_list, at_start, agreed, first_call, .. } = frame;
+        let Frame { group, mut outer_list, outer_input, at_start, agreed, first_call, .. } = frame;
+        self.input = outer_input;
         outer_list.group = Some(match group {
             Group::Braces => inner.last.unwrap_or_else(|| Branches::either(&self.shell)),
             Group::Subshell => Branches::either(&at_start),

@@ -2,7 +2,9 @@
 
 mod calls;
 mod groups;
+mod substitutions;
 
+use std::cell::Cell;
 use std::mem;
 use std::path::Path;
 
@@ -14,9 +16,9 @@ use super::list::List;
 use super::parser::{self, Budget};
 use super::pending::Pending;
 use super::state::{Branches, Shell};
-use super::tokens::{self, Operator, Token};
+use super::tokens::{self, Operator, Redirect, Token};
 use super::words::{self, Expander};
-use super::{ReadError, Script};
+use super::{ReadError, Script, listings};
 use workdir_command::{Invocation, Word};
 
 const MAX_NESTING: usize = 64;
@@ -33,6 +35,10 @@ pub(super) struct Interpreter<'a> {
     loop_exit: Option<Shell>,
     /// The shell after the last list, if that succeeded.
     after_success: Option<Shell>,
+    /// What the lines stand for that the open group is given as input.
+    input: Word,
+    /// How many of the calls belong to outermost statements that have ended.
+    settled: usize,
     depth: usize,
     spent: usize,
     parser_budget: Budget,
@@ -57,15 +63,26 @@ impl<'a> Interpreter<'a> {
             invocations: Vec::new(),
             loop_exit: None,
             after_success: None,
+            input: Word::unknown(),
+            settled: 0,
             depth: 0,
             spent: 0,
             parser_budget: Budget::default(),
         }
     }
 
-    pub(super) fn finish(self) -> Script {
+    pub(super) fn finish(mut self, unread: Option<ReadError>) -> Script {
+        if let Some(error) = unread {
+            // The rest of a statement can make its start a function's body, or move it in a loop.
+            self.invocations.truncate(if error == ReadError::PowerShell {
+                0
+            } else {
+                self.settled
+            });
+            self.after_success = None;
+        }
         let folder_after_success = self.after_success.and_then(|shell| shell.folder);
-        Script { invocations: self.invocations, folder_after_success }
+        Script { invocations: self.invocations, folder_after_success, unread }
     }
 
     pub(super) fn run_text(&mut self, text: &[u8]) -> Result<(), ReadError> {
@@ -83,13 +100,20 @@ impl<'a> Interpreter<'a> {
         for word in words {
             pending.push(word);
         }
-        self.end(&mut pending, &mut list, Operator::Sequence)
+        self.end(&mut pending, &mut list, Operator::Sequence, false)
     }
 
     fn run_node(&mut self, root: Node<'_>, text: &[u8]) -> Result<List, ReadError> {
         let (mut pending, mut list, mut frames) = (Pending::default(), self.new_list(), Vec::new());
-        for token in tokens::flatten(root, text) {
-            match token {
+        let tokens = tokens::flatten(root, text);
+        let (mut loop_variable, mut loop_values) = (String::new(), Vec::new());
+        let is_captured = root.kind().ends_with("_substitution");
+        for (index, token) in tokens.iter().enumerate() {
+            let rest = &tokens[index + 1..];
+            match *token {
+                Token::Word(node) if node.kind() == "process_substitution" => {
+                    pending.push_process(self.expand(node, text)?);
+                }
                 Token::Word(node) => pending.push(self.expand(node, text)?),
                 Token::Joined(node) => {
                     let more = self.expand(node, text)?;
@@ -106,20 +130,47 @@ impl<'a> Interpreter<'a> {
                     self.run_substitutions(node, text)?;
                     pending.push(Word::known("test"));
                 }
-                Token::Expression(node) => self.run_substitutions(node, text)?,
+                Token::Expression(node) => _ = self.run_substitutions(node, text)?,
                 Token::LoopVariable(node) => {
-                    self.assign(&words::source(node, text), Word::unknown(), false)?
+                    loop_variable = words::source(node, text);
+                    self.assign(&loop_variable, Word::unknown(), false)?;
+                }
+                Token::LoopValue(node) => {
+                    let value = self.expand(node, text)?;
+                    // A quoted wildcard matches nothing.
+                    if !node.kind().ends_with("string") || value.as_os_str().is_none() {
+                        loop_values.push(value);
+                    }
+                    if !matches!(rest.first(), Some(Token::LoopValue(_))) {
+                        let values = mem::take(&mut loop_values);
+                        let value = listings::one_of(&values, self.shell.folder.as_deref());
+                        self.shell.refine_last_variable(&loop_variable, value);
+                    }
                 }
                 Token::Redirect(redirect) => pending.awaiting = Some(redirect),
-                Token::HereDocument(node) => pending.input = Some(words::here_document(node, text)),
+                Token::HereDocument(node) => {
+                    self.run_document(node, text)?;
+                    pending.input = Some(words::here_document(node, text));
+                }
+                Token::BlankedDocument(node) => {
+                    self.run_document(node, text)?;
+                    pending.awaiting = Some(Redirect::Descriptor);
+                }
                 Token::Not => list.is_negated ^= true,
-                Token::End(operator) => self.end(&mut pending, &mut list, operator)?,
+                Token::End(operator) => {
+                    self.end(&mut pending, &mut list, operator, is_captured)?;
+                    if self.depth == 1 && operator == Operator::Sequence {
+                        self.settled = self.invocations.len();
+                    }
+                }
                 Token::Open(group) => {
-                    self.call(mem::take(&mut pending), false)?;
-                    frames.push(self.open(group, &mut list)?);
+                    self.call(mem::take(&mut pending), false, Word::unknown())?;
+                    let redirected = self.group_input(tokens::after_group(rest), text)?;
+                    let input = redirected.unwrap_or_else(|| self.input_of(&list));
+                    frames.push(self.open(group, &mut list, input)?);
                 }
                 Token::Then | Token::Alternative | Token::Close => {
-                    self.end(&mut pending, &mut list, Operator::Sequence)?;
+                    self.end(&mut pending, &mut list, Operator::Sequence, is_captured)?;
                     let Some(frame) = frames.last_mut() else { continue };
                     match token {
                         Token::Then => self.then(frame, &mut list),
@@ -132,7 +183,7 @@ impl<'a> Interpreter<'a> {
                 }
             }
         }
-        self.end(&mut pending, &mut list, Operator::Sequence)?;
+        self.end(&mut pending, &mut list, Operator::Sequence, is_captured)?;
         Ok(list)
     }
 
@@ -140,20 +191,31 @@ impl<'a> Interpreter<'a> {
         List::new(&self.shell, self.invocations.len())
     }
 
-    /// Runs the pending command, which `operator` ends.
+    fn input_of(&self, list: &List) -> Word {
+        if list.is_piped { &list.printed } else { &self.input }.clone()
+    }
+
+    /// Runs the pending command, which `operator` ends. A substitution's output `is_captured`.
     fn end(
         &mut self,
         pending: &mut Pending,
         list: &mut List,
         operator: Operator,
+        is_captured: bool,
     ) -> Result<(), ReadError> {
         if pending.is_empty() && list.group.is_none() && operator == Operator::Sequence {
             return Ok(());
         }
         // After a group, what is pending is the group's redirections.
-        let simple: Branches = self.call(mem::take(pending), list.is_piped)?;
+        let earlier = self.invocations.len();
+        let simple: Branches = self.call(mem::take(pending), list.is_piped, self.input_of(list))?;
+        let printed = match self.invocations.get(earlier..).and_then(<[_]>::last) {
+            Some(call) if is_captured || operator == Operator::Pipe => listings::printed_by(call),
+            _ => Word::unknown(),
+        };
         let command = list.group.take().unwrap_or(simple);
         self.shell = list.advance(command, operator, &mut self.invocations);
+        list.printed = printed;
         self.spend(size_of_val(&self.shell.variables[..]))
     }
 
@@ -161,22 +223,12 @@ impl<'a> Interpreter<'a> {
         if words::is_powershell_variable(node, text) {
             return Err(ReadError::PowerShell);
         }
-        self.run_substitutions(node, text)?;
+        let printed = self.run_substitutions(node, text)?;
         let lookup = |name: &str| self.shell.lookup(name, self.request);
-        let word = Expander { text, lookup: &lookup }.word(node);
+        let (folder, stopped_at) = (self.shell.folder.as_deref(), Cell::default());
+        let word = Expander { text, lookup: &lookup, folder, printed, stopped_at }.word(node);
         self.spend(word.known_start().len() + self.shell.variables.len())?;
         Ok(word)
-    }
-
-    fn run_substitutions(&mut self, node: Node<'_>, text: &[u8]) -> Result<(), ReadError> {
-        for substitution in words::substitutions(node) {
-            let outer = self.shell.clone();
-            self.descend()?;
-            self.run_node(substitution, text)?;
-            self.depth -= 1;
-            self.shell = outer;
-        }
-        Ok(())
     }
 
     fn assignment(&mut self, node: Node<'_>, text: &[u8]) -> Result<(String, Word), ReadError> {
