@@ -1,5 +1,4 @@
-//! The two gates. [`ManifestGate`] asks whether a package manager would find its project inside the
-//! repo, and [`CheckoutGate`] whether writes and git stay in the right checkout.
+//! [`ManifestGate`] asks whether a package manager would find its project inside the repo.
 //!
 //! Each [`Manager`] is a short table, and one algorithm reads them all. To add one:
 //!
@@ -48,9 +47,7 @@
 //! }
 //! ```
 
-mod checkout;
 mod manifest;
-mod pin;
+pub mod pin;
 
-pub use checkout::CheckoutGate;
 pub use manifest::{Manager, ManifestGate, Rule, Search, is_package};

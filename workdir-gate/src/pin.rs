@@ -3,12 +3,7 @@
 use workdir_core::{Checkout, Context, Finding, Severity, Subject, display};
 
 /// `action` leads up to the checkout's name, as "npm would run in" does.
-pub(crate) fn finding(
-    action: &str,
-    other: &Checkout,
-    pin: &Subject,
-    context: &Context<'_>,
-) -> Finding {
+pub fn finding(action: &str, other: &Checkout, pin: &Subject, context: &Context<'_>) -> Finding {
     let (request, pinned) = (context.request(), pin.claim().path());
     let [here, there] = match [other.root(), pinned].map(display::name) {
         [a, b] if a == b => [other.root(), pinned].map(|path| request.show(path)),

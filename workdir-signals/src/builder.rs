@@ -195,7 +195,7 @@ impl Builder {
         let engine = engine.with_gates([Arc::new(crate::missing_gate::MissingGate) as _]);
         #[cfg(feature = "gate")]
         let engine = {
-            let checkout = workdir_gate::CheckoutGate::default()
+            let checkout = workdir_checkout::CheckoutGate::default()
                 .with_agent_folders(crate::agent_folders::in_checkout());
             let standard: [Arc<dyn Gate>; 2] =
                 [Arc::new(self.manifest_gate.clone()), Arc::new(checkout)];

@@ -118,12 +118,13 @@ impl Home {
 }
 
 /// The folder of each crate that is published.
-pub(crate) const CRATES: [&str; 13] = [
+pub(crate) const CRATES: [&str; 14] = [
     "workdir-core",
     "workdir-core/command",
     "workdir-core/command/shell",
     "workdir-core/locator",
     "workdir-gate",
+    "workdir-gate/checkout",
     "workdir-recall",
     "workdir-session",
     "workdir-session/agents",

@@ -1,4 +1,26 @@
 //! The checkout gate: do writes and git stay in the checkout that the session belongs in?
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use workdir_checkout::CheckoutGate;
+//! use workdir_core::{App, Engine, Request};
+//! use workdir_locator::{FileSystem, Options};
+//!
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let scratch = tempfile::tempdir()?;
+//!     for folder in [".hg", "docs", "src"] {
+//!         std::fs::create_dir(scratch.path().join(folder))?;
+//!     }
+//!     let locator = Arc::new(FileSystem::new(Options::default()));
+//!     let engine = Engine::new(App::default(), locator)
+//!         .with_gates([Arc::new(CheckoutGate::default()) as _]);
+//!     let request = Request::new(scratch.path().join("src")).argv(["ls", "docs"]);
+//!     let verdict = engine.review(&engine.context(&request));
+//!     assert_eq!(verdict.findings()[0].code(), "wrong-subfolder");
+//!     Ok(())
+//! }
+//! ```
 
 mod calls;
 mod gate;

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use workdir_command::{Effects, Invocation};
 
-pub(super) type Calls<'a> = [(&'a Invocation, Effects)];
+pub(crate) type Calls<'a> = [(&'a Invocation, Effects)];
 
 /// Whether `path` is in a checkout that the command itself makes, which the disk cannot show yet.
-pub(super) fn is_in_new_checkout(path: &Path, calls: &Calls<'_>) -> bool {
+pub(crate) fn is_in_new_checkout(path: &Path, calls: &Calls<'_>) -> bool {
     let mut made =
         calls.iter().filter_map(|(_, effects)| effects.vcs.as_ref()?.new_checkout.as_ref());
     made.any(|folder: &PathBuf| path.starts_with(folder))

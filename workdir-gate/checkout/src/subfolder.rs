@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use workdir_command::{Effects, Invocation, Role, Word};
 use workdir_core::{Finding, Review, Severity, display, paths};
 
-use super::calls::Calls;
+use crate::calls::Calls;
 
 /// Bounds the `stat` calls for one command.
 const MAX_WORDS: usize = 32;
@@ -25,7 +25,7 @@ enum Reach {
     OwnCheckout,
 }
 
-pub(super) fn finding(review: &Review<'_>, calls: &Calls<'_>) -> Option<Finding> {
+pub(crate) fn finding(review: &Review<'_>, calls: &Calls<'_>) -> Option<Finding> {
     let context = review.context();
     // Claude makes a tool's path absolute before the hook sees it.
     let of_tool =

@@ -4,7 +4,7 @@
 /// of its project's other checkouts, and notices paths that are relative to the wrong folder.
 #[derive(Clone, Debug, Default)]
 pub struct CheckoutGate {
-    pub(super) agent_folders: Vec<&'static str>,
+    pub(crate) agent_folders: Vec<&'static str>,
 }
 
 impl CheckoutGate {

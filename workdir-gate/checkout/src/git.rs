@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use workdir_command::{Change, VcsCall};
 use workdir_core::{Checkout, Finding, Review, Severity, Verdict, display, paths};
 
-use super::calls::{Calls, is_in_new_checkout};
+use crate::calls::{Calls, is_in_new_checkout};
 
-pub(super) fn verdicts(review: &Review<'_>, calls: &Calls<'_>) -> impl Iterator<Item = Verdict> {
+pub(crate) fn verdicts(review: &Review<'_>, calls: &Calls<'_>) -> impl Iterator<Item = Verdict> {
     let changing = calls.iter().filter_map(|(_, effects)| effects.vcs.as_ref());
     let changing = changing.filter(|vcs| !matches!(vcs.change, Change::Nothing | Change::Unknown));
     // Without a pin only a commit can earn a finding, and the rest need no look-up.
@@ -46,7 +46,7 @@ fn verdict(
 ) -> Option<Verdict> {
     if let Some(pin) = review.pin_excluding(checkout) {
         let action = format!("{} would change", display::printable(&vcs.name));
-        return Some(Verdict::refuse(crate::pin::finding(
+        return Some(Verdict::refuse(workdir_gate::pin::finding(
             &action,
             checkout,
             &pin,

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use workdir_core::{Checkout, Finding, Review, Severity, Verdict, display, paths};
 
-use super::calls::{Calls, is_in_new_checkout};
-use super::gate::CheckoutGate;
+use crate::calls::{Calls, is_in_new_checkout};
+use crate::gate::CheckoutGate;
 
 /// Bounds the file-system work for one call.
 const MAX_WRITES: usize = 256;
 /// Bounds the searches for checkouts in folders that one call removes.
 const MAX_SEARCHES: usize = 16;
 
-pub(super) fn verdicts(
+pub(crate) fn verdicts(
     gate: &CheckoutGate,
     review: &Review<'_>,
     calls: &Calls<'_>,
@@ -82,7 +82,7 @@ impl CheckoutGate {
         }
 
         let finding = match pin {
-            Some(pin) => crate::pin::finding("this would write in", &target, &pin, context),
+            Some(pin) => workdir_gate::pin::finding("this would write in", &target, &pin, context),
             // The user has chosen that worktree, wherever the session stands.
             None if target.is_worktree()
                 && review.pin().is_some_and(|pin| pin.claim().path() == target.root()) =>
