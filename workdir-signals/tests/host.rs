@@ -124,7 +124,11 @@ fn a_hosts_gate_sees_every_write_with_links_resolved() {
     std::os::unix::fs::symlink("ui", home.path.join("web/link")).unwrap();
     let workdir = home.build(Workdir::builder().gate(Protects(home.path.join("web/ui"))));
     let web = || home.request("web");
-    for request in [web().writing([Path::new("link/a")]), web().argv(["touch", "link/a"])] {
+    for request in [
+        web().writing([Path::new("link/a")]),
+        web().argv(["touch", "link/a"]),
+        web().argv(["git", "rm", "ui/a"]),
+    ] {
         assert_eq!(workdir.resolve(&request).remedy(), "Edit its source");
     }
     assert_eq!(workdir.resolve(&web().argv(["touch", "a"])).confidence(), Confidence::Medium);

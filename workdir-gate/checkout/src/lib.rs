@@ -29,16 +29,21 @@ mod subfolder;
 mod writes;
 
 use workdir_command::Invocation;
-use workdir_core::{Gate, Review, Verdict};
+use workdir_core::{Gate, Review, Verdict, Warning};
 
 pub use self::gate::CheckoutGate;
 
 /// Bounds the file-system work for one command.
-const MAX_CALLS: usize = 128;
+const MAX_CALLS: usize = 1024;
 
 impl Gate for CheckoutGate {
     fn review(&self, review: &Review<'_>) -> Verdict {
         let invocations = workdir_shell::invocations(review.context());
+        if invocations.len() > MAX_CALLS {
+            let problem = format!("only the first {MAX_CALLS} calls of the command were checked");
+            let warning = Warning::new(Warning::COMMAND_UNREADABLE, problem);
+            review.context().warn(warning.with_remedy("split it up"));
+        }
         let calls: Vec<_> =
             invocations.iter().take(MAX_CALLS).map(|call| (call, call.effects())).collect();
         let subfolder = subfolder::finding(review, &calls)

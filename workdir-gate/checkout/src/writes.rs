@@ -17,14 +17,17 @@ pub(crate) fn verdicts(
     review: &Review<'_>,
     calls: &Calls<'_>,
 ) -> impl Iterator<Item = Verdict> {
-    let by_tool = review.tool_writes().into_iter().map(|path| (path, true));
-    let by_command =
-        calls.iter().flat_map(|(_, effects)| &effects.written).map(|path| (path.clone(), false));
-    let writes = by_tool
-        .chain(by_command)
-        .take(MAX_WRITES)
-        .chain(removed_checkouts(review, calls).into_iter().map(|root| (root, false)))
-        .filter(|(path, _)| !is_in_new_checkout(path, calls));
+    let mut writes: Vec<_> = review.tool_writes().into_iter().map(|path| (path, true)).collect();
+    for (_, effects) in calls {
+        for path in &effects.written {
+            // Removing or replacing a link changes the folder that holds it, and not its target.
+            let is_link = effects.not_followed.contains(path) && path.is_symlink();
+            let changed = if is_link { path.parent().unwrap_or(path) } else { path };
+            writes.push((changed.to_owned(), false));
+        }
+    }
+    writes.extend(removed_checkouts(review, calls).into_iter().map(|root| (root, false)));
+    let writes = writes.into_iter().filter(|(path, _)| !is_in_new_checkout(path, calls));
     writes.filter_map(|(path, is_tool)| {
         let finding = gate.finding(&path, review)?;
         Some(match finding.severity() {

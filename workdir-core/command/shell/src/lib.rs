@@ -56,8 +56,15 @@ pub fn invocations(context: &Context<'_>) -> Rc<Vec<Invocation>> {
 
 /// What the request's command would write or delete, with symlinks resolved.
 pub fn writes(context: &Context<'_>) -> Vec<PathBuf> {
-    let calls = invocations(context);
-    calls.iter().flat_map(|call| call.effects().written).map(|path| paths::real(&path)).collect()
+    let mut writes = Vec::new();
+    for call in invocations(context).iter() {
+        let effects = call.effects();
+        writes.extend(effects.written.iter().map(|path| effects.resolve(path)));
+        if let Some(vcs) = &effects.vcs {
+            writes.extend(vcs.written_paths().iter().map(|path| paths::real(path)));
+        }
+    }
+    writes
 }
 
 #[cfg(feature = "parser")]

@@ -198,6 +198,17 @@ impl VcsCall {
         repositories
     }
 
+    /// The files that it names and changes, or else the checkouts whose files it may change.
+    pub fn written_paths(&self) -> Vec<PathBuf> {
+        if !self.changes_files() {
+            return Vec::new();
+        }
+        if self.pathspecs.is_empty() {
+            return self.repositories.clone();
+        }
+        self.pathspecs.iter().filter_map(|word| self.path(word)).collect()
+    }
+
     fn changes_files(&self) -> bool {
         match self.change {
             Change::Landing | Change::Discarding => true,
