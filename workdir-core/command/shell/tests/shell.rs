@@ -169,6 +169,9 @@ fn a_name_from_a_listing_keeps_its_folder() {
         ("find a | grep x names | xargs rm", ""),
         ("find a | xargs rm <names", ""),
         ("find a; xargs rm", ""),
+        ("ls /usr | xargs rm", ""),
+        ("ls /usr | xargs -I{} rm /usr/{}", "/usr"),
+        ("ls a/*.py | xargs rm", "/r/a"),
         ("rm $(cd a; find .) $(basename $(find b))", ""),
         ("git -C a ls-files | xargs rm", ""),
     ]);

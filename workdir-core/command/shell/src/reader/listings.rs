@@ -18,6 +18,14 @@ pub(super) fn printed_by(call: &Invocation) -> Word {
     }
     let mut effects = call.effects();
     effects.listed.truncate(MAX_FOLDERS);
+    // Given a folder, `ls` prints bare names, which hold only in there.
+    if call.program() == Some("ls") {
+        let split = Scanner::new(call.arguments(), |_| false).split();
+        let mut named = split.operands.iter().filter_map(|word| effects.path(word));
+        if let Some(folder) = named.find(|path| !split.has(&["-d"]) && path.is_dir()) {
+            return Word::listed(effects.listed).relative_to(Some(&folder));
+        }
+    }
     let is_given_whole = |folder: &PathBuf| {
         let mut words = call.arguments().iter().filter_map(Word::as_os_str).map(Path::new);
         words.any(|word| word.is_absolute() && paths::before_wildcard(word) == *folder)
