@@ -12,15 +12,24 @@ use crate::store::encoding::{exact_path, milliseconds};
 const MAX_REPOS: usize = 8;
 
 /// A sign that a session is working in a repo.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evidence {
-    repo: PathBuf,
+    /// It is empty for a repo that has yet to be made.
+    #[serde(default, with = "exact_path", skip_serializing_if = "is_empty")]
+    pub(crate) repo: PathBuf,
+    #[serde(with = "milliseconds")]
     at: SystemTime,
     kind: EvidenceKind,
-    by_subagent: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) by_subagent: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+fn is_empty(path: &Path) -> bool {
+    path.as_os_str().is_empty()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 enum EvidenceKind {
     Visit,
     Read,
@@ -65,6 +74,15 @@ impl Evidence {
     pub fn by_subagent(mut self) -> Self {
         self.by_subagent = true;
         self
+    }
+
+    pub(crate) fn is_write(&self) -> bool {
+        self.kind == EvidenceKind::Write && !self.by_subagent
+    }
+
+    /// Whether the two differ only in their times.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        *self == Self { at: self.at, ..other.clone() }
     }
 }
 
@@ -169,6 +187,13 @@ impl Memory {
     /// Whether the evidence's repo has already earned medium, so that a read there adds nothing.
     pub fn is_settled(&self, evidence: &Evidence) -> bool {
         self.repos.iter().any(|repo| repo.path == evidence.repo && repo.by >= EvidenceLevel::Visit)
+    }
+
+    /// Whether the latest stretch is in `repo`, and has a write.
+    pub(crate) fn is_writing_in(&self, repo: &Path) -> bool {
+        self.repos.first().is_some_and(|latest| {
+            latest.path == repo && latest.by == EvidenceLevel::Write && !latest.left_for_weak
+        })
     }
 
     fn demote_all_but(&mut self, path: &Path) {

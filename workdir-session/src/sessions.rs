@@ -1,4 +1,5 @@
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use crate::identity::process::System;
 use crate::identity::{SessionKind, name_of};
 use crate::signals::{Binding, Focus, Sticky, WriteTarget};
 use crate::store::{Durability, Stored};
-use crate::{Agent, Evidence, Identity, Memory, Processes, StateError};
+use crate::{Agent, Evidence, Identity, Memory, Processes, Provisional, StateError};
 
 /// The `[session]` table of the config.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -124,12 +125,20 @@ impl Sessions {
     /// Folds evidence into the session's state, in order.
     pub fn record(&self, context: &Context<'_>, evidence: &[Evidence]) -> Result<(), StateError> {
         self.update(context, Durability::BestEffort, |state, _| {
-            self.fold(&mut state.repos, evidence)
+            self.fold(&mut state.repos, &mut state.agent.provisional, evidence, &[])
         })
     }
 
     /// Folds evidence into `memory`, leaving out a change of time too small to be worth a write.
-    pub fn fold(&self, memory: &mut Memory, evidence: &[Evidence]) {
+    /// If an edit tool has yet to write to the absolute paths in `unwritten`, the writes can be
+    /// taken back through `provisional`.
+    pub fn fold(
+        &self,
+        memory: &mut Memory,
+        provisional: &mut Provisional,
+        evidence: &[Evidence],
+        unwritten: &[&Path],
+    ) {
         let before = memory.clone();
         for evidence in evidence {
             memory.fold(evidence);
@@ -139,6 +148,7 @@ impl Sessions {
             &before,
             Duration::from_mins(1).min(sticky_for.min(expire_after) / 4),
         );
+        provisional.note(&before, memory, evidence, unwritten);
     }
 
     /// What is wrong with the state of the session, or of a shell that it would take a pin from.

@@ -180,6 +180,7 @@ fn the_note_comes_at_the_start_and_when_the_focus_has_changed() {
     );
     sandbox.hook(event("UserPromptSubmit")).assert_prints("");
     sandbox.hook(call("PreToolUse", "Write", json!({"file_path": "api/x"})));
+    sandbox.write("api/x", "");
     let changed = note("UserPromptSubmit");
     assert_eq!(changed["hookEventName"], "UserPromptSubmit");
     assert!(
@@ -313,4 +314,41 @@ fn thirty_two_hooks_at_once_lose_nothing() {
         assert_eq!(answer["working_set"].as_array().unwrap().len(), 8);
     }
     assert_eq!(sandbox.read("~/.coily/checkouts.tsv").lines().count(), 33);
+}
+
+#[test]
+fn an_edit_that_changed_no_file_is_taken_back_at_the_next_prompt() {
+    // `ask` is an edit's hook alone, `write` is its effect, and the rest are hooks too.
+    let cases = [
+        ("ask web/a", "org cwd none"),
+        ("ask web/a, write web/a", "web sticky medium"),
+        ("ask web/a, succeed web/a", "web sticky medium"),
+        ("ask web/a, fail web/a", "org cwd none"),
+        ("ask api/a, write api/a, ask web/a", "api sticky medium"),
+        ("ask api/a, ask web/a, write api/a", "api sticky medium"),
+        ("ask web/a, write web/a, ask web/b", "web sticky medium"),
+        ("ask web/a, ask web/b, write web/b", "web sticky medium"),
+        ("ask web/a, write web/a, ask api/a, write api/a, ask web/b", "api sticky medium"),
+        ("ask web/a, read web/a", "web sticky low"),
+        ("ask web/a, read api/a, read api/b, read api/c", "api sticky medium"),
+        (&format!("ask web/a{}", ", read api/a, read web/a".repeat(17)), "web sticky low"),
+    ];
+    for (steps, expected) in cases {
+        let sandbox = Sandbox::new();
+        for (verb, file) in steps.split(", ").map(|step| step.split_once(' ').unwrap()) {
+            let (name, tool) = match verb {
+                "write" => {
+                    sandbox.write(file, "new");
+                    continue;
+                }
+                "ask" => ("PreToolUse", "Write"),
+                "succeed" => ("PostToolUse", "Write"),
+                "fail" => ("PostToolUseFailure", "Write"),
+                _ => ("PreToolUse", "Read"),
+            };
+            assert_eq!(sandbox.hook(call(name, tool, json!({"file_path": file}))).err, "");
+        }
+        sandbox.hook(event("UserPromptSubmit"));
+        assert_eq!(sandbox.run("", "--json").answer(), expected, "{steps}");
+    }
 }

@@ -89,6 +89,7 @@ fn every_stage_works_without_a_folder_and_does_not_borrow_its_own() {
     assert_eq!(sandbox.run("", "--json").json()["working_set"], json!([]));
 
     sandbox.hook(&absolute);
+    sandbox.write("api/src/main", "edited");
     let note = sandbox.hook(with(event("UserPromptSubmit"), json!({"cwd": null}))).out;
     assert!(
         !note.contains("Working folder:") && note.contains(&format!("Repo: {ORG}/api (medium")),

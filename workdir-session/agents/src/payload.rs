@@ -214,6 +214,14 @@ impl Payload {
         }
     }
 
+    /// Whether the call has run, and the agent reports no error.
+    pub fn reports_success(&self) -> bool {
+        let has_error = |output| Object::parse(output).is_ok_and(|it| it.raw("error").is_some());
+        self.event == Event::AfterCall
+            && !self.event_name.ends_with("Failure")
+            && !self.output().is_some_and(has_error)
+    }
+
     /// Whether the tool's output says that a file was not found.
     pub fn reports_missing_file(&self) -> bool {
         let output = self.output().unwrap_or_default().as_bytes();

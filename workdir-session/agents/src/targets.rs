@@ -22,6 +22,8 @@ pub struct Target {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
+    /// A file that an edit tool writes.
+    Edited,
     Written,
     /// A folder from which it commits or pushes.
     Committed,
@@ -39,7 +41,12 @@ impl Target {
 
     /// Whether the call writes to it.
     pub fn is_written(&self) -> bool {
-        self.role == Role::Written
+        matches!(self.role, Role::Edited | Role::Written)
+    }
+
+    /// Whether an edit tool writes to it, rather than a command.
+    pub fn is_edited(&self) -> bool {
+        self.role == Role::Edited
     }
 
     /// Whether the call names it, rather than only running in it.
@@ -84,7 +91,7 @@ pub fn touches<R: PartialEq>(
     let mut touches: Vec<(R, Touch)> = Vec::new();
     for target in targets.iter().filter(|target| !target.is_in_new_repo) {
         let touch = match target.role {
-            Role::Written => Touch::Write,
+            Role::Edited | Role::Written => Touch::Write,
             Role::Committed => Touch::Commit,
             _ if touches.is_empty() => Touch::Read,
             _ => break,
@@ -162,7 +169,7 @@ impl ToolCall {
         let place =
             |path: &Path| paths::from_folder(self.cwd(), &paths::expand_home(path, request.home()));
         for path in &self.writes {
-            targets.add(Role::Written, place(path));
+            targets.add(Role::Edited, place(path));
         }
         for path in &self.reads {
             targets.add(Role::Named, place(path));

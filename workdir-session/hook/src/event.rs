@@ -40,6 +40,11 @@ impl Hook {
         if !can_tell_user(payload) && self.sessions.warning(&context).is_some() {
             return Handled { warnings, ..Handled::default() };
         }
+        if matches!(payload.event(), Event::SessionStart | Event::Prompt)
+            && let Err(error) = self.take_back_edits(&context, payload)
+        {
+            warnings.extend(error.to_warning());
+        }
         let reply = match (payload.event(), payload.call()) {
             (Event::SessionStart | Event::SubagentStart | Event::Prompt, _) => {
                 self.note(&context, payload, &mut warnings)
@@ -131,7 +136,9 @@ impl Hook {
             _ => call.targets(&request),
         };
         let evidence = self.evidence(&context, &targets, warnings);
-        let reply = match self.respond_and_record(&context, payload, &findings, &evidence, guard) {
+        let outcome =
+            self.respond_and_record(&context, payload, &findings, &targets, &evidence, guard);
+        let reply = match outcome {
             Ok(reply) => reply,
             Err(error) => {
                 warnings.extend(error.to_warning());

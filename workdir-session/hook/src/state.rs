@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use workdir_agents::{Event, Payload, Reply};
+use workdir_agents::{Event, Payload, Reply, Target};
 use workdir_core::hash::fingerprint;
 use workdir_core::{Answer, Confidence, Context, Finding};
-use workdir_session::{AgentState, Evidence, ExactPath, Memory, StateError};
+use workdir_session::{AgentState, Evidence, ExactPath, Memory, Provisional, StateError};
 
 use crate::guard::{self, call_id, push_front};
 use crate::{Guard, Hook};
@@ -20,12 +20,18 @@ impl Hook {
         context: &Context<'_>,
         payload: &Payload,
         findings: &[Finding],
+        targets: &[Target],
         evidence: &[Evidence],
         guard: Guard,
     ) -> Result<Option<Reply>, StateError> {
         let id = call_id(payload);
         let is_before = payload.event() == Event::BeforeCall;
+        let edited = targets.iter().filter(|target| target.is_edited());
+        let edited: Vec<_> = edited.map(Target::path).collect();
+        let unwritten: &[_] = if is_before { &edited } else { &[] };
+        let written: &[_] = if payload.reports_success() { &edited } else { &[] };
         self.update_for(payload, context, |state, memory| {
+            state.provisional.confirm(written);
             let reply = guard::respond(state, payload, findings, guard);
             if is_before && payload.call().is_some_and(|call| call.command().is_some()) {
                 state.subagent_shell = None;
@@ -37,7 +43,7 @@ impl Hook {
             {
                 state.hooked_before |= is_before;
                 let before = memory.clone();
-                self.sessions.fold(memory, evidence);
+                self.sessions.fold(memory, &mut state.provisional, evidence, unwritten);
                 // An id alone is not worth a write.
                 if let Some(id) = id
                     && *memory != before
@@ -47,6 +53,18 @@ impl Hook {
             }
             reply
         })
+    }
+
+    /// Takes back the edits that have not happened, as when the person rejected them.
+    pub(crate) fn take_back_edits(
+        &self,
+        context: &Context<'_>,
+        payload: &Payload,
+    ) -> Result<(), StateError> {
+        if self.sessions.agent_state(context).provisional == Provisional::default() {
+            return Ok(());
+        }
+        self.update_for(payload, context, |state, memory| state.provisional.take_back(memory))
     }
 
     /// Records a start or a prompt, and says whether `focus` is news to the agent.

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use workdir_core::text::without_bom;
 
 use super::encoding::exact_path;
-use crate::Memory;
 use crate::identity::Key;
+use crate::{Memory, Provisional};
 
 const VERSION: u32 = 1;
 
@@ -96,6 +96,9 @@ pub struct AgentState {
     /// Notes that wait for an event which can carry them. They name paths, and never a command.
     #[serde(skip_serializing_if = "is_default")]
     pub held: Vec<String>,
+    /// The writes that may yet be taken back.
+    #[serde(skip_serializing_if = "is_default")]
+    pub provisional: Provisional,
 }
 
 /// Fingerprints of what a call did, and of its id.
