@@ -367,3 +367,48 @@ fn the_documented_sql_equals_the_json() {
     assert_eq!(table, sandbox.run("", "sessions --json").json()["cwd_sessions"]);
     assert_eq!(table[0]["session_count"], 3);
 }
+
+#[test]
+fn a_refused_call_is_no_write_but_a_failed_one_is() {
+    let file = format!("{ORG}/web/a");
+    let record = |fields| with(json!({"sessionId": "one", "cwd": ORG}), fields);
+    let write = json!({"name": "write_file", "id": "1", "args": {"file_path": file}});
+    let of_claude = |text: &str| {
+        let result =
+            json!({"type": "tool_result", "tool_use_id": "1", "is_error": true, "content": text});
+        let result = record(json!({"type": "user", "message": {"content": [result]}}));
+        format!("{}{result}", claude("one", ORG, "1", "Write", &file))
+    };
+    let of_copilot = |code: &str| {
+        let event = |name, data| format!("{}\n", json!({"type": name, "data": data}));
+        let call = json!({"toolName": "create", "toolCallId": "1", "arguments": {"path": file}});
+        event("session.start", json!({"sessionId": "one", "context": {"cwd": ORG}}))
+            + &event("tool.execution_start", call)
+            + &event("tool.execution_complete", json!({"toolCallId": "1", "error": {"code": code}}))
+    };
+    let of_gemini = |error: &str| {
+        let result = json!([{"functionResponse": {"response": {"error": error}}}]);
+        let ended = with(write.clone(), json!({"status": "error", "result": result}));
+        let start = json!({"sessionId": "one", "projectHash": "0"});
+        format!("{start}\n{}\n{}", json!({"toolCalls": [write]}), json!({"toolCalls": [ended]}))
+    };
+    let of_qwen = |kind: &str| {
+        let call = json!({"type": "assistant", "message": {"parts": [{"functionCall": write}]}});
+        let result = json!({"toolCallResult": {"callId": "1", "errorType": kind}});
+        format!("{}\n{}", record(call), record(result))
+    };
+    let cases = [
+        [of_claude("The user doesn't want to proceed with this."), of_claude("Exit code 1")],
+        [of_claude("PreToolUse:Write hook error: no"), of_claude("Permission denied")],
+        [of_copilot("denied"), of_copilot("failure")],
+        [of_gemini("Tool execution blocked: no"), of_gemini("The disk is full")],
+        [of_qwen("execution_denied"), of_qwen("execution_failed")],
+    ];
+    let sandbox = Sandbox::new();
+    for [refused, failed] in cases {
+        for (log, expected) in [(refused, "- none 0 0"), (failed, "web medium 1 1")] {
+            sandbox.write("~/.claude/projects/p/one.jsonl", &log);
+            assert_eq!(sandbox.rows(""), [expected], "{log}");
+        }
+    }
+}

@@ -27,6 +27,8 @@ pub struct Entry<'a> {
     pub time: Option<SystemTime>,
     /// The call. A resumed session may repeat one, under the same [`ToolCall::id`].
     pub call: Option<&'a ToolCall>,
+    /// The id of an earlier call that never ran, because it was rejected or denied.
+    pub refused: Option<&'a str>,
     /// The branch that the agent saw in its folder.
     pub branch: Option<&'a str>,
     /// The URL of the remote that the agent saw there. It may hold a credential.
@@ -129,6 +131,7 @@ impl Position {
             cwd: self.cwd.as_deref(),
             time,
             call: None,
+            refused: None,
             branch: self.branch.as_deref(),
             remote: self.remote.as_deref(),
             title: None,
@@ -158,6 +161,13 @@ impl Position {
     ) {
         let call = self.call(block.string(keys[0]), block.string(keys[1]), block.raw(keys[2]));
         sink(Entry { call: Some(&call), ..self.entry(time) });
+    }
+
+    /// Passes on that the call whose id is at `key` never ran.
+    pub(crate) fn emit_refusal(&self, block: &Object<'_>, key: &str, sink: Sink<'_>) {
+        if let Some(id) = block.text(key) {
+            sink(Entry { refused: Some(&id), ..self.entry(None) });
+        }
     }
 
     /// Passes on the message at `key` if it is the first prompt. What an agent adds by itself

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::num::NonZeroU64;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -37,6 +38,8 @@ pub(super) struct Replayer<'a> {
     locations: HashSet<Arc<Location>>,
     /// The last folder that a session stood in, and its location.
     last_cwd: (OsString, Option<Arc<Location>>),
+    /// The hash of each id in this file, and that of its call, by which a refusal finds the call.
+    calls: Vec<(u64, NonZeroU64)>,
 }
 
 impl<'a> Replayer<'a> {
@@ -52,6 +55,7 @@ impl<'a> Replayer<'a> {
             placed: HashMap::new(),
             locations: HashSet::new(),
             last_cwd: Default::default(),
+            calls: Vec::new(),
         }
     }
 
@@ -59,6 +63,7 @@ impl<'a> Replayer<'a> {
         let mut transcript = Transcript::default();
         let mut indices = HashMap::new();
         let mut current = 0;
+        self.calls.clear();
         let sessions = &mut transcript.sessions;
         let outcome = file.kind.read(&file.path, advance, |entry| {
             if sessions.get(current).is_none_or(|session: &SessionLog| session.id != entry.session)
@@ -114,6 +119,11 @@ impl<'a> Replayer<'a> {
         if let Some(call) = entry.call {
             self.note_call(session, call, time);
         }
+        if let Some(refused) = entry.refused.map(hash)
+            && let Some((_, call)) = self.calls.iter().rfind(|(id, _)| *id == refused)
+        {
+            session.touches.retain(|touch| touch.call != Some(*call));
+        }
     }
 
     fn note_call(&mut self, session: &mut SessionLog, call: &ToolCall, time: Option<SystemTime>) {
@@ -127,16 +137,9 @@ impl<'a> Replayer<'a> {
             touches(&targets, |path| self.touched(path).filter(is_found))
         };
         // Ids alone repeat between sessions where an agent merely numbers its calls.
-        let hash = |id| {
-            BuildHasherDefault::<DefaultHasher>::default().hash_one((
-                id,
-                call.tool(),
-                call.reads(),
-                call.writes(),
-                call.command(),
-            ))
-        };
-        let id = call.id().map(hash).and_then(|hash| hash.try_into().ok());
+        let whole = |id| hash((id, call.tool(), call.reads(), call.writes(), call.command()));
+        let id = call.id().map(whole).and_then(NonZeroU64::new);
+        self.calls.extend(call.id().map(hash).zip(id));
         let all = first
             .into_iter()
             .rev()
@@ -222,6 +225,10 @@ impl<'a> Replayer<'a> {
         self.locations.insert(Arc::clone(&shared));
         shared
     }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 /// A prompt as one short line that is safe to print.

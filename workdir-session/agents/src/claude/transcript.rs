@@ -7,6 +7,17 @@ use workdir_session::Agent;
 
 use crate::{Entry, Object, Position, Reader, Sink};
 
+/// How the result of a refused call starts. Older releases give it no other mark.
+const REFUSALS: [&str; 7] = [
+    "The user doesn't want to ",
+    "Permission to use ",
+    "Permission for this ",
+    "Claude requested permissions ",
+    "PreToolUse:",
+    "Hook PreToolUse:",
+    "<tool_use_error>File is in a directory that is denied",
+];
+
 struct Transcript {
     position: Position,
 }
@@ -38,6 +49,8 @@ impl Reader for Transcript {
             for block in blocks.filter(|block| block.is("type", "tool_use")) {
                 self.read_block(&block, time, sink);
             }
+        } else if record.mentions("message", "true") && record.mentions("message", "\"is_error\"") {
+            self.read_errors(record, sink);
         } else if !self.position.has_title
             && record.is("type", "user")
             && !record.mentions("isMeta", "true")
@@ -49,6 +62,17 @@ impl Reader for Transcript {
 }
 
 impl Transcript {
+    fn read_errors(&self, record: &Object<'_>, sink: Sink<'_>) {
+        let is_marked = record.object("permissionDecision").is("decision", "reject");
+        for block in record.object("message").objects("content") {
+            let text = block.message("content").unwrap_or_default();
+            let is_refusal = is_marked || REFUSALS.iter().any(|start| text.starts_with(start));
+            if is_refusal && block.mentions("is_error", "true") {
+                self.position.emit_refusal(&block, "tool_use_id", sink);
+            }
+        }
+    }
+
     fn read_block(&self, block: &Object<'_>, time: Option<SystemTime>, sink: Sink<'_>) {
         if !block.is("name", "Batch") && !block.is("name", "BatchTool") {
             return self.position.emit_call(block, ["name", "id", "input"], time, sink);

@@ -30,6 +30,13 @@ impl Reader for Transcript {
             Some("tool.execution_start") => {
                 self.0.emit_call(&data(), ["toolName", "toolCallId", "arguments"], time, sink)
             }
+            Some("tool.execution_complete") if record.mentions("data", "\"error\"") => {
+                let data = data();
+                let error = data.object("error");
+                if error.is("code", "denied") || error.is("code", "rejected") {
+                    self.0.emit_refusal(&data, "toolCallId", sink);
+                }
+            }
             Some("user.message") => self.0.emit_title(&data(), "content", sink),
             Some("session.context_changed") => {
                 let data = data();

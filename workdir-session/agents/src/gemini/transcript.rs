@@ -46,6 +46,20 @@ impl Transcript {
         }
         for call in message.objects("toolCalls") {
             self.0.emit_call(&call, ["name", "id", "args"], time, sink);
+            if is_refused(&call) {
+                self.0.emit_refusal(&call, "id", sink);
+            }
         }
     }
+}
+
+/// Whether the person cancelled the call, or a hook or a policy stopped it.
+fn is_refused(call: &Object<'_>) -> bool {
+    let is_stopped = |result: Object<'_>| {
+        let error = result.object("functionResponse").object("response").text("error");
+        let starts = ["Tool execution blocked", "Tool execution denied", "Tool execution for "];
+        error.is_some_and(|error| starts.iter().any(|start| error.starts_with(start)))
+    };
+    call.is("status", "cancelled")
+        || (call.is("status", "error") && call.objects("result").any(is_stopped))
 }

@@ -38,6 +38,15 @@ impl Reader for Transcript {
             for part in parts {
                 self.0.emit_call(&part.object("functionCall"), ["name", "id", "args"], time, sink);
             }
+        } else if record.mentions("toolCallResult", "\"not_started\"")
+            || record.mentions("toolCallResult", "\"execution_denied\"")
+        {
+            let result = record.object("toolCallResult");
+            if result.is("executionStatus", "not_started")
+                || result.is("errorType", "execution_denied")
+            {
+                self.0.emit_refusal(&result, "callId", sink);
+            }
         } else if record.is("type", "user") && record.raw("agentId").is_none() {
             self.0.emit_title(&record.object("message"), "parts", sink);
         }
