@@ -352,3 +352,20 @@ fn an_edit_that_changed_no_file_is_taken_back_at_the_next_prompt() {
         assert_eq!(sandbox.run("", "--json").answer(), expected, "{steps}");
     }
 }
+
+#[test]
+fn an_mcp_tool_named_for_writing_writes_to_its_absolute_path() {
+    let file = format!("{ORG}/web/a");
+    let cases = [
+        ("mcp__fs__write_file", json!({"path": file}), "web sticky medium"),
+        ("fs-move_file", json!({"source": "a", "destination": file}), "web sticky medium"),
+        ("mcp__fs__write_file", json!({"path": "web/a"}), "org cwd none"),
+        ("mcp__fs__edit_file", json!({"path": file, "dryRun": true}), "org cwd none"),
+        ("mcp__fs__read_file", json!({"path": file}), "org cwd none"),
+    ];
+    for (tool, input, expected) in cases {
+        let sandbox = Sandbox::new();
+        sandbox.hook(call("PreToolUse", tool, input.clone()));
+        assert_eq!(sandbox.run("", "--json").answer(), expected, "{tool} {input}");
+    }
+}

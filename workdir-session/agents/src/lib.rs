@@ -31,6 +31,7 @@ mod cursor;
 mod gemini;
 mod json;
 mod long_strings;
+mod mcp;
 mod opencode;
 mod payload;
 mod pi;

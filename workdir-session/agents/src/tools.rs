@@ -43,6 +43,7 @@ pub(crate) fn read_input(agent: Agent, call: &mut ToolCall, input: Option<&RawVa
     let Some(Tool(_, usage)) =
         protocol.tools.iter().find(|tool| tool.0.contains(&call.tool.as_str()))
     else {
+        call.writes = crate::mcp::written_files(&call.tool, input);
         return false;
     };
     // An input that is a string holds a patch, or the JSON of the object.
