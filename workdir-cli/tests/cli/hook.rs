@@ -369,3 +369,12 @@ fn an_mcp_tool_named_for_writing_writes_to_its_absolute_path() {
         assert_eq!(sandbox.run("", "--json").answer(), expected, "{tool} {input}");
     }
 }
+
+#[test]
+fn an_empty_git_folder_does_not_hide_a_new_project() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path(".git")).unwrap();
+    sandbox.hook(bash("touch api/a"));
+    sandbox.hook(bash("cargo new loom && cd loom && cargo build"));
+    assert_eq!(sandbox.run("", "--json").answer(), "api sticky low");
+}

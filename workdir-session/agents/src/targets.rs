@@ -183,7 +183,7 @@ impl ToolCall {
             if is_ahead {
                 targets
                     .new_repos
-                    .extend(new_repo(call, effects).filter(|folder| !folder.join(".git").exists()));
+                    .extend(new_repo(call, effects).filter(|folder| !has_repo(folder)));
             }
         }
         targets.found.sort_by_key(|target| target.role);
@@ -247,10 +247,16 @@ fn new_repo(call: &Invocation, effects: Effects) -> Option<PathBuf> {
         return None;
     }
     // Inside a repo, such a project becomes a part of it.
-    if call.folder()?.ancestors().any(|folder| folder.join(".git").exists()) {
+    if call.folder()?.ancestors().any(has_repo) {
         return None;
     }
     effects.path(rest.last()?)
+}
+
+/// Agents' sandboxes leave empty `.git` folders on parents, which are no repos.
+fn has_repo(folder: &Path) -> bool {
+    let dot_git = folder.join(".git");
+    dot_git.is_file() || dot_git.join("HEAD").symlink_metadata().is_ok()
 }
 
 struct Targets {
