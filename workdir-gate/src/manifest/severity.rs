@@ -38,6 +38,13 @@ impl Judge<'_> {
         }
         let superproject = || place.subject.standing_in()?.superproject();
         Some(match found {
+            Outcome::Manifest(file)
+                if call.rule.installs_first
+                    && file.parent() != Some(&lookup.folder)
+                    && !superproject().is_some_and(|outer| file.starts_with(outer)) =>
+            {
+                Severity::Note
+            }
             _ if call.rule.manifest_is_hint || call.rule.need == Need::ProjectIfAny => {
                 Severity::Quiet
             }

@@ -156,6 +156,7 @@ pub struct Rule {
     pub(crate) joins_outer: bool,
     pub(crate) passed_on: &'static [&'static str],
     pub(crate) manifest_is_hint: bool,
+    pub(crate) installs_first: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -182,6 +183,7 @@ impl Rule {
             joins_outer: false,
             passed_on: &[],
             manifest_is_hint: false,
+            installs_first: false,
         }
     }
 
@@ -258,6 +260,11 @@ impl Rule {
     /// Says that these read no manifest, so that one is only a sign of being in the right repo.
     pub(crate) const fn manifest_is_hint(self) -> Self {
         Self { manifest_is_hint: true, ..self }
+    }
+
+    /// Says that these set up the project that they find before they run anything.
+    pub(crate) const fn installs_first(self) -> Self {
+        Self { installs_first: true, ..self }
     }
 
     /// Says that the new project would be written into an outer one's manifest.

@@ -27,6 +27,9 @@ pub(crate) const ALL: &[Manager] = &[
     python::UV,
     python::PIP,
     python::POETRY,
+    python::PIPENV,
+    python::PDM,
+    python::PIXI,
     rust::CARGO,
     go::GO,
     dotnet::DOTNET,
@@ -42,7 +45,8 @@ pub(crate) const ALL: &[Manager] = &[
 ];
 
 /// The managers that `python -m` can start.
-pub(crate) const PYTHON: &[Manager] = &[python::PIP, python::POETRY, python::UV];
+pub(crate) const PYTHON: &[Manager] =
+    &[python::PIP, python::POETRY, python::UV, python::PIPENV, python::PDM];
 
 /// The managers that `npx` can start.
 pub(crate) const NODE: &[Manager] =

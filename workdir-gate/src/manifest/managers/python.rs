@@ -18,6 +18,8 @@ const OUTSIDE_PROJECT: &[Flag] = &[
     Flag::Set("--prefix"),
     Flag::Set("--root"),
 ];
+const PIXI_IN_PROJECT: &str = "install, i, add, a, remove, rm, lock, update, upgrade, reinstall, \
+                               run, r, shell, s, task, list, ls, tree";
 const PIP_ITSELF: Globs = Globs::of(&["pip", "pip=*", "pip>*", "pip<*", "setuptools", "wheel"]);
 const PROJECT_PATHS: Redirect = Redirect::project(&["-e", "--editable"])
     .operands(
@@ -51,6 +53,7 @@ pub(super) const UV: Manager = Manager::new("uv", "pyproject.toml", Search::Up)
         Rule::creates("init").redirects(OPERAND).joins_outer(),
         Rule::uses("run")
             .redirects(&[Redirect::start(&[]).operands(Globs::of(&["*.py", "*.pyw"]))])
+            .installs_first()
             .passes_on_after(1),
         Rule::needs("build").with_flag(&[Flag::Set("--package"), Flag::Set("--all-packages")]),
         Rule::needs("build").manifests(BUILDABLE).search(Search::Here).redirects(OPERAND),
@@ -110,6 +113,77 @@ pub(super) const POETRY: Manager = Manager::new("poetry", "pyproject.toml", Sear
             "install, sync, lock, check, version, add, remove, update, show, build, publish, \
              export, shell, env, source",
         ),
+    ]);
+
+pub(super) const PIPENV: Manager = Manager::new("pipenv", "Pipfile", Search::Up)
+    .value_flags(&[
+        "--python",
+        "--pypi-mirror",
+        "-i",
+        "--index",
+        "--categories",
+        "-r",
+        "--requirements",
+    ])
+    .redirects(&[Redirect::file(&[]).variable("PIPENV_PIPFILE")])
+    .rules(&[
+        Rule::creates("(bare)").with_flag(&[Flag::Set("--python")]),
+        Rule::creates("install").with_flag(&[
+            Flag::Set("-r"),
+            Flag::Set("--requirements"),
+            Flag::Set("--python"),
+        ]),
+        // With no Pipfile, it makes one from the requirements beside it.
+        Rule::needs("install").manifests("Pipfile ./requirements.txt"),
+        Rule::needs("sync").manifests("Pipfile Pipfile.lock"),
+        Rule::uses("run").passes_on_after(1).installs_first(),
+        Rule::needs("uninstall, lock, update, upgrade, clean, shell, verify"),
+    ]);
+
+pub(super) const PDM: Manager = Manager::new("pdm", "pyproject.toml", Search::Up)
+    .installs(Installs {
+        verbs: "install, sync, lock, add, remove, update",
+        lock_files: &["pdm.lock"],
+        folder: ".venv",
+    })
+    .value_flags(&["-c", "--config", "-G", "--group", "-L", "--lockfile", "--venv", "--python"])
+    .info_flags(&["-V"])
+    .clusters()
+    .redirects(&[Redirect::start(&["-p", "--project"]).variable("PDM_PROJECT")])
+    .rules(&[
+        Rule::free("*").with_flag(&[Flag::Set("-g"), Flag::Set("--global")]),
+        Rule::creates("init, import"),
+        Rule::creates("new").redirects(OPERAND),
+        Rule::uses("run").passes_on_after(1),
+        Rule::needs("install, sync, lock, add, remove, update, build, export, list, outdated"),
+    ]);
+
+pub(super) const PIXI: Manager = Manager::new("pixi", "pixi.toml pyproject.toml", Search::Up)
+    .value_flags(&[
+        "-e",
+        "--environment",
+        "-f",
+        "--feature",
+        "-p",
+        "--platform",
+        "-c",
+        "--channel",
+        "--color",
+        "--format",
+        "-i",
+        "--import",
+    ])
+    .info_flags(&["-V"])
+    .clusters()
+    .redirects(&[Redirect::project(&["-m", "--manifest-path"])])
+    .rules(&[
+        Rule::creates("init").redirects(OPERAND),
+        // A registered workspace can be named from anywhere.
+        Rule::free("*").with_flag(&[Flag::Set("-w"), Flag::Set("--workspace")]),
+        // An activated environment stands in where no manifest is found.
+        Rule::uses(PIXI_IN_PROJECT).with_variable(&[("PIXI_PROJECT_MANIFEST", "?*")]),
+        Rule::needs("run, r").passes_on_after(1),
+        Rule::needs(PIXI_IN_PROJECT),
     ]);
 
 #[rustfmt::skip]
