@@ -14,6 +14,9 @@ use super::{managers, pattern};
 use crate::{Manager, ManifestGate, Rule, Search};
 
 const MAX_TARGETS: usize = 32;
+/// Subcommands that only report, in any manager.
+const QUERIES: &str = "ls, list, ll, la, why, explain, outdated, tree, metadata, show, info, \
+                       query, locate-project, pkgid, pkg get, bin";
 
 pub(crate) struct Call<'a> {
     pub(crate) invocation: &'a Invocation,
@@ -56,6 +59,11 @@ impl<'a> Call<'a> {
     /// Whether its subcommand is one of these.
     pub(crate) fn is_one_of(&self, verbs: &str) -> bool {
         self.arguments.after_verb(verbs).is_some()
+    }
+
+    /// Whether it only reports, and so can do no harm in the wrong place.
+    pub(crate) fn is_query(&self) -> bool {
+        self.is_one_of(QUERIES)
     }
 
     /// Whether the command chooses the project's folder, by `cd` or by an option.

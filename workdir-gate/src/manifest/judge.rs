@@ -15,9 +15,6 @@ use super::{ManifestGate, install};
 
 /// Bounds the file-system work for one command.
 pub(super) const MAX_CALLS: usize = 128;
-/// Subcommands that only report, in any manager.
-const QUERIES: &str = "ls, list, ll, la, why, explain, outdated, tree, metadata, show, info, \
-                       query, locate-project, pkgid, pkg get";
 
 pub(crate) fn judge(gate: &ManifestGate, review: &Review<'_>) -> Verdict {
     let mut judge = Judge { gate, review, created: CreatedFiles::default() };
@@ -131,7 +128,7 @@ impl Judge<'_> {
             .filter(|other| other.is_healthy() && subject.claim().is_pinned())?;
         let pin = self.review.pin_excluding(other)?;
         let uses_project = call.rule.need == Need::Project || matches!(found, Outcome::Manifest(_));
-        let severity = if call.is_one_of(QUERIES) { Severity::Quiet } else { Severity::Deny };
+        let severity = if call.is_query() { Severity::Quiet } else { Severity::Deny };
         uses_project.then(|| advice.outside_pin(other, &pin).with_severity(severity))
     }
 

@@ -45,7 +45,10 @@ impl Judge<'_> {
             {
                 Severity::Note
             }
-            _ if call.rule.manifest_is_hint || call.rule.need == Need::ProjectIfAny => {
+            _ if call.rule.manifest_is_hint
+                || call.is_query()
+                || call.rule.need == Need::ProjectIfAny =>
+            {
                 Severity::Quiet
             }
             Outcome::Manifest(_) if lookup.file.is_some() => Severity::Quiet,
