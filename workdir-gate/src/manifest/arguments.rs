@@ -44,6 +44,7 @@ impl<'a> Arguments<'a> {
             match argument {
                 Argument::Separator => break,
                 Argument::Option(name, value) => {
+                    let (name, value) = manager.detach_value(name, value);
                     after_flag = value.is_none();
                     parsed.flags.push((name, value));
                 }
@@ -128,6 +129,22 @@ fn is_slash_option(word: &Word) -> bool {
 }
 
 impl Manager {
+    /// Reads `-fapp/pom.xml` as `-f app/pom.xml`.
+    fn detach_value(&self, name: String, value: Option<Word>) -> (String, Option<Word>) {
+        if value.is_some() || self.whole_flags.contains(&name.as_str()) {
+            return (name, value);
+        }
+        match name.split_at_checked(2) {
+            Some((flag, rest))
+                if !rest.is_empty()
+                    && self.redirects.iter().any(|redirect| redirect.flags.contains(&flag)) =>
+            {
+                (flag.to_owned(), Some(Word::known(rest)))
+            }
+            _ => (name, value),
+        }
+    }
+
     fn takes_value(&self, flag: &str) -> bool {
         let mut redirects =
             self.redirects.iter().chain(self.rules.iter().flat_map(|rule| rule.redirects));

@@ -4,6 +4,8 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use workdir_command::{Argument, Invocation, Scanner, Word};
+use workdir_core::files::{self, MIB};
+use workdir_core::text::without_bom;
 use workdir_core::{Request, paths};
 
 use super::arguments::{Arguments, Operand};
@@ -195,6 +197,9 @@ impl Reader<'_> {
             if let (true, Some(word)) = (values.is_empty(), variable) {
                 values.push(self.path(word.as_os_str()?));
             }
+            if values.is_empty() {
+                values.extend(self.setting(redirect));
+            }
             for operand in operands {
                 if redirect.operands.include.is_empty() {
                     break;
@@ -226,6 +231,19 @@ impl Reader<'_> {
             }));
         }
         Some(targets)
+    }
+
+    /// The path that the nearest settings file gives for the redirect's variable.
+    fn setting(&self, redirect: &Redirect) -> Option<PathBuf> {
+        let (file, name) = (redirect.settings?, redirect.variable?);
+        let (folder, bytes) = self
+            .invocation
+            .folder()?
+            .ancestors()
+            .find_map(|folder| Some((folder, files::read(&folder.join(file), MIB).ok()?)))?;
+        let text = String::from_utf8_lossy(without_bom(&bytes));
+        let value = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
+        Some(folder.join(value.trim().trim_matches(['"', '\''])))
     }
 
     /// A value as a path, without pip's `[extras]`. Managers expand the `~` of `--flag=~/x`.

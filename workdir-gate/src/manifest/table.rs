@@ -28,6 +28,7 @@ pub struct Manager {
     pub(crate) value_flags: &'static [&'static str],
     pub(crate) info_flags: &'static [&'static str],
     pub(crate) clusters: bool,
+    pub(crate) whole_flags: &'static [&'static str],
     pub(crate) redirects: &'static [Redirect],
     pub(crate) rules: &'static [Rule],
     pub(crate) workspace: Option<Workspace>,
@@ -70,6 +71,7 @@ impl Manager {
             value_flags: &[],
             info_flags: &[],
             clusters: false,
+            whole_flags: &[],
             redirects: &[],
             rules: &[],
             workspace: None,
@@ -101,6 +103,11 @@ impl Manager {
     /// Says that one-letter flags can be joined, as in `-Ur`.
     pub(crate) const fn clusters(self) -> Self {
         Self { clusters: true, ..self }
+    }
+
+    /// Its flags that only look like a one-letter redirect with a value attached, as `-fae` does.
+    pub(crate) const fn whole_flags(self, flags: &'static [&'static str]) -> Self {
+        Self { whole_flags: flags, ..self }
     }
 
     /// The redirects that hold for every subcommand.
@@ -280,6 +287,7 @@ pub(crate) struct Redirect {
     pub(crate) kind: RedirectKind,
     pub(crate) flags: &'static [&'static str],
     pub(crate) variable: Option<&'static str>,
+    pub(crate) settings: Option<&'static str>,
     pub(crate) operands: Globs,
     pub(crate) only_reads: bool,
 }
@@ -298,6 +306,7 @@ impl Redirect {
             kind,
             flags,
             variable: None,
+            settings: None,
             operands: Globs::of(&[]),
             only_reads: matches!(kind, RedirectKind::File),
         }
@@ -331,6 +340,11 @@ impl Redirect {
     /// A variable with the same effect.
     pub(crate) const fn variable(self, name: &'static str) -> Self {
         Self { variable: Some(name), ..self }
+    }
+
+    /// A file of `NAME: VALUE` lines, in the call's folder or above, that can set the variable.
+    pub(crate) const fn settings(self, file: &'static str) -> Self {
+        Self { settings: Some(file), ..self }
     }
 
     /// Operands that match these globs have the same effect.

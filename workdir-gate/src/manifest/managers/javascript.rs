@@ -46,6 +46,10 @@ pub(super) const NPM: Manager = Manager::new("npm", "package.json", Search::Up)
         CREATE_FROM_TEMPLATE,
         Rule::free("version").with_operands(Globs::of(&[])),
         Rule::free("pack, publish").with_operands(Globs::of(&["*"]).except(&[".", "./"])),
+        // It makes the project in the folder that it is given.
+        Rule::uses("install, i, add")
+            .with_flag(&[Flag::Set("--prefix"), Flag::Set("-C")])
+            .with_operands(Globs::of(&["*"])),
         Rule::uses("exec, x"),
         Rule::needs(NPM_INSTALLS),
         Rule::needs(
@@ -144,6 +148,7 @@ pub(super) const BUN: Manager = Manager::new("bun", "package.json", Search::Up)
         CREATE_FROM_TEMPLATE,
         Rule::free("run").with_operands(SOURCE_FILES),
         Rule::free("*.*, */*, x, build, upgrade, repl, exec, info, help, completions, pm, create"),
+        Rule::needs("*").with_flag(&[Flag::Set("-F"), Flag::Set("--filter")]).search(Search::Down),
         Rule::needs("run").passes_on_after(1),
         Rule::needs(
             "install, i, ci, add, a, remove, rm, update, outdated, audit, link, unlink, publish, \
@@ -155,7 +160,7 @@ pub(super) const BUN: Manager = Manager::new("bun", "package.json", Search::Up)
 
 pub(super) const DENO: Manager =
     Manager::new("deno", "deno.json deno.jsonc package.json", Search::Up)
-        .value_flags(&["--cwd", "-f", "--filter", "-L", "--log-level"])
+        .value_flags(&["-f", "--filter", "-L", "--log-level"])
         .redirects(&[Redirect::file(&["--config", "-c"])])
         .rules(&[
             Rule::creates("init").redirects(OPERAND),
@@ -165,7 +170,7 @@ pub(super) const DENO: Manager =
                 Flag::Set("--eval"),
             ]),
             Rule::needs("install, i").with_operands(Globs::of(&[])),
-            Rule::needs("task").passes_on_after(1),
+            Rule::needs("task").redirects(&[Redirect::start(&["--cwd"])]).passes_on_after(1),
             Rule::needs("add, remove, outdated"),
         ]);
 

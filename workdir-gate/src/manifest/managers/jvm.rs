@@ -5,6 +5,7 @@ pub(super) const MAVEN: Manager = Manager::new("mvn", "pom.xml", Search::Here)
     .programs(&["mvn", "mvnw", "mvnd"])
     .value_flags(MAVEN_VALUE_FLAGS)
     .info_flags(&["-v", "-version"])
+    .whole_flags(&["-fae", "-ff", "-fn", "-fos"])
     .redirects(&[Redirect::project(&["-f", "--file"])])
     .rules(&[
         Rule::creates("archetype:generate"),

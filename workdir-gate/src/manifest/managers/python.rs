@@ -39,6 +39,7 @@ pub(super) const UV: Manager = Manager::new("uv", "pyproject.toml", Search::Up)
     .info_flags(&["-V"])
     .clusters()
     .redirects(&[
+        Redirect::chdir(&[]).variable("UV_WORKING_DIRECTORY"),
         Redirect::chdir(&["--directory"]).variable("UV_WORKING_DIR"),
         Redirect::start(&["--project"]).variable("UV_PROJECT"),
     ])

@@ -6,7 +6,9 @@ pub(super) const BUNDLER: Manager = Manager::new("bundle", "Gemfile gems.rb", Se
     .programs(&["bundle", "bundler"])
     .value_flags(BUNDLER_VALUE_FLAGS)
     .info_flags(&["-v"])
-    .redirects(&[Redirect::file(&["--gemfile"]).variable("BUNDLE_GEMFILE")])
+    .redirects(&[Redirect::file(&["--gemfile"])
+        .variable("BUNDLE_GEMFILE")
+        .settings(".bundle/config")])
     .rules(&[
         Rule::creates("init"),
         Rule::creates("gem").redirects(OPERAND),
