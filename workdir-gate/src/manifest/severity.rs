@@ -27,6 +27,7 @@ impl Judge<'_> {
         if self.created.may_be_anything
             || self.created.has_tested(is_manifest)
             || self.has_alternative(case)
+            || self.is_found_through_link(case)
             || (call.rule.manifest_is_hint
                 && install::environment(call, &self.created, self.context()).is_some())
         {
@@ -65,6 +66,20 @@ impl Judge<'_> {
             }
             _ => Severity::Deny,
         })
+    }
+
+    /// Whether the call stands in a linked folder, and finds a manifest above the link.
+    fn is_found_through_link(&self, case: &Case<'_>) -> bool {
+        let call = case.call;
+        if !call.manager.follows_pwd {
+            return false;
+        }
+        let pwd = self.context().request().path_var("PWD");
+        let spellings = [call.invocation.folder(), pwd.as_deref()];
+        spellings.into_iter().flatten()
+.filter(|folder| *folder != case.start && paths::real(folder) == case.start)
+.filter_map(|folder| call.lookup(folder, case.index))
+.any(|lookup| matches!(lookup.find(&self.created), Outcome::Manifest(file) if !case.start.starts_with(paths::real(file.parent().unwrap_or(&file)))))
     }
 
     /// Whether the call has a fallback of another kind, or is one: `npm test || cargo test`.

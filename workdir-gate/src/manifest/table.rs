@@ -34,6 +34,7 @@ pub struct Manager {
     pub(crate) workspace: Option<Workspace>,
     pub(crate) installs: Option<Installs>,
     pub(crate) has_slash_options: bool,
+    pub(crate) follows_pwd: bool,
 }
 
 /// How a manager installs. Managers that fill the same folder compete for one project.
@@ -77,6 +78,7 @@ impl Manager {
             workspace: None,
             installs: None,
             has_slash_options: false,
+            follows_pwd: false,
         }
     }
 
@@ -131,6 +133,11 @@ impl Manager {
     /// Says that an option may start with a slash, as MSBuild's `/warnaserror` does.
     pub(crate) const fn slash_options(self) -> Self {
         Self { has_slash_options: true, ..self }
+    }
+
+    /// Says that it walks up from `$PWD`, and not from the folder that a link leads to.
+    pub(crate) const fn follows_pwd(self) -> Self {
+        Self { follows_pwd: true, ..self }
     }
 
     pub(crate) const fn workspace(self, workspace: Workspace) -> Self {

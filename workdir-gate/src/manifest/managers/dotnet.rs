@@ -9,7 +9,7 @@ const DOTNET_PROJECT: &[Redirect] = &[Redirect::project(&[]).operands(Globs::of(
 pub(super) const DOTNET: Manager =
     Manager::new("dotnet", "*.*proj *.sln *.slnx *.slnf", Search::Here)
         .value_flags(DOTNET_VALUE_FLAGS)
-        .info_flags(&["-?"])
+        .info_flags(&["-?", "-version", "-ver", "-help"])
         .slash_options()
         .redirects(&[Redirect::project(&["--project", "--solution"])])
         .rules(&[
@@ -34,6 +34,8 @@ pub(super) const DOTNET: Manager =
                 .manifests(TOOL_MANIFESTS)
                 .search(Search::Up)
                 .redirects(&[Redirect::file(&["--tool-manifest"])]),
+            // A response file may name the project.
+            Rule::free("run *.cs, * @*"),
             Rule::free("run").with_flag(&[Flag::Set("--file")]),
             Rule::free("run, build, publish, restore, clean, test")
                 .with_operands(Globs::of(&["*.cs", "*.dll"])),

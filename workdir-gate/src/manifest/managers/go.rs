@@ -8,6 +8,7 @@ pub(super) const GO: Manager = Manager::new("go", "go.mod go.work", Search::Up)
     .workspace(Workspace::File("go.work"))
     .value_flags(GO_VALUE_FLAGS)
     .info_flags(&["-help"])
+    .follows_pwd()
     .redirects(&[Redirect::chdir(&["-C", "--C"])])
     .rules(&[
         Rule::free("*").with_variable(&[("GO111MODULE", "off")]),
@@ -21,10 +22,16 @@ pub(super) const GO: Manager = Manager::new("go", "go.mod go.work", Search::Up)
         Rule::creates("work init").manifests("go.work"),
         Rule::free("build, test, vet, list, install, run, generate, fmt, mod download")
             .with_operands(Globs::of(&["*.go", "*@*", "std"])),
+        // The standard library's import paths have no dot.
+        Rule::uses("build, test, vet")
+            .with_operands(Globs::of(&["*"]).except(&["*.*", "/*", "all"])),
         Rule::needs(GO_IN_MODULE).with_variable(&[("GOWORK", "off")]).manifests("go.mod"),
-        Rule::needs("work, build, test, vet, list, install, run")
+        // Its module is still the repo's, wherever the workspace file is.
+        Rule::uses(GO_IN_MODULE).with_variable(&[("GOWORK", "/*")]),
+        Rule::needs("work")
             .with_variable(&[("GOWORK", "/*")])
             .redirects(&[Redirect::file(&[]).variable("GOWORK")]),
+        Rule::uses("work use").manifests("go.work"),
         Rule::needs("work").manifests("go.work"),
         Rule::needs("run").passes_on_after(1),
         Rule::needs(GO_IN_MODULE),

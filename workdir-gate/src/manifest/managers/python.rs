@@ -81,6 +81,8 @@ pub(super) const PIP: Manager = Manager::new("pip", BUILDABLE, Search::Here)
     .info_flags(&["-V"])
     .clusters()
     .rules(&[
+        // The variable holds a list of files.
+        Rule::free("*").with_variable(&[("PIP_REQUIREMENT", "* *")]),
         Rule::needs("install, download, wheel")
             .redirects(&[REQUIREMENTS.variable("PIP_REQUIREMENT"), PROJECT_PATHS])
             .if_redirected(),
