@@ -7,6 +7,7 @@ mod case;
 mod created;
 mod effects;
 mod gate;
+mod gradle;
 mod install;
 mod judge;
 mod managers;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use workdir_core::paths;
 
 use super::created::CreatedFiles;
-use super::pattern;
+use super::{gradle, pattern};
 use crate::Search;
 
 const MAX_ENTRIES: usize = 4096;
@@ -100,6 +100,9 @@ impl Lookup {
                 .any(|glob| pattern::matches(glob.trim_start_matches("./"), name))
         };
         if let Some(manifest) = manifest_in(folder, self.manifests, folder == self.folder) {
+            if gradle::leaves_out(&manifest, &self.folder) && !created.has_folder(&self.folder) {
+                return Some(Outcome::Nothing);
+            }
             return Some(Outcome::Manifest(manifest));
         }
         if let Some(name) = created.files_in(folder).find(is_manifest) {
