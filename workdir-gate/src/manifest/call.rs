@@ -11,7 +11,7 @@ use workdir_core::{Request, paths};
 use super::arguments::{Arguments, Operand};
 use super::pattern::Globs;
 use super::search::Lookup;
-use super::table::{Need, Redirect, RedirectKind};
+use super::table::{Flag, Need, Redirect, RedirectKind, Workspace};
 use super::{managers, pattern};
 use crate::{Manager, ManifestGate, Rule, Search};
 
@@ -35,6 +35,11 @@ struct RedirectTarget {
     only_reads: bool,
 }
 
+const NO_WORKSPACE: &[Flag] = &[
+    Flag::Value("--workspaces", "false"),
+    Flag::Set("--no-workspaces"),
+    Flag::Set("--ignore-workspace"),
+];
 const NO_NEED: Rule = Rule::free("");
 
 impl<'a> Call<'a> {
@@ -56,6 +61,19 @@ impl<'a> Call<'a> {
 
     pub(crate) fn manifests(&self) -> &'static str {
         self.rule.manifests.unwrap_or(self.manager.manifests)
+    }
+
+    /// The kind of workspace that it looks for, unless the call turns that search off.
+    pub(crate) fn workspace(&self, request: &Request) -> Option<Workspace> {
+        let workspace = self.manager.workspace?;
+        let is_off = match workspace {
+            Workspace::File("go.work") => self
+                .invocation
+                .var("GOWORK", request)
+                .is_some_and(|value| !matches!(value.as_str(), Some("" | "auto"))),
+            _ => self.arguments.has_flag(NO_WORKSPACE),
+        };
+        if is_off { None } else { Some(workspace) }
     }
 
     /// Whether its subcommand is one of these.

@@ -203,7 +203,7 @@ impl Judge<'_> {
     /// The manifest that the manager would report, with a warning if a workspace outside takes
     /// over.
     fn in_workspace(&self, call: &Call<'_>, manifest: &Path, place: &ResolvedRepo) -> PathBuf {
-        let workspace = call.manager.workspace;
+        let workspace = call.workspace(self.context().request());
         match workspace
             .zip(manifest.parent())
             .and_then(|(workspace, folder)| workspace.around(folder))
