@@ -13,6 +13,9 @@ use super::table::{Flag, Installs};
 use super::workspace::read_package;
 use crate::Manager;
 
+/// A sample is enough to tell a folder of links.
+const MAX_PACKAGES: usize = 16;
+
 /// What is wrong with a call that would use `manifest`. Each finding is a warning too.
 pub(crate) fn findings(
     advice: &Advice<'_>,
@@ -103,23 +106,52 @@ fn linked_dependencies(
         "" => environment(call, created, context).into_iter().collect(),
         name => folders.iter().map(|folder| folder.join(name)).collect(),
     };
-    let link = links
+    let (link, target) = links
         .iter()
-        .find(|link| link.starts_with(here) && link.is_symlink() && !created.is_removed(link))?;
-    let other = context.locator().holding(&paths::real(link), context.request());
+        .filter(|link| link.starts_with(here) && !created.is_removed(link))
+        .find_map(|link| Some((link, linked_folder(link)?)))?;
+    let (what, remove) =
+        if link.is_symlink() { ("a link", "link") } else { ("a folder of links", "folder") };
+    let other = context.locator().holding(&target, context.request());
     let other = other.filter(|other| other.is_healthy() && other.root() != here)?;
     let problem = format!(
-        "{} is a link into {}, so {} would change that checkout's dependencies",
+        "{} is {what} into {}, so {} would change that checkout's dependencies",
         context.request().show(link),
         context.request().show(other.root()),
         call.manager.name,
     );
-    let fix = format!("Delete the link first, to give {} its own", display::name(here));
+    let fix = format!("Delete the {remove} first, to give {} its own", display::name(here));
     Some(
         Finding::new(Warning::LINKED_DEPENDENCIES, Severity::DenyOnce, problem)
             .with_fix(fix)
             .about(link, ""),
     )
+}
+
+/// Where a folder of dependencies leads, if it is a link or is mostly links into a folder of the
+/// same name. A few linked packages are ordinary.
+fn linked_folder(folder: &Path) -> Option<PathBuf> {
+    if folder.is_symlink() {
+        return Some(paths::real(folder));
+    }
+    let (own, name) = (paths::real(folder), paths::last_part(folder));
+    let entries = std::fs::read_dir(folder).ok()?.flatten();
+    // Tools keep their state in dot folders, and a scope's folder is often real.
+    let packages: Vec<_> = entries
+        .filter(|entry| !entry.file_name().to_string_lossy().starts_with(['.', '@']))
+        .take(MAX_PACKAGES)
+        .map(|entry| entry.path())
+        .collect();
+    let mut targets: Vec<_> = packages
+        .iter()
+        .filter(|package| package.is_symlink())
+        .map(|package| paths::real(package))
+        .filter(|target| !target.starts_with(&own) && target.iter().any(|part| part == name))
+        .collect();
+    if targets.len() * 2 <= packages.len() {
+        return None;
+    }
+    targets.pop()
 }
 
 /// The Python environment that the call installs into, if it or the command names one.
