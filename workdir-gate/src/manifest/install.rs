@@ -9,8 +9,8 @@ use workdir_core::{Context, Finding, Severity, Warning, display, paths};
 use super::advice::Advice;
 use super::call::Call;
 use super::created::CreatedFiles;
-use super::table::{Flag, Installs};
-use super::workspace::read_package;
+use super::table::{Flag, Installs, Workspace};
+use super::workspace::{named_by_package, read_package};
 use crate::Manager;
 
 /// A sample is enough to tell a folder of links.
@@ -53,6 +53,48 @@ pub(crate) fn findings(
         context.warn(Warning::new(finding.code(), finding.message()));
     }
     findings
+}
+
+/// The finding, which is a warning too, for a call whose settings send its output to another repo.
+pub(crate) fn into_other_repo(advice: &Advice<'_>, manifest: &Path) -> Option<Finding> {
+    let (call, context) = (advice.case.call, advice.review.context());
+    let (project, request) = (manifest.parent()?, context.request());
+    if call.is_query() {
+        return None;
+    }
+    let (code, setting, target) = match call.manager.workspace? {
+        Workspace::Cargo => {
+            (Warning::OUTER_WORKSPACE, "package.workspace", named_by_package(project)?)
+        }
+        Workspace::Uv if call.is_one_of("sync, add, remove, run") => {
+            let name = "UV_PROJECT_ENVIRONMENT";
+            let value = call.invocation.var(name, request)?;
+            let root = Workspace::Uv.around(project);
+            let root = root.as_deref().and_then(Path::parent).unwrap_or(project);
+            (Warning::LINKED_DEPENDENCIES, name, root.join(value.as_os_str()?))
+        }
+        _ => return None,
+    };
+    let target = paths::real(&target);
+    if advice.place.holds(&target) {
+        return None;
+    }
+    let other =
+        context.locator().holding(target.ancestors().find(|folder| folder.is_dir())?, request)?;
+    // A checkout that holds this one, such as a home folder under git, is no other repo.
+    if !other.is_healthy() || project.starts_with(other.root()) {
+        return None;
+    }
+    let problem = format!(
+        "{} would write to {}, another repo, because of `{setting}`",
+        call.manager.name,
+        request.show(other.root())
+    );
+    let finding = Finding::new(code, Severity::Note, problem)
+        .with_fix("Change that setting if this is not meant".to_owned())
+        .about(&target, call.manager.name);
+    context.warn(Warning::new(code, finding.message()));
+    Some(finding)
 }
 
 /// The nearest of `folders` that shows any manager decides.

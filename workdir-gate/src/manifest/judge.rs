@@ -159,6 +159,14 @@ impl Judge<'_> {
         };
         let verdict = match &found {
             Outcome::Manifest(manifest) | Outcome::Created(manifest) if place.holds(manifest) => {
+                if elsewhere.is_none()
+                    && let Some(finding) = install::into_other_repo(advice, manifest)
+                {
+                    return Some((
+                        Verdict::refuse(finding).with_manifest(manifest.clone()),
+                        run_in,
+                    ));
+                }
                 let confirmed =
                     Verdict::confirm().with_manifest(self.in_workspace(call, manifest, place));
                 match elsewhere {

@@ -64,6 +64,12 @@ impl Workspace {
     }
 }
 
+/// The workspace folder that the Cargo package in `folder` names with `package.workspace`.
+pub(crate) fn named_by_package(folder: &Path) -> Option<PathBuf> {
+    let bytes = files::read(&folder.join("Cargo.toml"), MIB).ok()?;
+    Some(folder.join(toml_table(&bytes, &["package"])?.get("workspace")?.as_str()?))
+}
+
 /// The table under these nested keys. A file that does not parse has none.
 fn toml_table(bytes: &[u8], keys: &[&str]) -> Option<toml::Table> {
     let mut table: toml::Table = toml::from_slice(without_bom(bytes)).ok()?;
