@@ -378,3 +378,14 @@ fn an_empty_git_folder_does_not_hide_a_new_project() {
     sandbox.hook(bash("cargo new loom && cd loom && cargo build"));
     assert_eq!(sandbox.run("", "--json").answer(), "api sticky low");
 }
+
+#[test]
+#[cfg(unix)]
+fn removing_a_link_is_no_write_to_its_target() {
+    for (command, expected) in [("rm api/link", "api medium"), ("touch api/link/a", "web medium")] {
+        let sandbox = Sandbox::new();
+        std::os::unix::fs::symlink(sandbox.path("web"), sandbox.path("api/link")).unwrap();
+        sandbox.hook(bash(command));
+        assert_eq!(sandbox.focus().replace(" sticky", ""), expected, "{command}");
+    }
+}

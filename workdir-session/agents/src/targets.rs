@@ -283,7 +283,7 @@ impl Targets {
 
     fn add_invocation(&mut self, call: &Invocation, effects: &Effects) {
         for path in &effects.written {
-            self.add(Role::Written, Some(path.clone()));
+            self.add(Role::Written, Some(touched_path(path, effects)));
         }
         for path in call.reads().iter().take(MAX_WORDS) {
             self.add(Role::Named, Some(path.clone()));
@@ -306,7 +306,7 @@ impl Targets {
                 _ => continue,
             };
             names_a_path = true;
-            self.add(role, effects.path(word));
+            self.add(role, effects.path(word).map(|path| touched_path(&path, effects)));
         }
         // Where a program lives says nothing, but one that is named from here belongs to this
         // folder.
@@ -323,6 +323,18 @@ impl Targets {
             self.add(Role::Folder, effects.folder.clone());
         }
     }
+}
+
+/// A call that removes or replaces a link touches the link's folder, and not its target.
+fn touched_path(path: &Path, effects: &Effects) -> PathBuf {
+    let is_itself = effects.not_followed.iter().any(|other| other == path);
+    if is_itself
+        && path.is_symlink()
+        && let Some(folder) = effects.resolve(path).parent()
+    {
+        return folder.to_owned();
+    }
+    path.to_owned()
 }
 
 /// Whether the word is absolute or begins with something that exists. That tells `api/new.rs`
