@@ -55,6 +55,10 @@ pub(crate) fn matches(glob: &str, text: &str) -> bool {
     if !text.starts_with(start) || !text.ends_with(end) {
         return false;
     }
+    // With one star between them, those ends are the whole glob.
+    if glob.strip_prefix(start).and_then(|rest| rest.strip_suffix(end)) == Some("*") {
+        return text.len() >= start.len() + end.len();
+    }
     COMPILED.with_borrow_mut(|compiled| {
         if compiled.len() >= MAX_COMPILED {
             compiled.clear();
@@ -73,8 +77,9 @@ mod tests {
         assert!(matches("npm", "npm"));
         assert!(!matches("pip3.*", "ls"));
         assert!(!matches("*.sln", "README.md"));
+        assert!(matches("pip3.*", "pip3.12") && matches("*", "a/b") && !matches("a*a", "a"));
         assert_eq!(COMPILED.with_borrow(HashMap::len), 0);
-        assert!(matches("pip3.*", "pip3.12"));
+        assert!(matches("*.*proj", "app.csproj"));
         assert_eq!(COMPILED.with_borrow(HashMap::len), 1);
     }
 
