@@ -210,7 +210,7 @@ const PROGRAMS: &[Program] = &[
             "python", "python3", "pytest", "ruff", "mypy", "tox", "dotnet", "mvn", "mvnw", "gradle",
             "gradlew", "sbt", "bundle", "rake", "rails", "rspec", "ruby", "composer", "php", "mix",
             "swift", "xcodebuild", "dart", "flutter", "zig", "colcon", "catkin_make", "catkin",
-            "cabal", "stack", "dune", "lein", "rebar3", "scons", "buck2", "pdm", "hatch", "pipenv",
+            "pixi", "cabal", "stack", "dune", "lein", "rebar3", "scons", "buck2", "pdm", "hatch", "pipenv",
             "nox", "terraform", "tofu", "pre-commit", "bash", "sh", "zsh",
         ],
         value_options: &["-c", "-m", "--message"],
