@@ -11,7 +11,9 @@ pub enum Severity {
     /// Say so, and let the call run.
     Note,
     /// Deny the call, unless the agent repeats it.
-    DenyOnce,
+    Stop,
+    /// Put the question to the person. Where that cannot be done, it is the same as `Stop`.
+    Ask,
     /// Deny the call.
     Deny,
 }
@@ -35,6 +37,10 @@ impl Finding {
     pub const OUTSIDE_PIN: &str = "outside-pin";
     /// A write would leave the worktree for another checkout of the same project.
     pub const OTHER_CHECKOUT: &str = "other-checkout";
+    /// A build or a test would run on another checkout's copy of the project.
+    pub const RUNS_ELSEWHERE: &str = "runs-elsewhere";
+    /// A call would discard edits that another session has not committed.
+    pub const OTHERS_WORK: &str = "others-work";
     /// A relative path does not exist here, but does from another folder.
     pub const WRONG_SUBFOLDER: &str = "wrong-subfolder";
     /// A commit would be made in one checkout, though the edits are in another.

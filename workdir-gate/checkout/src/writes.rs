@@ -115,7 +115,7 @@ fn other_checkout(path: &Path, target: &Checkout, own: &Path) -> Finding {
         display::show(path, None),
         display::show(own, None),
     );
-    Finding::new(Finding::OTHER_CHECKOUT, Severity::DenyOnce, problem).about(target.root(), "")
+    Finding::new(Finding::OTHER_CHECKOUT, Severity::Stop, problem).about(target.root(), "")
 }
 
 /// The path is given in full, because a model copies it into its next call.

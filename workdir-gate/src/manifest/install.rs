@@ -132,7 +132,7 @@ fn other_manager(
         "{} uses {owner} (it has {sign}), but this would install with {own}",
         context.request().show(folder)
     );
-    let finding = Finding::new(Warning::OTHER_MANAGER, Severity::DenyOnce, problem);
+    let finding = Finding::new(Warning::OTHER_MANAGER, Severity::Stop, problem);
     Some(finding.with_fix(format!("Use {owner}")).about(folder, own))
 }
 
@@ -164,7 +164,7 @@ fn linked_dependencies(
     );
     let fix = format!("Delete the {remove} first, to give {} its own", display::name(here));
     Some(
-        Finding::new(Warning::LINKED_DEPENDENCIES, Severity::DenyOnce, problem)
+        Finding::new(Warning::LINKED_DEPENDENCIES, Severity::Stop, problem)
             .with_fix(fix)
             .about(link, ""),
     )

@@ -62,7 +62,7 @@ impl Judge<'_> {
             Outcome::Manifest(file) if file.parent() == Some(&lookup.folder) => {
                 let is_workspace =
                     call.manager.workspace.is_some_and(|kind| kind.is_root(&lookup.folder));
-                if is_workspace { Severity::Quiet } else { Severity::DenyOnce }
+                if is_workspace { Severity::Quiet } else { Severity::Stop }
             }
             _ => Severity::Deny,
         })

@@ -46,7 +46,7 @@ pub(crate) fn respond_without_state(
 ) -> Option<Reply> {
     let mut findings = findings.to_vec();
     for finding in &mut findings {
-        if finding.severity() == Severity::DenyOnce {
+        if finding.severity() == Severity::Stop {
             *finding = finding.clone().with_severity(Severity::Note);
         }
     }
@@ -60,7 +60,7 @@ fn reason_to_deny(
     payload: &Payload,
     findings: &mut Vec<&Finding>,
 ) -> Option<String> {
-    let gravest = findings.first().filter(|finding| finding.severity() >= Severity::DenyOnce)?;
+    let gravest = findings.first().filter(|finding| finding.severity() >= Severity::Stop)?;
     if gravest.severity() == Severity::Deny {
         state.denied.clear();
         return Some(format!("workdir: {}", gravest.message()));
@@ -86,7 +86,7 @@ fn reason_to_deny(
             gravest.message()
         ));
     }
-    for finding in findings.extract_if(.., |finding| finding.severity() == Severity::DenyOnce) {
+    for finding in findings.extract_if(.., |finding| finding.severity() == Severity::Stop) {
         push_front(&mut state.insisted, finding.topic(), MAX_TOPICS);
     }
     None

@@ -144,7 +144,7 @@ impl Workdir {
 /// The message of the gravest finding for which the guard would stop a call.
 fn what_stops(verdict: &Verdict) -> Option<String> {
     let gravest = verdict.findings().iter().rev().max_by_key(|finding| finding.severity())?;
-    (gravest.severity() >= Severity::DenyOnce).then(|| gravest.message())
+    (gravest.severity() >= Severity::Stop).then(|| gravest.message())
 }
 
 fn passes_gates(answer: &Answer) -> Result<(), Refusal> {
