@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::hash::fingerprint;
 
@@ -28,6 +28,8 @@ pub struct Finding {
     /// The fix, followed by the shell line that carries it out.
     fix_with_command: Option<String>,
     topic: Option<u64>,
+    file: Option<PathBuf>,
+    fenced: Option<PathBuf>,
 }
 
 impl Finding {
@@ -55,6 +57,8 @@ impl Finding {
             fix: None,
             fix_with_command: None,
             topic: None,
+            file: None,
+            fenced: None,
         }
     }
 
@@ -89,6 +93,29 @@ impl Finding {
         let parts = [self.code.as_bytes(), place.as_os_str().as_encoded_bytes(), detail.as_bytes()];
         self.topic = Some(fingerprint(&parts.join(&0)));
         self
+    }
+
+    /// Says that it is about a write to `file`. An agent that insists may then write that file.
+    #[must_use]
+    pub fn with_file(self, file: &Path) -> Self {
+        Self { file: Some(file.to_owned()), ..self }
+    }
+
+    /// Says that it no longer applies once an agent has opened `checkout`, by insisting on two of
+    /// its files.
+    #[must_use]
+    pub fn with_fenced(self, checkout: &Path) -> Self {
+        Self { fenced: Some(checkout.to_owned()), ..self }
+    }
+
+    /// The file that would be written, if it is about one.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// The checkout whose opening would waive it, if any would.
+    pub fn fenced(&self) -> Option<&Path> {
+        self.fenced.as_deref()
     }
 
     /// A stable name for its kind.

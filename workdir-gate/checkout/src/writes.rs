@@ -94,6 +94,7 @@ impl CheckoutGate {
             }
             None => other_checkout(&real, &target, own),
         };
+        let finding = finding.with_file(&real).with_fenced(target.root());
         match own_checkout {
             Some(own) if !inside.as_os_str().is_empty() => {
                 Some(finding.with_fix(write_instead(&own.root().join(inside))))
