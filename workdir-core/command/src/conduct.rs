@@ -1,9 +1,7 @@
 //! The most that one call may do to files, whether or not its paths can be worked out.
 
-use crate::programs::{Program, Writes};
-use crate::{
-    Change, Invocation, Role, Scanner, ShellInput, Split, VcsCall, Word, shell_input, wrappers,
-};
+use crate::programs::{Action, Program, is_in};
+use crate::{Change, Invocation, Role, ShellInput, Split, VcsCall, Word, shell_input, wrappers};
 
 /// What a call may do, from the mildest to the gravest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,61 +18,7 @@ pub enum Conduct {
     Unreadable,
 }
 
-const READERS: &[&str] = &[
-    "echo", "printf", "cd", "pushd", "popd", "dirs", "pwd", "export", "unset", "set", "read",
-    "type", "which", "true", "false", ":", "exit", "sleep", "date", "whoami", "id", "uname",
-    "printenv", "tr", "seq", "basename", "dirname", "test", "[", "[[", "cat", "less", "more", "nl",
-    "wc", "stat", "file", "diff", "cmp", "uniq", "bat", "realpath", "readlink", "head", "tail",
-    "cut", "sort", "jq", "yq", "grep", "egrep", "fgrep", "rg", "ag", "ack", "fd", "find", "ls",
-    "du", "eza", "tree",
-];
-/// Writers besides those whose operands the table of programs describes.
-#[rustfmt::skip]
-const WRITERS: &[&str] = &[
-    "chmod", "chown", "chgrp", "patch", "unzip", "zip", "gzip", "gunzip", "bzip2", "bunzip2", "xz",
-    "unxz", "zstd", "7z", "cpio", "shred", "split", "rename", "sponge", "scp", "wget", "trash",
-    "trash-put", "rimraf", "del", "del-cli",
-];
-/// Programs that write when given one of these options.
-const WRITE_WITH: &[(&[&str], &[&str])] = &[
-    (
-        &["find"],
-        &[
-            "-delete", "-exec", "-execdir", "-ok", "-okdir", "-fprint", "-fprint0", "-fprintf",
-            "-fls",
-        ],
-    ),
-    (&["fd"], &["-x", "--exec", "-X", "--exec-batch"]),
-    (&["yq", "awk", "gawk"], &["-i", "--inplace", "--in-place"]),
-    (&["ruby", "clang-format", "autopep8", "yapf"], &["-i", "--in-place"]),
-    (
-        &["prettier", "gofmt", "goimports", "gofumpt", "shfmt", "biome"],
-        &["-w", "--write", "--fix", "--apply"],
-    ),
-    (&["eslint", "stylelint", "ruff", "golangci-lint", "oxlint"], &["--fix"]),
-    (&["rubocop"], &["-a", "-A", "--autocorrect", "--autocorrect-all"]),
-    (&["curl"], &["-O", "--remote-name"]),
-    (&["tree"], &["-o"]),
-];
-/// Formatters that write unless they are told only to check.
-const FORMATTERS: &[&str] = &["black", "isort", "rustfmt", "stylua"];
-const ONLY_CHECKS: &[&str] = &["--check", "--check-only", "--diff"];
-
-/// Programs that start another, with the subcommands under which they do, if they need one.
-const STARTERS: &[(&[&str], &[&str])] = &[
-    (
-        &[
-            "npx", "pnpx", "bunx", "uvx", "busybox", "parallel", "watch", "xargs", "env", "sudo",
-            "doas",
-        ],
-        &[],
-    ),
-    (&["npm", "pnpm", "yarn", "bun", "bundle", "composer"], &["exec", "x", "dlx", "node"]),
-    (&["uv", "poetry", "pipenv", "pdm", "hatch", "pipx"], &["run"]),
-];
-/// These take an installed tool's name where a subcommand or a script would stand.
-const FIND_TOOLS: &[&str] = &["pnpm", "yarn", "bun", "python", "python3"];
-/// Their own subcommands that share a name with a writer.
+/// The managers' own subcommands that share a name with a writer.
 const OWN_SUBCOMMANDS: &[&str] = &["install", "rm", "ln", "unlink", "patch"];
 /// Bounds the work on programs that start programs.
 const MAX_DEPTH: usize = 4;
@@ -104,8 +48,8 @@ impl Invocation {
 
     fn own_conduct(&self, name: &str) -> Conduct {
         let program = Program::named(name);
-        let scanner = Scanner::new(self.arguments(), |option| program.takes_value(option));
-        let split = scanner.with_clusters(program.clusters).split();
+        let arguments = program.spell_out(self.arguments());
+        let split = program.scanner(&arguments).split();
         let vcs = VcsCall::read(self);
         let writes = match &vcs {
             Some(vcs) => {
@@ -123,7 +67,12 @@ impl Invocation {
         let reads = match &vcs {
             Some(vcs) => only_looks(vcs, &split),
             None if ["sed", "gsed"].contains(&name) => sed_only_prints(&split),
-            None => READERS.contains(&name) && !split.has(&["--pre"]),
+            None => {
+                program.role != Role::Project
+                    && program.role != Role::Unknown
+                    && program.usual == Action::Reads
+                    && program.action(&split).0 == Action::Reads
+            }
         };
         // `./ls` is somebody's script.
         let is_installed = self.words.first().and_then(Word::as_str).is_some_and(|word| {
@@ -140,13 +89,13 @@ impl Invocation {
                 starts.into_iter().map(|words| self.starting(words).conduct_at(depth + 1));
             conducts.max().unwrap_or(Conduct::Reads)
         };
-        if ["find", "fd"].contains(&program) {
-            let after = (1..arguments.len()).filter(|&at| {
-                is_one_of(&arguments[at - 1], &["-exec", "-execdir", "-x", "-X", "--exec"])
-            });
+        let row = Program::named(program);
+        if !row.runs.is_empty() {
+            let after = (1..arguments.len())
+                .filter(|&at| arguments[at - 1].as_str().is_some_and(|word| is_in(row.runs, word)));
             return gravest(after.take(MAX_STARTED).map(|at| &arguments[at..]).collect());
         }
-        if let Some(words) = started_words(program, arguments) {
+        if let Some(words) = started_words(row, arguments) {
             let mut options = words.iter().take_while(|word| is_option(word));
             let first = first_operands(words);
             let is_line = |words: &&[Word]| words[0].bytes().contains(&b' ');
@@ -157,8 +106,8 @@ impl Invocation {
             }
             return gravest(first).max(Conduct::Delegates);
         }
-        if FIND_TOOLS.contains(&program) {
-            let mut first = first_operands(after(arguments, &["run"]).unwrap_or(arguments));
+        if row.finds_tools {
+            let mut first = first_operands(after(arguments, "run").unwrap_or(arguments));
             first.retain(|words| {
                 words[0].as_str().is_some() && !is_one_of(&words[0], OWN_SUBCOMMANDS)
             });
@@ -167,7 +116,7 @@ impl Invocation {
             }
         }
         // A program that is not known may start a writer that is named among its words.
-        // The lists above hold only usual names, so `bundler` and `python3.12` count as unknown.
+        // Only usual names are looked up, so `bundler` and `python3.12` count as unknown.
         if Program::listed(program).is_none_or(|listed| listed.role == Role::Unknown) {
             for (at, word) in arguments.iter().enumerate().take(MAX_STARTED) {
                 let mut words: Vec<_> =
@@ -187,7 +136,7 @@ impl Invocation {
     }
 
     /// The call that these words of its own make.
-    fn starting(&self, words: &[Word]) -> Self {
+    pub(crate) fn starting(&self, words: &[Word]) -> Self {
         let mut inner = Self::wrapped(self.folder.clone(), words.to_vec());
         // A package may be named with its version, as in `rimraf@5`.
         if let Some((name, _)) = words.first().and_then(|word| word.as_str()?.split_once('@')) {
@@ -199,17 +148,7 @@ impl Invocation {
 }
 
 fn writes_files(name: &str, program: &Program, split: &Split<'_>) -> bool {
-    let first = split.operands.first().and_then(|word| word.as_str()).unwrap_or_default();
-    let by_table = match program.writes {
-        Writes::None => false,
-        Writes::InPlace(options) => split.has(options),
-        _ => true,
-    };
     let by_words = match name {
-        "tar" | "gtar" | "bsdtar" => {
-            !split.has(&["-t", "--list"]) && !["tf", "tvf", "tzf"].contains(&first)
-        }
-        "dd" => split.operands.iter().any(|word| word.bytes().starts_with(b"of=")),
         "sed" | "gsed" => split
             .operands
             .iter()
@@ -217,16 +156,12 @@ fn writes_files(name: &str, program: &Program, split: &Split<'_>) -> bool {
             .chain(split.values(&["-e", "--expression"]))
             .any(has_sed_write),
         "uniq" => split.operands.len() > 1,
-        "ruff" | "terraform" | "dprint" => {
-            ["format", "fmt"].contains(&first) && !split.has(ONLY_CHECKS)
-        }
-        _ => FORMATTERS.contains(&name) && !split.has(ONLY_CHECKS),
+        _ => false,
     };
-    by_table
-        || by_words
-        || WRITERS.contains(&name)
-        || split.values(program.output).any(|file| !is_one_of(file, &["-", "/dev/null"]))
-        || WRITE_WITH.iter().any(|(names, options)| names.contains(&name) && split.has(options))
+    by_words
+        || program.action(split).0.writes_files()
+        || program.may_write.is_some_and(|options| options.is_empty() || split.has_any(options))
+        || split.values_of(program.output).any(|file| !is_one_of(file, &["-", "/dev/null"]))
 }
 
 /// Whether a sed script may have the `w` command or flag, which names a file after a space.
@@ -264,19 +199,21 @@ fn sed_only_prints(split: &Split<'_>) -> bool {
 }
 
 /// The words that `program` hands to another, after any options of its own.
-fn started_words<'a>(program: &str, arguments: &'a [Word]) -> Option<&'a [Word]> {
-    let (_, subcommands) = STARTERS.iter().find(|(names, _)| names.contains(&program))?;
+fn started_words<'a>(program: &Program, arguments: &'a [Word]) -> Option<&'a [Word]> {
+    let subcommands = program.starts?;
     if subcommands.is_empty() {
         return Some(arguments);
     }
-    let arguments = after(arguments, &["tool"]).unwrap_or(arguments);
+    let arguments = after(arguments, "tool").unwrap_or(arguments);
     after(arguments, subcommands)
 }
 
 /// The words after the subcommand, if it is one of these.
-fn after<'a>(words: &'a [Word], subcommands: &[&str]) -> Option<&'a [Word]> {
+fn after<'a>(words: &'a [Word], subcommands: &str) -> Option<&'a [Word]> {
     let mut first = first_operands(words).into_iter();
-    first.find(|words| is_one_of(&words[0], subcommands)).map(|words| &words[1..])
+    first
+        .find(|words| words[0].as_str().is_some_and(|word| is_in(subcommands, word)))
+        .map(|words| &words[1..])
 }
 
 /// The words from each one that may be the first operand. One that follows an option may be only

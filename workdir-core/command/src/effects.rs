@@ -1,15 +1,19 @@
 //! The files that one call reads and writes, by the table of programs.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use workdir_core::paths;
 
 use crate::chdir::moved_by;
-use crate::programs::{Program, Writes};
-use crate::{Invocation, Role, Scanner, Split, VcsCall, Word};
+use crate::programs::{Action, Program};
+use crate::started::Parts;
+use crate::{Change, Invocation, Role, Split, VcsCall, Word};
 
 /// Bounds the file-system work that one call can cause.
-const MAX_OPERANDS: usize = 128;
+pub(crate) const MAX_OPERANDS: usize = 128;
+/// Bounds the work on programs that start programs.
+const MAX_DEPTH: usize = 3;
 
 /// What kind of call it is, leaving its redirections aside. Git's kinds are in [`VcsCall`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,17 +60,25 @@ pub struct Effects {
 impl Invocation {
     /// Works out what the call does to files.
     pub fn effects(&self) -> Effects {
+        self.effects_at(0)
+    }
+
+    fn effects_at(&self, depth: usize) -> Effects {
         let program = Program::named(self.program().unwrap_or_default());
-        let scanner = Scanner::new(self.arguments(), |option| program.takes_value(option));
-        let split = scanner.with_clusters(program.clusters).split();
+        let arguments = program.spell_out(self.arguments());
+        let parts = Parts::of(program, &arguments);
+        let split = program.scanner(&parts.own).split();
         let vcs = VcsCall::read(self);
         let role = match program.role {
             _ if self.words.is_empty() || self.is_followed => Role::Text,
-            _ if split.has(program.recursive) => Role::Search,
+            _ if split.has_any(program.recursive) => Role::Search,
             role => role,
         };
         let only_prints_help =
             split.operands.is_empty() && split.has(&["--version", "--help", "-v", "-V"]);
+        let is_dry =
+            split.has(&["--help", "--dry-run"]) || (only_prints_help && split.has(&["--version"]));
+        let (action, subcommand) = if is_dry { (Action::Reads, 0) } else { program.action(&split) };
         let runs_anything = match &vcs {
             Some(vcs) => vcs.adds_files,
             None => {
@@ -77,38 +89,71 @@ impl Invocation {
             role,
             folder: match &vcs {
                 Some(vcs) => vcs.folder.clone(),
-                None => moved_by(self.folder(), split.values(program.chdir)),
+                None => moved_by(self.folder(), split.values_of(program.chdir)),
             },
             named: Vec::new(),
-            written: self.writes.clone(),
+            written: Vec::new(),
             created: self.writes.clone(),
             removed: Vec::new(),
             listed: Vec::new(),
             not_followed: Vec::new(),
-            activity: Activity::Other,
-            creates_unknown: self.has_unknown_write || runs_anything || split.has(program.runs),
+            activity: Activity::of(action, vcs.as_ref()),
+            creates_unknown: self.has_unknown_write || runs_anything || !parts.on_found.is_empty(),
             vcs,
         };
+        let operands = operands(program, &split, subcommand);
+        effects.listed = effects.listing(program, &split, &parts.own, &operands);
         if !matches!(role, Role::Text | Role::Remote) {
-            effects.add_words(program, &split);
-        }
-        let has_pattern = program.pattern.is_some_and(|options| !split.has(options));
-        let skipped = usize::from(has_pattern && !split.has(&["--files"]));
-        let operands = split.operands.get(skipped..).unwrap_or_default();
-        let names_only = split.has(&["-l", "-L", "--files", "--files-with-matches"]);
-        effects.listed = match self.program().unwrap_or_default() {
-            "find" => {
-                let is_start = |word: &&Word| !matches!(word.bytes(), [b'-' | b'(' | b'!', ..]);
-                effects.places(&self.arguments().iter().take_while(is_start).collect::<Vec<_>>())
+            let inputs: Vec<_> = split.values_of(program.input).filter(is_given).collect();
+            if !is_dry {
+                effects.add_writes(self, program, &split, action, &operands);
             }
-            "ls" | "fd" => effects.places(operands),
-            "grep" | "rg" if names_only => effects.places(operands),
-            _ => effects.listed_by_git(self.arguments()),
-        };
+            effects.add_named(program, &program.scanner(&arguments).split(), action, &inputs);
+            if depth < MAX_DEPTH && !is_dry {
+                for call in parts.calls(self, &effects) {
+                    effects.add_started(call.effects_at(depth + 1), parts.on_found.is_empty());
+                }
+            }
+            effects.follow_project(split.values_of(program.project).last());
+        }
         effects.written.retain(|path| !path.starts_with("/dev"));
-        effects.written.truncate(MAX_OPERANDS);
+        if effects.activity != Activity::ChangesPackage && !effects.written.is_empty() {
+            effects.activity = Activity::Writes;
+        }
+        effects
+            .written
+            .splice(..0, self.writes.iter().filter(|path| !path.starts_with("/dev")).cloned());
+        effects.bound();
         effects
     }
+}
+
+impl Activity {
+    fn of(action: Action, vcs: Option<&VcsCall>) -> Self {
+        match action {
+            _ if vcs.is_some_and(|vcs| vcs.change == Change::Nothing) => Self::Reads,
+            Action::Reads => Self::Reads,
+            Action::Other => Self::Other,
+            Action::Builds => Self::Builds,
+            Action::ChangesPackage => Self::ChangesPackage,
+            _ => Self::Writes,
+        }
+    }
+}
+
+/// The operands after the subcommand and any pattern.
+fn operands<'a>(program: &Program, split: &Split<'a>, subcommand: usize) -> Vec<&'a Word> {
+    let has_pattern = program.pattern.is_some_and(|options| !split.has_any(options));
+    // `rg --files` searches for nothing.
+    let skipped = subcommand + usize::from(has_pattern && !split.has(&["--files"]));
+    // BSD sed's `-i ''` leaves an empty operand.
+    let given = split.operands.iter().copied().filter(|word| word.as_str() != Some(""));
+    given.skip(skipped).collect()
+}
+
+/// Whether the word may name a file. `-` is the standard input or output.
+pub(crate) fn is_given(word: &&Word) -> bool {
+    !matches!(word.as_str(), Some("" | "-"))
 }
 
 impl Effects {
@@ -127,70 +172,73 @@ impl Effects {
         paths::from_folder(self.folder.as_deref(), Path::new(word.as_os_str()?))
     }
 
-    fn add_words(&mut self, program: &Program, split: &Split<'_>) {
-        // BSD sed's `-i ''` leaves an empty operand.
-        let is_given = |word: &&Word| !matches!(word.as_str(), Some("" | "-"));
-        let has_pattern = program.pattern.is_some_and(|options| !split.has(options));
-        let operands = split.operands.iter().copied().filter(is_given);
-        let mut operands: Vec<_> = operands.skip(usize::from(has_pattern)).collect();
-        let mut target = None;
-        if let Writes::Copies(options) | Writes::Moves(options) = program.writes {
-            // `ln -s SOURCE` makes its link in the folder.
-            let last = || if operands.len() > 1 { operands.pop().cloned() } else { None };
-            let named = split.values(options).last().cloned().or_else(last);
-            target = Some(named.unwrap_or_else(|| Word::known(".")));
-        }
-        self.creates_unknown |= operands.len() > MAX_OPERANDS && program.writes != Writes::None;
-        operands.truncate(MAX_OPERANDS);
-
-        for output in split.values(program.output).filter(is_given) {
-            self.write(output);
-        }
-        if let Some(target) = &target {
-            self.copy(&operands, target);
-        }
-        for word in operands {
-            match program.writes {
-                Writes::All => {
-                    self.write(word);
-                }
-                Writes::Removes | Writes::Moves(_) => {
-                    self.written.extend(self.path(word));
-                    self.removed.extend(self.path(word));
-                }
-                Writes::InPlace(options) if split.has(options) => {
-                    self.written.extend(self.path(word));
-                    self.named.push(word.clone());
-                }
-                _ => self.named.push(word.clone()),
+    fn add_named(
+        &mut self,
+        program: &Program,
+        split: &Split<'_>,
+        action: Action,
+        inputs: &[&Word],
+    ) {
+        let mut words = operands(program, split, 0);
+        match action {
+            Action::Creates | Action::Removes | Action::Moves => words.clear(),
+            Action::Copies | Action::Syncs | Action::Links
+                if words.len() > 1 && !split.has_any(program.target) =>
+            {
+                words.pop();
             }
+            _ => {}
         }
+        if action != Action::Archives && !split.has_any(program.chdir) {
+            words.extend(inputs);
+        }
+        self.named.extend(words.into_iter().filter(is_given).take(MAX_OPERANDS).cloned());
         // An option that the table does not know may carry a path, as in `--config=a/b.toml`.
         let unlisted = split.options.iter().filter(|(name, _)| !program.takes_value(name));
         let values = unlisted.filter_map(|(_, value)| value.clone());
         self.named.extend(values.filter(|value| value.bytes().contains(&b'/')).take(MAX_OPERANDS));
     }
 
-    fn write(&mut self, word: &Word) -> Option<PathBuf> {
-        // rsync's `host:folder` is on another machine.
-        let is_remote = word.as_str().is_some_and(|text| {
-            text.split_once(':').is_some_and(|(host, _)| host.len() > 1 && !host.contains('/'))
-        });
-        let path = if is_remote { None } else { self.path(word) };
-        self.creates_unknown |= path.is_none();
-        self.written.extend(path.clone());
-        self.created.extend(path.clone());
-        path
+    /// Takes in what a program that it starts does.
+    fn add_started(&mut self, inner: Self, is_only_job: bool) {
+        let is_known = inner.activity != Activity::Other;
+        if (is_only_job && is_known) || (!is_only_job && self.activity == Activity::Reads) {
+            self.activity = inner.activity;
+        }
+        self.written.extend(inner.written);
+        self.not_followed.extend(inner.not_followed);
     }
 
-    fn copy(&mut self, sources: &[&Word], target: &Word) {
-        let Some(target) = self.write(target) else { return };
-        for source in sources {
-            match self.path(source).filter(|source| source.is_file()) {
-                Some(source) => self.created.push(target.join(paths::last_part(&source))),
-                // A folder or a pattern may hold anything.
-                None => self.creates_unknown = true,
+    /// Moves to the project that an option such as `--prefix` or `--manifest-path` names.
+    fn follow_project(&mut self, project: Option<&Word>) {
+        let Some(project) = project else { return };
+        let mut folder = self.path(project);
+        if let Some(path) = &mut folder
+            && (path.is_file() || path.extension().is_some_and(|end| end == "toml" || end == "xml"))
+        {
+            path.pop();
+        }
+        // The other words still start at the folder that is being left.
+        let anchored = |word: &Word| match self.path(word) {
+            Some(path) if path.exists() => Word::known(path),
+            _ => word.clone(),
+        };
+        self.named = self.named.iter().map(anchored).collect();
+        self.folder = folder;
+    }
+
+    /// Past the bound, a written path is stood for by its folder.
+    fn bound(&mut self) {
+        for path in self.written.iter_mut().skip(MAX_OPERANDS) {
+            if !path.is_dir() {
+                path.pop();
             }
         }
+        let mut seen = HashSet::new();
+        self.written.retain(|path| seen.insert(path.clone()));
+        self.creates_unknown |= self.created.len() > MAX_OPERANDS;
+        self.created.truncate(MAX_OPERANDS);
+        self.removed.truncate(MAX_OPERANDS);
+        self.not_followed.truncate(MAX_OPERANDS);
     }
 }

@@ -22,9 +22,11 @@ mod options;
 mod programs;
 mod relocation;
 mod shells;
+mod started;
 mod vcs;
 mod word;
 pub mod wrappers;
+mod writes;
 
 pub use conduct::Conduct;
 pub use effects::{Activity, Effects};

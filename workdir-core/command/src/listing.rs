@@ -4,9 +4,43 @@ use std::path::{Path, PathBuf};
 
 use workdir_core::paths;
 
-use crate::{Effects, Scanner, Word};
+use crate::programs::Program;
+use crate::{Effects, Scanner, Split, Word};
 
 impl Effects {
+    pub(crate) fn listing(
+        &self,
+        program: &Program,
+        split: &Split<'_>,
+        arguments: &[Word],
+        operands: &[&Word],
+    ) -> Vec<PathBuf> {
+        if self.vcs.is_some() {
+            return self.listed_by_git(arguments);
+        }
+        if !program.lists.is_some_and(|options| options.is_empty() || split.has_any(options)) {
+            return Vec::new();
+        }
+        if !program.operands_first {
+            return self.places(operands);
+        }
+        let is_leading =
+            |word: &&Word| matches!(word.as_str(), Some("-H" | "-L" | "-P" | "-E" | "--"));
+        let is_start = |word: &&Word| !matches!(word.bytes(), [b'-', ..] | b"(" | b"!");
+        let starts: Vec<_> = arguments.iter().skip_while(is_leading).take_while(is_start).collect();
+        self.places(&starts)
+    }
+
+    /// The path that a word names, or for a pattern the folder that holds its matches.
+    pub(crate) fn place(&self, word: &Word) -> Option<PathBuf> {
+        let (text, path) = (Path::new(word.as_os_str()?), self.path(word)?);
+        let fixed = paths::before_wildcard(text);
+        if fixed == text || path.symlink_metadata().is_ok() {
+            return Some(path);
+        }
+        paths::from_folder(self.folder.as_deref(), &fixed)
+    }
+
     /// Where these words lead, or the call's folder if there are none.
     pub(crate) fn places(&self, words: &[&Word]) -> Vec<PathBuf> {
         if words.is_empty() {
@@ -14,7 +48,7 @@ impl Effects {
         }
         let mut places = Vec::new();
         for word in words {
-            places.extend(self.path(word).map(|path| before_wildcard(&path)));
+            places.extend(self.place(word));
             places.extend_from_slice(word.listed_in());
         }
         places.dedup();
@@ -22,7 +56,7 @@ impl Effects {
     }
 
     /// What a git call lists, given the words after `git`.
-    pub(crate) fn listed_by_git(&self, arguments: &[Word]) -> Vec<PathBuf> {
+    fn listed_by_git(&self, arguments: &[Word]) -> Vec<PathBuf> {
         const VALUES: &[&str] = &["-C", "-e", "-f", "-x", "--exclude", "--git-dir", "--work-tree"];
         let name = self.vcs.as_ref().map_or("", |vcs| &vcs.name);
         let Some(subcommand) = name.strip_prefix("git ") else { return Vec::new() };
@@ -39,10 +73,4 @@ impl Effects {
         };
         self.places(split.operands.get(skipped..).unwrap_or_default())
     }
-}
-
-/// The folder that holds whatever a pattern matches. Any other path is its own place.
-fn before_wildcard(path: &Path) -> PathBuf {
-    let is_plain = |part: &Path| !part.to_string_lossy().contains(['*', '?']) || part.exists();
-    paths::normalize(path.ancestors().find(|part| is_plain(part)).unwrap_or(path))
 }

@@ -1,6 +1,7 @@
 //! The one scanner that tells a program's options from its operands.
 
 use crate::Word;
+use crate::programs::is_in;
 
 /// No real cluster has more letters, and the bound keeps a hostile word cheap.
 const MAX_CLUSTER: usize = 16;
@@ -22,6 +23,8 @@ pub struct Scanner<'a, F> {
     words: &'a [Word],
     takes_value: F,
     clusters: bool,
+    attached_only: &'static str,
+    options_first: bool,
     /// The word whose letters are being read, and the position of the next one.
     cluster: Option<(&'a Word, usize)>,
     is_past_separator: bool,
@@ -30,13 +33,31 @@ pub struct Scanner<'a, F> {
 impl<'a, F: Fn(&str) -> bool> Scanner<'a, F> {
     /// A scanner for which `-ab` is `-a -b`.
     pub fn new(words: &'a [Word], takes_value: F) -> Self {
-        Self { words, takes_value, clusters: true, cluster: None, is_past_separator: false }
+        Self {
+            words,
+            takes_value,
+            clusters: true,
+            attached_only: "",
+            options_first: false,
+            cluster: None,
+            is_past_separator: false,
+        }
     }
 
     /// Says whether one-letter options can be joined. They cannot in go's `-tags`.
     #[must_use]
     pub fn with_clusters(self, clusters: bool) -> Self {
         Self { clusters, ..self }
+    }
+
+    /// Lists the letters whose value is the rest of their word, if any, as in sed's `-i.bak`.
+    pub(crate) fn with_attached_only(self, attached_only: &'static str) -> Self {
+        Self { attached_only, ..self }
+    }
+
+    /// Says whether the first operand ends the options, as it does for perl.
+    pub(crate) fn with_options_first(self, options_first: bool) -> Self {
+        Self { options_first, ..self }
     }
 
     /// The words that have not been read.
@@ -66,6 +87,9 @@ impl<'a, F: Fn(&str) -> bool> Scanner<'a, F> {
     fn letter(&mut self, word: &'a Word, at: usize) -> Argument<'a> {
         let name = format!("-{}", char::from(word.bytes()[at]));
         let rest = &word.bytes()[at + 1..];
+        if is_in(self.attached_only, &name) {
+            return Argument::Option(name, None);
+        }
         if !(self.takes_value)(&name) {
             self.cluster = (!rest.is_empty() && at < MAX_CLUSTER).then_some((word, at + 1));
             return Argument::Option(name, None);
@@ -86,6 +110,7 @@ impl<'a, F: Fn(&str) -> bool> Iterator for Scanner<'a, F> {
         let word = self.words.split_off_first()?;
         let bytes = word.bytes();
         if self.is_past_separator || !matches!(bytes, [b'-', _, ..]) {
+            self.is_past_separator |= self.options_first;
             return Some(Argument::Operand(word));
         }
         if word.as_str() == Some("--") {
@@ -118,6 +143,22 @@ impl Split<'_> {
     /// Whether one of the listed options was given.
     pub fn has(&self, names: &[&str]) -> bool {
         self.options.iter().any(|(name, _)| names.contains(&name.as_str()))
+    }
+
+    /// Whether an option of a table's list was given. `-i=inplace` asks for that value too.
+    pub(crate) fn has_any(&self, list: &str) -> bool {
+        list.split_ascii_whitespace().any(|option| match option.split_once('=') {
+            Some((name, wanted)) => {
+                self.values_of(name).any(|value| value.as_str() == Some(wanted))
+            }
+            None => self.has(&[option]),
+        })
+    }
+
+    /// The values that the options of a table's list were given.
+    pub(crate) fn values_of(&self, list: &str) -> impl Iterator<Item = &Word> {
+        let given = self.options.iter().filter(move |(name, _)| is_in(list, name));
+        given.filter_map(|(_, value)| value.as_ref())
     }
 
     /// The values that the listed options were given.
