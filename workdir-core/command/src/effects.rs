@@ -116,6 +116,9 @@ impl Invocation {
             }
             effects.follow_project(split.values_of(program.project).last());
         }
+        if action == Action::ChangesPackage {
+            effects.written.extend(effects.folder.clone());
+        }
         effects.written.retain(|path| !path.starts_with("/dev"));
         if effects.activity != Activity::ChangesPackage && !effects.written.is_empty() {
             effects.activity = Activity::Writes;

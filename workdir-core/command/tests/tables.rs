@@ -57,6 +57,8 @@ fn each_program_writes_its_files() {
         ("find /b -exec sed -i x {} +", &["/b"]),
         ("find /b -exec cp {} c ;", &["/r/c"]),
         ("fd x /b -x rm", &["/b"]),
+        ("npm --prefix /b install", &["/b"]),
+        ("cargo +nightly fmt --manifest-path /b/Cargo.toml", &["/b"]),
     ];
     for (command, expected) in cases {
         let expected: Vec<_> = expected.iter().map(Path::new).collect();

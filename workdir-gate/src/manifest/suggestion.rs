@@ -45,11 +45,14 @@ fn can_move(other: &Invocation, case: &Case<'_>) -> bool {
         || is_filter
         || effects.role == Role::Text;
     let is_near = |path: &Path| path.starts_with(case.start) || !path.starts_with("/");
+    // A package's folder moves with the call.
+    let changes_package = effects.activity == workdir_command::Activity::ChangesPackage;
+    let written = if changes_package { other.writes() } else { &effects.written };
     is_part
         && !other.is_moved()
         && !matches!(other.program(), Some("cd" | "pushd" | "popd" | "pwd"))
         && other.words().iter().all(|word| word.as_os_str().is_some())
-        && !effects.written.iter().chain(other.reads()).any(|path| is_near(path))
+        && !written.iter().chain(other.reads()).any(|path| is_near(path))
         && !OUTPUT_FLAGS.iter().any(|flag| case.call.arguments.has_flag(&[Flag::Set(flag)]))
 }
 
