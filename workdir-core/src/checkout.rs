@@ -5,12 +5,18 @@ use std::time::SystemTime;
 
 use crate::{Warning, paths};
 
+/// What git keeps in a checkout's own git folder until a merge, pick or rebase is finished.
+const MERGE_MARKERS: [&str; 5] =
+    ["MERGE_HEAD", "CHERRY_PICK_HEAD", "SQUASH_MSG", "rebase-merge", "rebase-apply"];
+
 /// One working tree of a project, or a bare repository.
 #[derive(Clone, Debug)]
 pub struct Checkout {
     root: PathBuf,
     vcs: &'static str,
     main: Option<PathBuf>,
+    git_dir: Option<PathBuf>,
+    common_git_dir: Option<PathBuf>,
     branch: Option<String>,
     superproject: Lazy<PathBuf>,
     remote: Lazy<String>,
@@ -56,6 +62,8 @@ impl Checkout {
             root: root.into(),
             vcs,
             main: None,
+            git_dir: None,
+            common_git_dir: None,
             branch: None,
             superproject: Lazy::none(),
             remote: Lazy::none(),
@@ -69,6 +77,13 @@ impl Checkout {
     pub fn with_main(mut self, main: impl Into<PathBuf>) -> Self {
         self.main = Some(main.into());
         self
+    }
+
+    /// Names its own git folder and the one that its project shares, with symlinks resolved. They
+    /// differ only for a linked worktree.
+    #[must_use]
+    pub fn with_git_dirs(self, own: PathBuf, common: PathBuf) -> Self {
+        Self { git_dir: Some(own), common_git_dir: Some(common), ..self }
     }
 
     /// Names the branch that is checked out.
@@ -130,10 +145,26 @@ impl Checkout {
         self.main() != self.root
     }
 
+    /// Whether both are checkouts of one project. It reads nothing from the disk.
+    ///
+    /// Comparing [`main`](Self::main) is not enough. A git folder made with `--separate-git-dir`
+    /// does not say where its main checkout is, so its worktrees name the git folder instead.
+    pub fn shares_project_with(&self, other: &Self) -> bool {
+        self.main() == other.main()
+            || (self.common_git_dir.is_some() && self.common_git_dir == other.common_git_dir)
+    }
+
+    /// Whether a git merge, squash, cherry-pick or rebase is unfinished here. Each call reads the
+    /// disk.
+    pub fn is_merging(&self) -> bool {
+        let Some(git_dir) = &self.git_dir else { return false };
+        MERGE_MARKERS.iter().any(|marker| git_dir.join(marker).exists())
+    }
+
     /// Whether it is a project of its own inside `top`, and neither a worktree of `top` nor a
     /// submodule.
     pub fn is_separate_from(&self, top: &Self) -> bool {
-        self.main() != top.main() && self.superproject().is_none()
+        !self.shares_project_with(top) && self.superproject().is_none()
     }
 
     /// The name that all of the project's checkouts share.

@@ -120,13 +120,12 @@ impl GitDir {
     }
 
     pub(super) fn checkout_at(&self, root: &Path) -> Checkout {
+        let common = self.common.as_ref().unwrap_or(&self.path);
         let mut checkout = Checkout::new(root, "git")
+            .with_git_dirs(self.path.clone(), common.clone())
             .with_branch(self.branch.clone())
             .with_superproject_from(superproject)
-            .with_remote_from(
-                self.common.as_ref().unwrap_or(&self.path).join("config"),
-                remote::in_config,
-            )
+            .with_remote_from(common.join("config"), remote::in_config)
             .with_settings_changed(self.config_changed);
         if let Some(common) = self.common() {
             checkout = checkout.with_main(common.main_root());
