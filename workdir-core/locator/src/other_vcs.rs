@@ -1,8 +1,9 @@
 //! Checkouts of jj, Mercurial and Sapling.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use workdir_core::Checkout;
+use workdir_core::files::{self, KIB};
+use workdir_core::{Checkout, paths, platform};
 
 use crate::git_dir::pointer;
 use crate::remote;
@@ -16,16 +17,29 @@ pub(super) fn is_marker(path: &Path) -> bool {
 
 /// The checkout whose top is `folder`.
 pub(super) fn at(folder: &Path) -> Option<Checkout> {
-    let (_, vcs) = MARKERS.iter().find(|(marker, _)| folder.join(marker).is_dir())?;
+    let (marker, vcs) = MARKERS.iter().find(|(marker, _)| folder.join(marker).is_dir())?;
     let checkout = Checkout::new(folder, vcs);
+    let own = folder.join(marker);
     if *vcs != "jj" {
-        return Some(checkout);
+        return Some(match source_of_share(&own) {
+            Some(source) => checkout.with_main(source),
+            None => checkout,
+        });
     }
     // In a secondary workspace, `.jj/repo` is a file that names the main one's.
-    let own = folder.join(".jj");
     let store = pointer(&own, "repo").unwrap_or_else(|| own.join("repo"));
     let main = store.ancestors().nth(2).unwrap_or(folder).to_owned();
     Some(checkout.with_main(main).with_remote_from(store.join("store"), remote_of_store))
+}
+
+/// The checkout that `hg share` made this one from, if it is still there. `own` is its `.hg`.
+fn source_of_share(own: &Path) -> Option<PathBuf> {
+    let line = files::read(&own.join("sharedpath"), 64 * KIB).ok()?;
+    let shared = own.join(platform::native(&paths::from_bytes(line.trim_ascii_end())));
+    if !is_marker(&shared) || shared == own || !shared.is_dir() {
+        return None;
+    }
+    platform::canonicalize(shared.parent()?).ok()
 }
 
 fn remote_of_store(store: &Path) -> Option<String> {
