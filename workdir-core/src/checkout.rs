@@ -140,7 +140,7 @@ impl Checkout {
         self.main.as_deref().unwrap_or(&self.root)
     }
 
-    /// Whether it is a linked worktree, and not the main checkout.
+    /// Whether it is a linked worktree, a jj workspace or an `hg share`, and not the main checkout.
     pub fn is_worktree(&self) -> bool {
         self.main() != self.root
     }
@@ -152,6 +152,11 @@ impl Checkout {
     pub fn shares_project_with(&self, other: &Self) -> bool {
         self.main() == other.main()
             || (self.common_git_dir.is_some() && self.common_git_dir == other.common_git_dir)
+    }
+
+    /// Whether it is a linked worktree, and `main` is its project's main checkout.
+    pub fn is_worktree_of(&self, main: &Self) -> bool {
+        self.is_worktree() && !main.is_worktree() && self.shares_project_with(main)
     }
 
     /// Whether a git merge, squash, cherry-pick or rebase is unfinished here. Each call reads the

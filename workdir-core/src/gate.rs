@@ -88,15 +88,19 @@ impl<'a> Review<'a> {
     /// submodules, and a pinned main checkout its worktrees too.
     pub fn pin_excluding(&self, checkout: &Checkout) -> Option<Rc<Subject>> {
         let subject = self.pin()?;
-        let is_pinned = |path: &Path| match &subject.checkout {
-            Some(pinned) if pinned.is_healthy() => pinned.root() == path,
-            _ => path.starts_with(&subject.claim.path),
+        let is_pinned = |checkout: &Checkout| match &subject.checkout {
+            Some(pinned) if pinned.is_healthy() => {
+                checkout == pinned || checkout.is_worktree_of(pinned)
+            }
+            _ => [checkout.root(), checkout.main()]
+                .iter()
+                .any(|path| path.starts_with(&subject.claim.path)),
         };
         let locator = self.context.locator();
         let request = self.context.request();
         let mut checkout = checkout.clone();
         loop {
-            if is_pinned(checkout.root()) || is_pinned(checkout.main()) {
+            if is_pinned(&checkout) {
                 return None;
             }
             let outer = match checkout.superproject() {

@@ -55,8 +55,11 @@ impl Binding {
         if !is_job || context.at_parent() {
             return false;
         }
-        context
-            .checkout()
-            .is_some_and(|here| !context.cwd().starts_with(pinned) && here.main() != pinned)
+        let Some(here) = context.checkout() else { return false };
+        if context.cwd().starts_with(pinned) || here.main() == pinned {
+            return false;
+        }
+        let main = context.locator().holding(pinned, context.request());
+        !main.is_some_and(|main| main.root() == pinned && here.is_worktree_of(&main))
     }
 }

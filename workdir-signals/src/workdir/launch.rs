@@ -7,8 +7,8 @@ use std::process::ExitStatus;
 
 use workdir_command::{Conduct, Invocation, Shift};
 use workdir_core::{
-    Answer, Confidence, Context, Finding, Outcome, Request, Severity, Unsure, Verdict, Warning,
-    display, paths, platform,
+    Answer, Checkout, Confidence, Context, Finding, Outcome, Request, Severity, Unsure, Verdict,
+    Warning, display, paths, platform,
 };
 use workdir_shell::invocations;
 
@@ -163,10 +163,12 @@ fn misplaced(verdict: &Verdict) -> Option<&Finding> {
 
 /// Whether the caller is in the repo or one of its worktrees, or the command goes there by itself.
 fn stays(answer: &Answer, here: &Context<'_>, repo: &Path) -> bool {
-    let is_in_repo = |folder: &Path| {
-        let holder = || here.locator().holding(folder, here.request());
-        folder.starts_with(repo) || holder().is_some_and(|checkout| checkout.main() == repo)
+    let holding = |folder: &Path| here.locator().holding(folder, here.request());
+    let is_its_worktree = |checkout: Checkout| {
+        holding(repo).is_some_and(|main| main.root() == repo && checkout.is_worktree_of(&main))
     };
+    let is_in_repo =
+        |folder: &Path| folder.starts_with(repo) || holding(folder).is_some_and(is_its_worktree);
     let finds_its_project = answer
         .gate()
         .is_some_and(|verdict| verdict.outcome() == Outcome::Match && misplaced(verdict).is_none());
@@ -227,7 +229,7 @@ fn other_checkout(here: &Context<'_>, there: &Context<'_>) -> Option<PathBuf> {
     let is_above = there.cwd().starts_with(here.cwd());
     let is_other = match locator.holding(there.cwd(), request) {
         // A pin may name one folder of a checkout, and a worktree may lie inside its main one.
-        Some(target) if target.main() == own.main() => target.root() != own.root(),
+        Some(target) if target.shares_project_with(&own) => target.root() != own.root(),
         _ => !is_above,
     };
     is_other.then(|| own.root().to_owned())
