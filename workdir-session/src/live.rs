@@ -8,7 +8,7 @@ use workdir_core::time::is_within;
 use workdir_core::{Confidence, Context};
 
 use crate::Sessions;
-use crate::identity::{Key, name_of};
+use crate::identity::{Key, SessionKind, name_of};
 use crate::store::{Loaded, Store, Stored};
 
 /// A shell or an agent that is running, and where it works.
@@ -31,7 +31,46 @@ pub struct LiveSession {
     pub shared_writes: Vec<PathBuf>,
 }
 
+/// Another session that is at work now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Peer {
+    /// The agent's id, the name that the session was given, or the key of its process.
+    pub id: String,
+    /// The name of its agent, if that is known.
+    pub agent: Option<String>,
+}
+
 impl Sessions {
+    /// The key that a session shares with its subagents.
+    pub fn family_key(&self, context: &Context<'_>) -> Option<String> {
+        let identity = self.identity(context)?;
+        let key = match identity.kind {
+            SessionKind::Subagent => identity.shells.as_ref()?.first()?,
+            _ => &identity.key,
+        };
+        Some(key.as_str().to_owned())
+    }
+
+    /// The session with this key, if it is alive and was active within `sticky_for`. One that the
+    /// asking session has replaced in its agent's process, as `/clear` does, is no peer.
+    pub fn peer(&self, context: &Context<'_>, key: &str) -> Option<Peer> {
+        let key = Key::try_from(key.to_owned()).ok()?;
+        let loaded = self.load(&self.store(context)?, &key)?;
+        if !is_within(loaded.written, self.options.sticky_for, context.request().now()) {
+            return None;
+        }
+        let agent = loaded.state.agent;
+        if let Some(process) = &agent.process {
+            let seen = self.identity(context).and_then(|identity| identity.agent_process);
+            let own = seen.or_else(|| self.agent_state(context).process);
+            let is_replaced = !agent.shared && own.as_ref() == Some(process);
+            if is_replaced || process.is_alive(&*self.processes) == Some(false) {
+                return None;
+            }
+        }
+        Some(Peer { id: key.unescaped(), agent: agent.name })
+    }
     /// The live sessions, latest first. One whose process cannot be watched counts as alive for
     /// `sticky_for` after its last write.
     pub fn live(&self, context: &Context<'_>) -> Vec<LiveSession> {

@@ -14,6 +14,7 @@ mod hook;
 mod known;
 mod manual;
 mod observe;
+mod others;
 mod pins;
 mod prompt;
 mod root;

@@ -149,6 +149,11 @@ impl Hook {
         if matches!(reply, Some(Reply::Deny(_))) {
             return reply;
         }
+        if payload.is_first_sight()
+            && let Err(error) = self.record_edits(&context, &targets)
+        {
+            warnings.extend(error.to_warning());
+        }
         if payload.by_subagent()
             && let Err(error) = self.tell_parent(turn, &context, payload, evidence)
         {
@@ -190,7 +195,12 @@ impl Hook {
         let is_due = |finding: &&Finding| {
             payload.is_first_sight() || finding.code() == Finding::WRONG_SUBFOLDER
         };
-        self.engine.review(context).findings().iter().filter(is_due).cloned().collect()
+        let mut findings: Vec<_> =
+            self.engine.review(context).findings().iter().filter(is_due).cloned().collect();
+        if payload.event() == Event::BeforeCall {
+            findings.extend(workdir_work::review(&self.sessions, context));
+        }
+        findings
     }
 
     /// What the call shows, in the order in which to record it.

@@ -42,6 +42,7 @@ mod guard;
 mod note;
 mod observation;
 mod observe;
+mod others;
 mod state;
 
 use workdir_core::{Engine, Warning};

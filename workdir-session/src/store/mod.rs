@@ -4,6 +4,7 @@
 pub(crate) mod encoding;
 pub(crate) mod known;
 mod lock;
+pub(crate) mod locked;
 mod state;
 
 use std::cell::OnceCell;

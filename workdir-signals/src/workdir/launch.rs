@@ -120,6 +120,7 @@ impl Workdir {
         let repo = answer.at_least(Confidence::None)?;
         if stays(answer, here, repo) {
             passes_gates(answer)?;
+            self.spares_others_work(here)?;
             return Ok(here.cwd().to_owned());
         }
         let moved = here.request().clone().at(repo);
@@ -128,7 +129,26 @@ impl Workdir {
             return Err(Refusal::CannotMove { repo: repo.to_owned(), obstacle });
         }
         passes_gates(&self.resolve_in(&there))?;
+        self.spares_others_work(&there)?;
         Ok(repo.to_owned())
+    }
+
+    fn spares_others_work(&self, context: &Context<'_>) -> Result<(), Refusal> {
+        match what_stops(&self.others_work(context)) {
+            Some(message) => Err(Refusal::Gate(message)),
+            None => Ok(()),
+        }
+    }
+
+    /// No gate finds these, because they may need git to be started.
+    #[cfg(feature = "session")]
+    fn others_work(&self, context: &Context<'_>) -> Vec<Finding> {
+        workdir_work::review(&self.sessions, context)
+    }
+
+    #[cfg(not(feature = "session"))]
+    fn others_work(&self, _: &Context<'_>) -> Vec<Finding> {
+        Vec::new()
     }
 
     /// Why a person should think twice before running the request's command where they stand, if
@@ -136,21 +156,23 @@ impl Workdir {
     pub fn caution(&self, request: &Request) -> Option<String> {
         let request = &*request.completed_from(&self.base);
         let request = request.clone().without_guesses();
-        let verdict = self.detector().review(&self.engine.context(&request));
-        what_stops(&verdict)
+        let context = self.engine.context(&request);
+        let mut findings = self.others_work(&context);
+        findings.extend_from_slice(self.detector().review(&context).findings());
+        what_stops(&findings)
     }
 }
 
 /// The message of the gravest finding for which the guard would stop a call.
-fn what_stops(verdict: &Verdict) -> Option<String> {
-    let gravest = verdict.findings().iter().rev().max_by_key(|finding| finding.severity())?;
+fn what_stops(findings: &[Finding]) -> Option<String> {
+    let gravest = findings.iter().rev().max_by_key(|finding| finding.severity())?;
     (gravest.severity() >= Severity::Stop).then(|| gravest.message())
 }
 
 fn passes_gates(answer: &Answer) -> Result<(), Refusal> {
     let Some(verdict) = answer.gate() else { return Ok(()) };
     let objection = verdict.objection().or(misplaced(verdict)).map(Finding::message);
-    match objection.or(what_stops(verdict)) {
+    match objection.or(what_stops(verdict.findings())) {
         Some(message) => Err(Refusal::Gate(message)),
         None => Ok(()),
     }

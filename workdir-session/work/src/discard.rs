@@ -1,0 +1,237 @@
+//! What each call of a command would discard.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use workdir_command::{Change, Invocation, Scanner, VcsCall, Word};
+use workdir_core::{Context, paths};
+
+use crate::git::Status;
+
+const TRACKED: &[Status] = &[Status::Staged, Status::Modified];
+const UNIGNORED: &[Status] = &[Status::Staged, Status::Modified, Status::Untracked];
+const EVERYTHING: &[Status] =
+    &[Status::Staged, Status::Modified, Status::Untracked, Status::Ignored];
+
+/// The files at or below a path that have one of some statuses.
+#[derive(Clone)]
+pub(crate) struct Files {
+    pub(crate) under: PathBuf,
+    pub(crate) statuses: &'static [Status],
+}
+
+/// How a call discards.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Manner {
+    /// It puts back what git has.
+    Reverts,
+    Stashes,
+    /// It is `git clean`. With force twice, it takes the checkouts that it meets.
+    Cleans {
+        enters_folders: bool,
+        takes_checkouts: bool,
+    },
+    /// It deletes a folder, with the checkouts inside it.
+    Removes,
+}
+
+pub(crate) struct Discard {
+    /// The program and its subcommand.
+    pub(crate) name: String,
+    pub(crate) manner: Manner,
+    /// The checkout that it acts on. A removed folder may be in none.
+    pub(crate) checkout: Option<PathBuf>,
+    /// All that it takes lies under these paths.
+    pub(crate) bounds: Vec<PathBuf>,
+    pub(crate) statuses: &'static [Status],
+    /// The folder that the pathspecs start from.
+    pub(crate) folder: PathBuf,
+    /// These narrow it further. Git reads them, so its patterns mean what they would.
+    pub(crate) pathspecs: Vec<OsString>,
+    /// What earlier calls of the command have committed or stashed, with the checkout of each.
+    pub(crate) saved: Vec<(PathBuf, Files)>,
+}
+
+/// The discards of the request's command, in order.
+pub(crate) fn discards(context: &Context<'_>) -> Vec<Discard> {
+    let mut discards = Vec::new();
+    let (mut staged, mut saved) = (Vec::new(), Vec::new());
+    for call in workdir_shell::invocations(context).iter() {
+        if !matches!(call.program(), Some("git" | "gh" | "rm")) {
+            continue;
+        }
+        let effects = call.effects();
+        let mut found = Vec::new();
+        match &effects.vcs {
+            None if is_recursive(call) => {
+                for path in &effects.removed {
+                    found.push(removal("rm -r", effects.resolve(path), UNIGNORED, context));
+                }
+            }
+            None => {}
+            Some(vcs) if vcs.change == Change::Nothing => {}
+            Some(vcs) if vcs.name == "git add" => {
+                let only_updates = vcs.has_option(&["-u", "--update"]);
+                staged.extend(reach(vcs, if only_updates { TRACKED } else { UNIGNORED }, context));
+            }
+            Some(vcs) if vcs.name == "git commit" => {
+                if vcs.has_option(&["-a", "--all"]) || !vcs.pathspecs.is_empty() {
+                    saved.extend(reach(vcs, TRACKED, context));
+                }
+                if vcs.pathspecs.is_empty() {
+                    saved.extend(reach(vcs, &[Status::Staged], context));
+                    saved.append(&mut staged);
+                }
+            }
+            Some(vcs) => found.extend(by_git(call, vcs, context)),
+        }
+        for mut discard in found {
+            discard.saved.clone_from(&saved);
+            if let (Manner::Stashes, Some(vcs)) = (discard.manner, &effects.vcs) {
+                saved.extend(reach(vcs, discard.statuses, context));
+            }
+            discards.push(discard);
+        }
+    }
+    discards
+}
+
+fn is_recursive(call: &Invocation) -> bool {
+    let scanner = Scanner::new(call.arguments(), |_| false).with_clusters(true);
+    scanner.split().has(&["-r", "-R", "--recursive"])
+}
+
+fn removal(
+    name: &str,
+    path: PathBuf,
+    statuses: &'static [Status],
+    context: &Context<'_>,
+) -> Discard {
+    let checkout = checkout_of(&path, context);
+    Discard {
+        name: name.to_owned(),
+        manner: Manner::Removes,
+        statuses,
+        folder: checkout.clone().unwrap_or_default(),
+        checkout,
+        pathspecs: Vec::new(),
+        bounds: vec![path],
+        saved: Vec::new(),
+    }
+}
+
+fn by_git(call: &Invocation, vcs: &VcsCall, context: &Context<'_>) -> Option<Discard> {
+    if let Some(worktree) = &vcs.removed_worktree {
+        // Without force git keeps the worktree's own edits, but not an ignored checkout inside it.
+        let statuses = if vcs.change == Change::Discarding { UNIGNORED } else { &[] };
+        return Some(removal(&vcs.name, paths::real(worktree), statuses, context));
+    }
+    if vcs.change != Change::Discarding || vcs.name == "git submodule" {
+        return None;
+    }
+    let (checkout, folder) = place(vcs, context)?;
+    let (manner, statuses) = kind(vcs);
+    let is_clean = matches!(manner, Manner::Cleans { .. });
+    let mut pathspecs = pathspecs(vcs);
+    if vcs.pathspecs.is_empty() {
+        pathspecs.push(if is_clean { "." } else { ":/" }.into());
+    }
+    let bounds = pathspecs.iter().map(|pathspec| bound(pathspec, &folder, &checkout)).collect();
+    if is_clean {
+        let is_exclusion = |option: &str| matches!(option, "-e" | "--exclude");
+        let split = Scanner::new(call.arguments(), is_exclusion).with_clusters(true).split();
+        for pattern in split.values(&["-e", "--exclude"]).filter_map(Word::as_str) {
+            let pattern = pattern.trim_matches('/');
+            pathspecs.push(format!(":(top,glob,exclude)**/{pattern}").into());
+            pathspecs.push(format!(":(top,glob,exclude)**/{pattern}/**").into());
+        }
+    }
+    let (name, checkout) = (vcs.name.clone(), Some(checkout));
+    Some(Discard { name, manner, checkout, bounds, statuses, folder, pathspecs, saved: Vec::new() })
+}
+
+fn kind(vcs: &VcsCall) -> (Manner, &'static [Status]) {
+    if vcs.name == "git clean" {
+        let enters_folders = vcs.has_option(&["-d"]) || !vcs.pathspecs.is_empty();
+        let takes_checkouts = enters_folders && vcs.force_count() > 1;
+        let statuses: &[_] = if vcs.has_option(&["-X"]) {
+            &[Status::Ignored]
+        } else if vcs.has_option(&["-x"]) {
+            &[Status::Untracked, Status::Ignored]
+        } else {
+            &[Status::Untracked]
+        };
+        return (Manner::Cleans { enters_folders, takes_checkouts }, statuses);
+    }
+    if vcs.name.starts_with("git stash") {
+        let statuses = if vcs.has_option(&["-a", "--all"]) {
+            EVERYTHING
+        } else if vcs.has_option(&["-u", "--include-untracked"]) {
+            UNIGNORED
+        } else if vcs.has_option(&["-S", "--staged"]) {
+            &[Status::Staged]
+        } else {
+            TRACKED
+        };
+        return (Manner::Stashes, statuses);
+    }
+    let copies_from_index = !vcs.pathspecs.is_empty()
+        && vcs.operands.len() == vcs.pathspecs.len()
+        && vcs.name != "git rm"
+        && !vcs.has_option(&["-S", "--staged", "-s", "--source"]);
+    (Manner::Reverts, if copies_from_index { &[Status::Modified] } else { TRACKED })
+}
+
+/// The checkout that the call acts on, and the folder in it that its pathspecs start from.
+fn place(vcs: &VcsCall, context: &Context<'_>) -> Option<(PathBuf, PathBuf)> {
+    let named = vcs.repositories.iter().rfind(|path| Some(*path) != vcs.folder.as_ref());
+    let work_tree = named.filter(|path| !path.iter().any(|part| part == ".git"));
+    let folder = paths::real(work_tree.or(vcs.folder.as_ref())?);
+    Some((checkout_of(&folder, context)?, folder))
+}
+
+fn checkout_of(path: &Path, context: &Context<'_>) -> Option<PathBuf> {
+    Some(context.locator().holding(path, context.request())?.root().to_owned())
+}
+
+/// The call's pathspecs. A word that another command lists stands for the folders that it lists.
+fn pathspecs(vcs: &VcsCall) -> Vec<OsString> {
+    let mut pathspecs = Vec::new();
+    for word in &vcs.pathspecs {
+        match word.as_os_str() {
+            Some(text) => pathspecs.push(text.to_owned()),
+            None => pathspecs.extend(word.listed_in().iter().map(OsString::from)),
+        }
+    }
+    pathspecs
+}
+
+/// A path that holds all that the pathspec matches.
+fn bound(pathspec: &OsString, folder: &Path, checkout: &Path) -> PathBuf {
+    if pathspec.as_encoded_bytes().starts_with(b":") {
+        return checkout.to_owned();
+    }
+    paths::real(&folder.join(paths::before_wildcard(Path::new(pathspec))))
+}
+
+/// The files that a call which adds, commits or stashes is sure to reach.
+fn reach(
+    vcs: &VcsCall,
+    statuses: &'static [Status],
+    context: &Context<'_>,
+) -> Vec<(PathBuf, Files)> {
+    let Some((checkout, _)) = place(vcs, context) else { return Vec::new() };
+    let mut places = Vec::new();
+    for word in &vcs.pathspecs {
+        match word.as_str() {
+            Some(":/") => places.push(checkout.clone()),
+            // It may leave out any file.
+            Some(text) if text.starts_with(':') => return Vec::new(),
+            _ => places.extend(vcs.path(word).map(|path| paths::real(&path))),
+        }
+    }
+    if vcs.pathspecs.is_empty() {
+        places.push(checkout.clone());
+    }
+    places.into_iter().map(|under| (checkout.clone(), Files { under, statuses })).collect()
+}
