@@ -72,6 +72,8 @@ fn a_command_is_stopped_exactly_if_it_would_take_the_edit() {
         "git clean -ffdx",
         "rm -rf src",
         "rm -rf .trees",
+        "rm -rf *",
+        "rm -rf s*/n*",
         "git worktree remove --force .trees/a",
         "git add -A && git commit -m x && git reset --hard && git clean -fd",
         "git commit -am x && git reset --hard && git clean -fd",

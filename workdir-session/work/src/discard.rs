@@ -1,5 +1,6 @@
 //! What each call of a command would discard.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -7,6 +8,7 @@ use workdir_command::{Change, Invocation, Scanner, VcsCall, Word};
 use workdir_core::{Context, paths};
 
 use crate::git::Status;
+use crate::wildcards;
 
 const TRACKED: &[Status] = &[Status::Staged, Status::Modified];
 const UNIGNORED: &[Status] = &[Status::Staged, Status::Modified, Status::Untracked];
@@ -64,9 +66,11 @@ pub(crate) fn discards(context: &Context<'_>) -> Vec<Discard> {
         let mut found = Vec::new();
         match &effects.vcs {
             None if is_recursive(call) => {
-                for path in &effects.removed {
-                    found.push(removal("rm -r", effects.resolve(path), UNIGNORED, context));
-                }
+                let removed = effects
+                    .removed
+                    .iter()
+                    .flat_map(|path| wildcards::expand(&effects.resolve(path)));
+                found = removals("rm -r", removed, UNIGNORED, context);
             }
             None => {}
             Some(vcs) if vcs.change == Change::Nothing => {}
@@ -82,6 +86,13 @@ pub(crate) fn discards(context: &Context<'_>) -> Vec<Discard> {
                     saved.extend(reach(vcs, &[Status::Staged], context));
                     saved.append(&mut staged);
                 }
+            }
+            Some(vcs) if vcs.removed_worktree.is_some() => {
+                // Without force git keeps the worktree's own edits, but not an ignored checkout
+                // inside it.
+                let statuses = if vcs.change == Change::Discarding { UNIGNORED } else { &[] };
+                let removed = vcs.removed_worktree.iter().map(|path| paths::real(path));
+                found = removals(&vcs.name, removed, statuses, context);
             }
             Some(vcs) => found.extend(by_git(call, vcs, context)),
         }
@@ -101,31 +112,33 @@ fn is_recursive(call: &Invocation) -> bool {
     scanner.split().has(&["-r", "-R", "--recursive"])
 }
 
-fn removal(
+/// One discard for each checkout that holds some of the removed paths.
+fn removals(
     name: &str,
-    path: PathBuf,
+    removed: impl Iterator<Item = PathBuf>,
     statuses: &'static [Status],
     context: &Context<'_>,
-) -> Discard {
-    let checkout = checkout_of(&path, context);
-    Discard {
+) -> Vec<Discard> {
+    let mut by_checkout = BTreeMap::<_, Vec<_>>::new();
+    for path in removed {
+        // Removing a link takes nothing from where it leads.
+        let place = if path.is_symlink() { path.parent().unwrap_or(&path) } else { &path };
+        by_checkout.entry(checkout_of(place, context)).or_default().push(path);
+    }
+    let discard = |(checkout, bounds): (Option<PathBuf>, _)| Discard {
         name: name.to_owned(),
         manner: Manner::Removes,
         statuses,
         folder: checkout.clone().unwrap_or_default(),
         checkout,
         pathspecs: Vec::new(),
-        bounds: vec![path],
+        bounds,
         saved: Vec::new(),
-    }
+    };
+    by_checkout.into_iter().map(discard).collect()
 }
 
 fn by_git(call: &Invocation, vcs: &VcsCall, context: &Context<'_>) -> Option<Discard> {
-    if let Some(worktree) = &vcs.removed_worktree {
-        // Without force git keeps the worktree's own edits, but not an ignored checkout inside it.
-        let statuses = if vcs.change == Change::Discarding { UNIGNORED } else { &[] };
-        return Some(removal(&vcs.name, paths::real(worktree), statuses, context));
-    }
     if vcs.change != Change::Discarding || vcs.name == "git submodule" {
         return None;
     }

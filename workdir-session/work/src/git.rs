@@ -61,7 +61,7 @@ impl<'a> Git<'a> {
         listed
     }
 
-    /// The files that commits have changed since the reflog had this length, or `None` if git fails.
+    /// The files that commits have changed since the reflog had this length, unless git fails.
     pub(crate) fn committed_since(
         &self,
         checkout: &Path,

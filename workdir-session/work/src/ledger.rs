@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
+use workdir_core::Context;
 use workdir_core::files::{self, MIB};
 use workdir_core::hash::fingerprint;
 use workdir_core::text::without_bom;
 use workdir_core::time::{age, from_millis, is_within, to_millis};
-use workdir_core::{Context, paths};
 use workdir_session::{ExactPath, LockedFile, Sessions, StateError};
 
 use crate::git;
@@ -135,10 +135,8 @@ impl Ledger {
         read(&path_for(checkout, context)?)
     }
 
-    /// The ledgers of the checkouts that lie below `folder`.
-    pub(crate) fn below(folder: &Path, context: &Context<'_>) -> Vec<Self> {
-        let ledgers = all_paths(context).into_iter().filter_map(|path| read(&path));
-        ledgers.filter(|ledger| paths::is_under(&ledger.checkout.0, folder)).collect()
+    pub(crate) fn all(context: &Context<'_>) -> Vec<Self> {
+        all_paths(context).iter().filter_map(|path| read(path)).collect()
     }
 
     fn has_fresh(&self, files: &[&Path], author: &Author, now: SystemTime) -> bool {

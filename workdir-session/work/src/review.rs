@@ -35,8 +35,16 @@ fn inner_ledgers(discard: &Discard, context: &Context<'_>) -> Vec<Ledger> {
     if !matches!(discard.manner, Manner::Removes | Manner::Cleans { takes_checkouts: true, .. }) {
         return Vec::new();
     }
-    let folders = discard.bounds.iter().filter(|bound| bound.is_dir() && !bound.is_symlink());
-    folders.flat_map(|folder| Ledger::below(folder, context)).collect()
+    if !discard.bounds.iter().any(|bound| bound.is_dir()) {
+        return Vec::new();
+    }
+    let mut ledgers = Ledger::all(context);
+    ledgers.retain(|ledger| {
+        let checkout = &ledger.checkout.0;
+        discard.checkout.as_ref() != Some(checkout)
+            && discard.bounds.iter().any(|bound| checkout.starts_with(bound))
+    });
+    ledgers
 }
 
 struct Review<'a> {
@@ -72,7 +80,7 @@ impl Review<'_> {
         taken
     }
 
-    /// The edits within the discard's bounds that are not the asker's to discard, with their owners.
+    /// The edits in reach that are not the asker's to discard, with their owners.
     fn edits_of_others<'l>(
         &self,
         discard: &Discard,
