@@ -3,8 +3,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::{
-    Answer, App, Checkout, Claim, Confidence, Context, Gate, History, Locator, Outcome, Reading,
-    Request, Review, Signal, Source, Status, Step, Subject, Verdict, Warning, display, platform,
+    Answer, App, Checkout, Claim, Confidence, Context, Finding, Gate, History, Levels, Locator,
+    Outcome, Reading, Request, Review, Signal, Source, Status, Step, Subject, Verdict, Warning,
+    display, platform,
 };
 
 /// The precedence engine.
@@ -23,6 +24,7 @@ pub struct Engine {
     pub(crate) command_writes: fn(&Context<'_>) -> Vec<PathBuf>,
     signals: Vec<Arc<dyn Signal>>,
     gates: Vec<Arc<dyn Gate>>,
+    levels: Levels,
 }
 
 impl Engine {
@@ -36,6 +38,7 @@ impl Engine {
             command_writes: |_| Vec::new(),
             signals: Vec::new(),
             gates: Vec::new(),
+            levels: Levels::default(),
         }
     }
 
@@ -72,6 +75,23 @@ impl Engine {
         self
     }
 
+    /// Sets the user's levels, which change the severity of findings and never an answer's band.
+    #[must_use]
+    pub fn with_levels(self, levels: Levels) -> Self {
+        Self { levels, ..self }
+    }
+
+    /// Gives findings the user's levels. Those of the gates have them already.
+    pub fn apply_levels(&self, findings: Vec<Finding>) -> Vec<Finding> {
+        findings.into_iter().map(|finding| self.levels.apply(finding)).collect()
+    }
+
+    fn combine(&self, verdicts: impl Iterator<Item = Verdict>) -> Verdict {
+        let mut verdict = Verdict::combine(verdicts);
+        verdict.findings = self.apply_levels(verdict.findings);
+        verdict
+    }
+
     /// Begins a run. A context remembers what it has read, so make a new one for each run.
     pub fn context<'a>(&'a self, request: &'a Request) -> Context<'a> {
         Context::new(request, &self.app, &*self.locator, self.history.as_deref())
@@ -91,7 +111,7 @@ impl Engine {
     /// need.
     pub fn review(&self, context: &Context<'_>) -> Verdict {
         let review = Review::new(context, self, Ask::UntilAnswered);
-        Verdict::combine(self.gates.iter().map(|gate| gate.review(&review)))
+        self.combine(self.gates.iter().map(|gate| gate.review(&review)))
     }
 
     fn run(&self, context: &Context<'_>, ask: Ask) -> Answer {
@@ -103,7 +123,7 @@ impl Engine {
         let review = Review::new(context, self, ask);
         let verdicts: Vec<_> =
             self.gates.iter().map(|gate| (gate.name(), gate.review(&review))).collect();
-        let verdict = Verdict::combine(verdicts.iter().map(|(_, verdict)| verdict.clone()));
+        let verdict = self.combine(verdicts.iter().map(|(_, verdict)| verdict.clone()));
 
         let folder = verdict.folder.as_deref().unwrap_or(context.cwd());
         let mut subject = Subject::clone(&review.subject(folder));

@@ -37,7 +37,7 @@ pub struct Verdict {
     manifest: Option<PathBuf>,
     pub(crate) folder: Option<PathBuf>,
     run_in: Option<PathBuf>,
-    findings: Vec<Finding>,
+    pub(crate) findings: Vec<Finding>,
     pub(crate) names_folder: bool,
 }
 

@@ -145,7 +145,8 @@ impl Builder {
         }
         let engine = self.gated(
             Engine::new(app.clone(), Arc::clone(&locator))
-                .with_command_writes(workdir_shell::writes),
+                .with_command_writes(workdir_shell::writes)
+                .with_levels(config.levels()),
         );
 
         #[cfg(feature = "recall")]

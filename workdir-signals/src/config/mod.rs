@@ -1,5 +1,6 @@
 //! The config file. It is never read from a repo, so that a clone cannot steer its own detection.
 
+mod guard;
 mod salvage;
 
 use std::collections::BTreeMap;
@@ -12,7 +13,7 @@ use serde::{Deserialize, Deserializer};
 use workdir_core::display::show_url;
 use workdir_core::files::{self, MIB};
 use workdir_core::text::without_bom;
-use workdir_core::{App, Request, Warning};
+use workdir_core::{App, Levels, Request, Warning};
 
 /// The settings in `workdir.toml`. The keys of a family that is compiled out stay known.
 #[derive(Clone, Debug, Default)]
@@ -77,6 +78,7 @@ struct Settings {
     moved: BTreeMap<String, String>,
     session: SessionTable,
     recall: RecallTable,
+    guard: guard::GuardTable,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -227,6 +229,10 @@ impl Config {
         self.file.ignore.iter().map(|pattern| pattern.0.clone()).collect()
     }
 
+    pub(crate) fn levels(&self) -> Levels {
+        self.file.guard.levels.clone()
+    }
+
     /// The `recent` signal uses this too, so it is needed without the `session` feature.
     pub(crate) fn sticky_for(&self) -> Duration {
         self.file.session.sticky_for.map_or(Duration::from_mins(30), |span| span.0)
@@ -361,6 +367,23 @@ mod tests {
             let config = Config::parse_tolerantly(text.as_bytes(), Path::new("/c/w"));
             assert_eq!(config.ignore(), ["a", "b"], "{list}");
             assert_eq!(config.workspace_roots(), [PathBuf::from("/r")]);
+        }
+    }
+
+    #[test]
+    fn a_bad_level_names_its_key_and_the_choices_and_costs_only_itself() {
+        let mut good = Levels::default();
+        good.set("no-manifest", workdir_core::Severity::Deny);
+        for (mistake, key, choices) in [
+            ("other-chekout = 'off'", "other-chekout", "outside-pin, other-checkout"),
+            ("others-work = 'warn'", "others-work", "off, note, stop, ask, deny"),
+            ("others-work = false", "others-work", "off, note, stop, ask, deny"),
+        ] {
+            let text = format!("[guard.levels]\n{mistake}\nno-manifest = 'deny'");
+            let message = parse(&text).unwrap_err().to_string();
+            assert!(message.contains(&format!("line 2: `guard.levels.{key}`")), "{message}");
+            assert!(message.contains(choices), "{message}");
+            assert_eq!(Config::parse_tolerantly(text.as_bytes(), Path::new("/c/w")).levels(), good);
         }
     }
 
