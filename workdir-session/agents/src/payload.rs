@@ -214,6 +214,11 @@ impl Payload {
         }
     }
 
+    /// Whether a reply can put the call to the person.
+    pub fn can_ask(&self) -> bool {
+        Protocol::of(self.agent).can_ask
+    }
+
     /// Whether the call has run, and the agent reports no error.
     pub fn reports_success(&self) -> bool {
         let has_error = |output| Object::parse(output).is_ok_and(|it| it.raw("error").is_some());
@@ -254,6 +259,27 @@ impl Payload {
     pub fn turn(&self) -> u64 {
         let ids = [&self.session, &self.prompt_id].map(|id| id.as_deref().unwrap_or_default());
         fingerprint(ids.join("\0").as_bytes())
+    }
+
+    /// A number that is equal for calls with the same tool, folder and input. The description is
+    /// left out, because a model rewords it when it repeats a call.
+    pub fn call_fingerprint(&self) -> u64 {
+        let input = plain_text(self.input().unwrap_or_default());
+        let object = Object::parse(&input).unwrap_or_default();
+        let mut fields: Vec<_> = object.entries().collect();
+        fields.sort_by(|a, b| a.0.cmp(&b.0));
+        let tool = self.call().map(ToolCall::tool).unwrap_or_default();
+        let folder = self.call().and_then(ToolCall::cwd).unwrap_or(Path::new(""));
+        let mut parts = vec![tool.as_bytes(), folder.as_os_str().as_encoded_bytes()];
+        if fields.is_empty() {
+            parts.push(input.as_bytes());
+        }
+        for (name, value) in &fields {
+            if name != "description" {
+                parts.extend([name.as_bytes(), value.get().as_bytes()]);
+            }
+        }
+        fingerprint(&parts.join(&0))
     }
 
     /// The tool's input, as JSON text.

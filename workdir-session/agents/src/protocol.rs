@@ -47,6 +47,8 @@ pub struct Protocol {
     pub(crate) reply: fn(&Output<'_>) -> Option<Value>,
     /// Whether a note that is given before a call reaches the model.
     pub(crate) takes_note_before_call: bool,
+    /// Whether a reply can put a call to the person, and denies it if nobody is there.
+    pub(crate) can_ask: bool,
     /// Whether its shell on Windows is PowerShell.
     pub(crate) uses_powershell: bool,
     pub(crate) settings: Settings,

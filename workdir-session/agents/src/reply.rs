@@ -16,6 +16,8 @@ pub enum Reply {
     Context(String),
     /// The call must not run, for this reason.
     Deny(String),
+    /// The person must say whether the call runs. An agent that cannot ask is told to deny it.
+    Ask(String),
 }
 
 /// The parts of one reply, for an agent's own function to arrange.
@@ -23,11 +25,17 @@ pub(crate) struct Output<'a> {
     pub(crate) event: &'a str,
     pub(crate) context: Option<String>,
     pub(crate) denial: Option<String>,
+    /// Whether the person may overrule the denial.
+    pub(crate) asks: bool,
     /// Text for the user.
     pub(crate) message: Option<&'a str>,
 }
 
 impl Output<'_> {
+    /// The `permissionDecision` that goes with a denial.
+    pub(crate) fn decision(&self) -> &'static str {
+        if self.asks { "ask" } else { "deny" }
+    }
     /// The context for an agent that shows the user nothing, so that the model must tell them.
     pub(crate) fn context_with_message(&self) -> Option<String> {
         let message = self.message.map(|message| format!("Tell the user this: {message}"));
@@ -48,10 +56,11 @@ impl Payload {
         let cut = |text: &str| Some(text.chars().take(MAX_TEXT).collect::<String>());
         let (context, denial) = match reply {
             Some(Reply::Context(text)) => (cut(text), None),
-            Some(Reply::Deny(reason)) => (None, cut(reason)),
+            Some(Reply::Deny(reason) | Reply::Ask(reason)) => (None, cut(reason)),
             None => (None, None),
         };
-        let output = Output { event: &self.event_name, context, denial, message };
+        let asks = matches!(reply, Some(Reply::Ask(_))) && self.can_ask();
+        let output = Output { event: &self.event_name, context, denial, asks, message };
         (Protocol::of(self.agent()).reply)(&output).map(|json| json.to_string())
     }
 }
@@ -62,7 +71,7 @@ pub(crate) fn claude_style_reply(output: &Output<'_>) -> Option<Value> {
     let mut reply = match (&output.denial, &output.context) {
         (Some(reason), _) => json!({"hookSpecificOutput": {
             "hookEventName": event,
-            "permissionDecision": "deny",
+            "permissionDecision": output.decision(),
             "permissionDecisionReason": reason,
         }}),
         (None, Some(text)) => {

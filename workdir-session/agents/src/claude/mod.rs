@@ -39,6 +39,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     adjust_payload,
     reply: claude_style_reply,
     takes_note_before_call: true,
+    can_ask: true,
     uses_powershell: false,
     settings: Settings::new("settings.json", Layout::Nested { timeout: 5 }),
     transcripts: Transcripts {

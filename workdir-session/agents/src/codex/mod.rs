@@ -33,6 +33,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     adjust_payload: |_, _, _| {},
     reply: claude_style_reply,
     takes_note_before_call: true,
+    can_ask: false,
     uses_powershell: true,
     settings: Settings {
         advice: Some(

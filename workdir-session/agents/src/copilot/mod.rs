@@ -44,6 +44,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     adjust_payload,
     reply,
     takes_note_before_call: true,
+    can_ask: true,
     uses_powershell: true,
     settings: Settings {
         has_version: true,
@@ -94,7 +95,9 @@ fn entry(event: &str, command: &str) -> Value {
 
 fn reply(output: &Output<'_>) -> Option<Value> {
     Some(match &output.denial {
-        Some(reason) => json!({"permissionDecision": "deny", "permissionDecisionReason": reason}),
+        Some(reason) => {
+            json!({"permissionDecision": output.decision(), "permissionDecisionReason": reason})
+        }
         None => json!({"additionalContext": output.context_with_message()?}),
     })
 }

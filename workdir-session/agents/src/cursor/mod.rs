@@ -35,6 +35,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     adjust_payload,
     reply,
     takes_note_before_call: false,
+    can_ask: false,
     uses_powershell: true,
     settings: Settings {
         has_version: true,

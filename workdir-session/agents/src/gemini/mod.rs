@@ -40,6 +40,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     adjust_payload: |_, _, _| {},
     reply,
     takes_note_before_call: false,
+    can_ask: false,
     uses_powershell: true,
     settings: Settings {
         allows_comments: true,

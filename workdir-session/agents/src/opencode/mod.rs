@@ -25,6 +25,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     adjust_payload: |_, _, _| {},
     reply: module_reply,
     takes_note_before_call: true,
+    can_ask: false,
     uses_powershell: true,
     settings: Settings::new("plugins/workdir.js", Layout::Module(include_str!("plugin.js"))),
     transcripts: Transcripts {

@@ -22,6 +22,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     adjust_payload: |_, _, _| {},
     reply: module_reply,
     takes_note_before_call: true,
+    can_ask: false,
     uses_powershell: false,
     settings: Settings::new("extensions/workdir.js", Layout::Module(include_str!("extension.js"))),
     transcripts: Transcripts {

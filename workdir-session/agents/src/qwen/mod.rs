@@ -37,6 +37,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     adjust_payload,
     reply: claude_style_reply,
     takes_note_before_call: false,
+    can_ask: true,
     uses_powershell: true,
     settings: Settings {
         allows_comments: true,
