@@ -29,6 +29,7 @@
 //! ```
 
 mod agent;
+mod denials;
 mod error;
 mod hooks;
 mod identity;

@@ -228,7 +228,7 @@ fn the_guard_denies_and_steers_only_from_medium() {
     sandbox.run("", "touch web");
     assert!(!denial(bash("npm install")).contains("web"));
     sandbox.run("", "touch --write web");
-    assert!(denial(bash("npm install")).ends_with("cd ~/projects/org/web && npm install"));
+    assert!(denial(bash("npm ci")).contains("cd ~/projects/org/web && npm ci\n"));
     for command in ["cd api && npm install", "(cd web && npm test); npm install"] {
         let reason = denial(bash(command));
         assert!(reason.contains("~/projects/org/web") && !reason.contains("&& npm"), "{reason}");
@@ -284,8 +284,8 @@ fn nothing_makes_the_hook_fail_or_harms_the_state() {
 fn a_bad_config_is_told_once_and_the_guard_goes_on() {
     let sandbox = Sandbox::new();
     sandbox.write("~/.coily/workdir.toml", "ignore = 'x'");
-    let guard = || sandbox.feed(&mut sandbox.command("~", "hook --guard"), bash("npm i")).json();
-    let replies = [guard(), guard()];
+    let guard = |text| sandbox.feed(&mut sandbox.command("~", "hook --guard"), bash(text)).json();
+    let replies = ["npm i", "npm ci"].map(guard);
     assert!(replies[0]["systemMessage"].as_str().unwrap().contains("workdir.toml"));
     assert!(replies[1]["systemMessage"].is_null());
     for reply in replies {

@@ -11,6 +11,7 @@ mod faults;
 mod gate;
 mod gone;
 mod hook;
+mod insisting;
 mod known;
 mod manual;
 mod observe;

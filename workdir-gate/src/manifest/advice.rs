@@ -65,7 +65,7 @@ impl Advice<'_> {
     }
 
     fn finding(&self, problem: String, (fix, command): Fix) -> Finding {
-        let finding = Finding::new(Finding::NO_MANIFEST, Severity::Deny, problem);
+        let finding = Finding::new(Finding::NO_MANIFEST, Severity::Stop, problem);
         finding
             .with_fix(fix)
             .with_command(command)

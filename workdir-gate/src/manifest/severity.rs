@@ -64,7 +64,7 @@ impl Judge<'_> {
                     call.manager.workspace.is_some_and(|kind| kind.is_root(&lookup.folder));
                 if is_workspace { Severity::Quiet } else { Severity::Stop }
             }
-            _ => Severity::Deny,
+            _ => Severity::Stop,
         })
     }
 

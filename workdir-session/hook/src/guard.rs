@@ -1,17 +1,22 @@
 //! What the guard does about a call's findings: deny it, note them, or stay silent.
 
 use std::cmp::Reverse;
+use std::time::SystemTime;
 
-use workdir_agents::{Event, Payload, Reply, ToolCall};
+use workdir_agents::{Event, Payload, Reply};
 use workdir_core::hash::fingerprint;
-use workdir_core::{Finding, Severity};
-use workdir_session::{AgentState, Denial};
+use workdir_core::{Finding, Severity, display};
+use workdir_session::AgentState;
 
 use crate::Guard;
+use crate::insisting::{self, Attempt};
 
-const MAX_DENIALS: usize = 12;
 const MAX_TOPICS: usize = 32;
 const MAX_HELD: usize = 4;
+/// How many files of one topic a denial names.
+const MAX_NAMED: usize = 3;
+
+const HOW_TO_INSIST: &str = "Repeat the same call only if the user asked for it; it will then run.";
 
 /// The reply to a call. `state` remembers what has been denied and said, so that an agent can
 /// insist and a note is said once.
@@ -20,25 +25,37 @@ pub(crate) fn respond(
     payload: &Payload,
     findings: &[Finding],
     guard: Guard,
+    now: SystemTime,
 ) -> Option<Reply> {
+    let level = |finding: &Finding| level(finding, payload);
     let mut findings: Vec<_> = findings.iter().collect();
-    findings.retain(|finding| {
-        finding.severity() >= Severity::Note && !state.insisted.contains(&finding.topic())
+    findings.retain(|finding| match level(finding) {
+        Severity::Quiet => false,
+        Severity::Note | Severity::Stop => !insisting::is_waived(state, finding),
+        _ => true,
     });
-    findings.sort_by_key(|finding| Reverse(finding.severity()));
-    if payload.event() == Event::BeforeCall {
-        if guard == Guard::On
-            && let Some(reason) = reason_to_deny(state, payload, &mut findings)
-        {
-            return Some(Reply::Deny(reason));
-        }
-        state.denied.clear();
+    findings.sort_by_key(|finding| Reverse(level(finding)));
+    if payload.event() != Event::BeforeCall || guard == Guard::Off {
+        return note(state, payload, &findings);
     }
-    note(state, payload, &findings)
+    let at_least = |least| findings.partition_point(|finding| level(finding) >= least);
+    let (stops, notes) = findings.split_at(at_least(Severity::Stop));
+    match stops.first().map(|gravest| level(gravest)) {
+        None => {}
+        Some(Severity::Stop) => {
+            let attempt = Attempt { call: payload.call_fingerprint(), id: call_id(payload), now };
+            if !attempt.insists(state, stops) {
+                return Some(Reply::Deny(format!("{}\n{HOW_TO_INSIST}", reasons(stops))));
+            }
+        }
+        Some(Severity::Ask) => return Some(Reply::Ask(reasons(stops))),
+        Some(_) => return Some(Reply::Deny(reasons(&findings[..at_least(Severity::Deny)]))),
+    }
+    note(state, payload, notes)
 }
 
-/// The reply where no state can be kept. A deny-once finding becomes a note, because a repeat of
-/// the call could not be recognised.
+/// The reply where no state can be kept. A stop becomes a note, because a repeat of the call could
+/// not be recognised.
 pub(crate) fn respond_without_state(
     payload: &Payload,
     findings: &[Finding],
@@ -46,50 +63,43 @@ pub(crate) fn respond_without_state(
 ) -> Option<Reply> {
     let mut findings = findings.to_vec();
     for finding in &mut findings {
-        if finding.severity() == Severity::Stop {
+        if level(finding, payload) == Severity::Stop {
             *finding = finding.clone().with_severity(Severity::Note);
         }
     }
-    respond(&mut AgentState::default(), payload, &findings, guard)
+    respond(&mut AgentState::default(), payload, &findings, guard, SystemTime::UNIX_EPOCH)
 }
 
-/// Why the call is denied, if it is. `findings` must be gravest first. If the agent insists by
-/// repeating a denied call, the deny-once findings are taken out of them and not raised again.
-fn reason_to_deny(
-    state: &mut AgentState,
-    payload: &Payload,
-    findings: &mut Vec<&Finding>,
-) -> Option<String> {
-    let gravest = findings.first().filter(|finding| finding.severity() >= Severity::Stop)?;
-    if gravest.severity() == Severity::Deny {
-        state.denied.clear();
-        return Some(format!("workdir: {}", gravest.message()));
+/// The finding's severity for the payload's agent.
+fn level(finding: &Finding, payload: &Payload) -> Severity {
+    match finding.severity() {
+        Severity::Ask if !payload.can_ask() => Severity::Stop,
+        severity => severity,
     }
-    // Any write to the same file counts as a repeat. The problem names that file, so the command
-    // is left out of the fingerprint.
-    let command = match gravest.code() {
-        Finding::OTHER_CHECKOUT => None,
-        _ => payload.call().and_then(ToolCall::command),
-    };
-    let call = fingerprint([gravest.problem(), command.unwrap_or_default()].concat().as_bytes());
-    let denial = Denial { call, id: call_id(payload) };
-    // A second hook that is asked about the very same call is not the agent insisting. Calls
-    // that were sent side by side are all remembered, since they may come again in any order.
-    let insists = state
-        .denied
-        .iter()
-        .any(|old| old.call == call && (old.id.is_none() || old.id != denial.id));
-    if !insists {
-        push_front(&mut state.denied, denial, MAX_DENIALS);
-        return Some(format!(
-            "workdir: {}\nIf you do mean this, repeat the same call and it will run.",
-            gravest.message()
-        ));
+}
+
+/// A line for each finding. Of many files on one topic, the first are named and the rest counted.
+fn reasons(findings: &[&Finding]) -> String {
+    let mut named: Vec<&Finding> = Vec::new();
+    let mut unnamed = Vec::new();
+    for &finding in findings {
+        let alike = named.iter().filter(|other| other.topic() == finding.topic());
+        if alike.clone().any(|other| other.message() == finding.message()) {
+            continue;
+        }
+        match finding.file() {
+            Some(file) if alike.count() >= MAX_NAMED => unnamed.push(file),
+            _ => named.push(finding),
+        }
     }
-    for finding in findings.extract_if(.., |finding| finding.severity() == Severity::Stop) {
-        push_front(&mut state.insisted, finding.topic(), MAX_TOPICS);
+    unnamed.sort_unstable();
+    unnamed.dedup();
+    let mut lines: Vec<_> = named.iter().map(|it| format!("workdir: {}", it.message())).collect();
+    if !unnamed.is_empty() {
+        let more = display::count(unnamed.len() as u64, "more file");
+        lines.push(format!("workdir: the same goes for {more}"));
     }
-    None
+    lines.join("\n")
 }
 
 /// The first finding that has not been said, after any notes that had to wait.

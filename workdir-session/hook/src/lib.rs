@@ -39,6 +39,7 @@
 mod claude_mem;
 mod event;
 mod guard;
+mod insisting;
 mod note;
 mod observation;
 mod observe;

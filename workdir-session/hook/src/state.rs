@@ -32,7 +32,9 @@ impl Hook {
         let written: &[_] = if payload.reports_success() { &edited } else { &[] };
         self.update_for(payload, context, |state, memory| {
             state.provisional.confirm(written);
-            let reply = guard::respond(state, payload, findings, guard);
+            let now = context.request().now();
+            self.sessions.forget_old_denials(state, now);
+            let reply = guard::respond(state, payload, findings, guard, now);
             if is_before && payload.call().is_some_and(|call| call.command().is_some()) {
                 state.subagent_shell = None;
             }

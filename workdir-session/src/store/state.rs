@@ -87,10 +87,10 @@ pub struct AgentState {
     /// The topics that have been mentioned.
     #[serde(skip_serializing_if = "is_default")]
     pub said: Vec<u64>,
-    /// The calls that have just been denied once.
+    /// The stops that the agent can insist past, oldest first.
     #[serde(skip_serializing_if = "is_default")]
     pub denied: Vec<Denial>,
-    /// The topics on which the agent has insisted.
+    /// Fingerprints of the files and checkouts that insisting has opened.
     #[serde(skip_serializing_if = "is_default")]
     pub insisted: Vec<u64>,
     /// Notes that wait for an event which can carry them. They name paths, and never a command.
@@ -101,13 +101,16 @@ pub struct AgentState {
     pub provisional: Provisional,
 }
 
-/// Fingerprints of what a call did, and of its id.
+/// A call that was stopped for one reason.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Denial {
-    /// What the call did.
+    /// A fingerprint of the call and of the topic that it was stopped for.
     pub call: u64,
-    /// Its id, if the agent gave one.
+    /// A fingerprint of its id, if the agent gave one.
     pub id: Option<u64>,
+    /// When it was stopped, in milliseconds since 1970.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: u64,
 }
 
 /// An absolute path that is stored with all its bytes.
