@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use workdir_command::Activity;
 use workdir_core::{Context, Finding, Review, Severity, Verdict, Warning, paths};
 
 use super::advice::Advice;
@@ -128,7 +129,8 @@ impl Judge<'_> {
             .filter(|other| other.is_healthy() && subject.claim().is_pinned())?;
         let pin = self.review.pin_excluding(other)?;
         let uses_project = call.rule.need == Need::Project || matches!(found, Outcome::Manifest(_));
-        let severity = if call.is_query() { Severity::Quiet } else { Severity::Deny };
+        let only_reads = call.is_query() || call.invocation.effects().activity == Activity::Reads;
+        let severity = if only_reads { Severity::Quiet } else { Severity::Deny };
         uses_project.then(|| advice.outside_pin(other, &pin).with_severity(severity))
     }
 
