@@ -56,6 +56,7 @@ pub(super) const ALL: &[Program] = &[
         values: "-l --line-length",
         attached: "-i",
         pattern: Some("-e --expression -f --file"),
+        loose_suffix: true,
         ..FILES
     },
     Program {
@@ -166,5 +167,15 @@ pub(super) const ALL: &[Program] = &[
         output: "-o --output",
         ..UNKNOWN
     },
-    Program { names: "wget", output: "-O --output-document", may_write: Some(""), ..UNKNOWN },
+    Program {
+        names: "wget",
+        usual: Extracts,
+        rules: &[("", "--spider -V -h", Reads)],
+        values: "-o -a -i -e -t -T -w -U -l -A -R -D -I -X -B -Q --header --user-agent",
+        attached: "-n",
+        chdir: "-P --directory-prefix",
+        output: "-O --output-document",
+        may_write: Some(""),
+        ..UNKNOWN
+    },
 ];

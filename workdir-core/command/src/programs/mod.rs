@@ -119,6 +119,8 @@ pub(super) struct Program {
     options_first: bool,
     /// Its first word may be options without a dash.
     bare_letters: bool,
+    /// A backup's suffix may follow `-i` as a word of its own, as it does for BSD's sed.
+    loose_suffix: bool,
     clusters: bool,
 }
 
@@ -145,6 +147,7 @@ const UNKNOWN: Program = Program {
     operands_first: false,
     options_first: false,
     bare_letters: false,
+    loose_suffix: false,
     clusters: true,
 };
 const FILES: Program = Program { role: Role::Files, usual: Action::Reads, ..UNKNOWN };
@@ -199,7 +202,7 @@ impl Program {
             .with_options_first(self.options_first)
     }
 
-    /// Its arguments, with the `xf FILE` of tar written as `-x -f FILE`.
+    /// Its arguments, with the `xf FILE` of tar written as `-x -f FILE`, and no loose suffix.
     pub(super) fn spell_out(&self, mut arguments: &[Word]) -> Vec<Word> {
         let first = arguments.first().and_then(Word::as_str).unwrap_or("-");
         // rustup's `+nightly` is no word of cargo's.
@@ -218,6 +221,11 @@ impl Program {
             }
         }
         words.extend_from_slice(arguments);
+        if self.loose_suffix
+            && let Some(at) = loose_suffix(&words)
+        {
+            words.remove(at);
+        }
         words
     }
 
@@ -236,6 +244,15 @@ impl Program {
         }
         (self.usual, 0)
     }
+}
+
+/// Where the `.bak` of `-i .bak SCRIPT FILE` is. After a script, such a word is a file.
+fn loose_suffix(words: &[Word]) -> Option<usize> {
+    let at = words.iter().position(|word| !word.bytes().starts_with(b"-"))?;
+    let [.., option, suffix, _, _] = words.get(..at + 3)? else { return None };
+    let is_suffix = suffix.bytes().starts_with(b".") && !suffix.bytes().contains(&b'/');
+    let is_in_place = option.bytes().ends_with(b"i") && !option.bytes().starts_with(b"--");
+    if is_in_place && is_suffix { Some(at) } else { None }
 }
 
 /// Whether `--check` is among the options and is handed on, as in `cargo fmt -- --check`.
