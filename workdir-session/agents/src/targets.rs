@@ -109,7 +109,7 @@ impl ToolCall {
     pub fn targets(&self, request: &Request) -> Vec<Target> {
         let folder = self.cwd().unwrap_or(Path::new(""));
         let script =
-            self.command().and_then(|text| workdir_shell::read_past(text, folder, request).ok());
+            self.command().map(|text| workdir_shell::read_past_partly(text, folder, request));
         self.find_targets(
             script.as_ref().map_or(&[], workdir_shell::Script::invocations),
             false,
