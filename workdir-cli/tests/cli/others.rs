@@ -141,3 +141,12 @@ fn git_is_asked_only_about_anothers_edits_and_its_failure_passes() {
     assert!(!kiln.stops(me(), "git reset --hard"));
     assert!(kiln.0.path("~/asked").exists());
 }
+
+#[test]
+fn its_level_is_the_users_to_set() {
+    let kiln = Kiln::new();
+    kiln.0.write("~/.coily/workdir.toml", "[guard.levels]\nothers-work = \"off\"\n");
+    kiln.edit(peer(), "src/theirs", "work");
+    assert!(!kiln.stops(me(), "git reset --hard"));
+    assert_eq!(kiln.0.run("kiln", "run -- git reset --hard").code, 0);
+}

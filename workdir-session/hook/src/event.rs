@@ -198,7 +198,8 @@ impl Hook {
         let mut findings: Vec<_> =
             self.engine.review(context).findings().iter().filter(is_due).cloned().collect();
         if payload.event() == Event::BeforeCall {
-            findings.extend(workdir_work::review(&self.sessions, context));
+            findings
+                .extend(self.engine.apply_levels(workdir_work::review(&self.sessions, context)));
         }
         findings
     }

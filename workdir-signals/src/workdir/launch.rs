@@ -143,7 +143,7 @@ impl Workdir {
     /// No gate finds these, because they may need git to be started.
     #[cfg(feature = "session")]
     fn others_work(&self, context: &Context<'_>) -> Vec<Finding> {
-        workdir_work::review(&self.sessions, context)
+        self.engine.apply_levels(workdir_work::review(&self.sessions, context))
     }
 
     #[cfg(not(feature = "session"))]
