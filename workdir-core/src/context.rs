@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::{App, Checkout, History, Locator, Request, Scan, UsedCheckout, Warning};
+use crate::{App, Bounds, Checkout, History, Locator, Request, Scan, UsedCheckout, Warning, paths};
 
 /// One run's view of one folder. What it looks up, it looks up once and only when asked.
 pub struct Context<'a> {
@@ -95,7 +95,15 @@ impl<'a> Context<'a> {
         if !self.cwd.is_absolute() {
             return None;
         }
-        let find = || self.locator.standing_in(&self.cwd, self.request);
+        let find = || {
+            let checkout = self.locator.standing_in(&self.cwd, self.request)?;
+            let root = checkout.root();
+            if self.history.is_some_and(|history| history.is_in_removed_worktree(self, root)) {
+                let warning = Warning::leftover_worktree(&self.cwd, self.request);
+                return Some(checkout.with_weakness(warning));
+            }
+            Some(checkout)
+        };
         self.facts.checkout.get_or_init(find).as_ref()
     }
 
@@ -137,9 +145,32 @@ impl<'a> Context<'a> {
         checkout
     }
 
+    /// `checkout`, then the one that has it as a submodule, and so on outwards.
+    pub fn with_superprojects(&self, checkout: &Checkout) -> Vec<Checkout> {
+        let outer = |inner: &Checkout| {
+            let above =
+                inner.superproject().filter(|above| paths::is_under(inner.root(), above))?;
+            self.locator.holding(above, self.request)
+        };
+        std::iter::successors(Some(checkout.clone()), outer).collect()
+    }
+
     /// The checkouts that the session has used, latest first.
     pub fn working_set(&self) -> Vec<UsedCheckout> {
         self.history.map(|history| history.working_set(self)).unwrap_or_default()
+    }
+
+    /// Where the session may work. With no history, its home is the worktree that it stands in.
+    pub fn bounds(&self) -> Bounds {
+        if let Some(bounds) = self.history.and_then(|history| history.bounds(self)) {
+            return bounds;
+        }
+        let mut bounds = Bounds::default();
+        if let Some(here) = self.checkout().filter(|here| here.is_worktree()) {
+            bounds.homes.push((here.root().to_owned(), here.clone()));
+            bounds.own.push(here.root().to_owned());
+        }
+        bounds
     }
 
     /// Whether a coding agent asks, and not a person.

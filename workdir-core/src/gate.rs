@@ -84,36 +84,6 @@ impl<'a> Review<'a> {
         self.pin.get_or_init(find).clone()
     }
 
-    /// The pin, if there is one and `checkout` is outside it. A pinned checkout takes in its
-    /// submodules, and a pinned main checkout its worktrees too.
-    pub fn pin_excluding(&self, checkout: &Checkout) -> Option<Rc<Subject>> {
-        let subject = self.pin()?;
-        let is_pinned = |checkout: &Checkout| match &subject.checkout {
-            Some(pinned) if pinned.is_healthy() => {
-                checkout == pinned || checkout.is_worktree_of(pinned)
-            }
-            _ => [checkout.root(), checkout.main()]
-                .iter()
-                .any(|path| path.starts_with(&subject.claim.path)),
-        };
-        let locator = self.context.locator();
-        let request = self.context.request();
-        let mut checkout = checkout.clone();
-        loop {
-            if is_pinned(&checkout) {
-                return None;
-            }
-            let outer = match checkout.superproject() {
-                Some(above) if paths::is_under(checkout.root(), above) => {
-                    locator.holding(above, request)
-                }
-                _ => None,
-            };
-            let Some(outer) = outer else { return Some(subject) };
-            checkout = outer;
-        }
-    }
-
     /// What the signals say about `folder`, which is absolute with symlinks resolved.
     pub fn subject(&self, folder: &Path) -> Rc<Subject> {
         let mut subjects = self.subjects.borrow_mut();

@@ -94,7 +94,7 @@ pub use context::{Context, MemoKey};
 pub use engine::Engine;
 pub use finding::{Finding, Severity};
 pub use gate::{Gate, Review, Subject};
-pub use history::{History, UsedCheckout};
+pub use history::{Bounds, History, UsedCheckout};
 pub use levels::Levels;
 pub use locator::{Locator, Scan};
 pub use request::{Command, Request};

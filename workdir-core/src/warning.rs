@@ -66,6 +66,16 @@ impl Warning {
     /// A folder among an agent's worktrees has no `.git`.
     pub const LEFTOVER_WORKTREE: &str = "leftover-worktree";
 
+    /// The warning for `folder`, which a removed worktree left inside another checkout.
+    pub fn leftover_worktree(folder: &std::path::Path, request: &crate::Request) -> Self {
+        let message = format!(
+            "{} is left over from a worktree and has no .git, so git would act on the main \
+             checkout; cd out of it",
+            request.show(folder)
+        );
+        Self::new(Self::LEFTOVER_WORKTREE, message)
+    }
+
     /// A warning. The message should name the remedy.
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), problem_end: None }

@@ -1,6 +1,56 @@
-//! The finding that both gates give for a change outside the pinned checkout.
+//! The pin's fence, which both gates keep.
 
-use workdir_core::{Checkout, Context, Finding, Severity, Subject, display};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use workdir_core::{
+    Checkout, Context, Finding, Request, Review, Severity, Subject, display, paths,
+};
+
+/// The pin, if there is one and it fences `checkout`.
+pub fn excluding(review: &Review<'_>, checkout: &Checkout) -> Option<Rc<Subject>> {
+    let pin = review.pin()?;
+    let context = review.context();
+    let chain = context.with_superprojects(checkout);
+    if chain.iter().any(|checkout| takes_in(&pin, checkout)) {
+        return None;
+    }
+    let added = context.bounds().added;
+    if chain.iter().any(|checkout| added.iter().any(|root| root == checkout.root()))
+        || is_scratch(checkout.root(), pin.claim().path(), context.request())
+    {
+        return None;
+    }
+    Some(pin)
+}
+
+/// Whether `checkout` is another checkout of the pinned project.
+pub fn is_in_project(pin: &Subject, checkout: &Checkout) -> bool {
+    pin.checkout().is_some_and(|pinned| pinned.shares_project_with(checkout))
+}
+
+/// A pin takes in the checkouts inside its folder, and a pinned main checkout its worktrees.
+fn takes_in(pin: &Subject, checkout: &Checkout) -> bool {
+    let folder = pin.claim().path();
+    if checkout.root().starts_with(folder) || checkout.main().starts_with(folder) {
+        return true;
+    }
+    pin.checkout().filter(|pinned| pinned.is_healthy()).is_some_and(|pinned| {
+        pinned == checkout || checkout.is_worktree_of(pinned)
+    })
+}
+
+/// Whether `root` is in a temp folder that holds neither the pin nor the home folder.
+fn is_scratch(root: &Path, pinned: &Path, request: &Request) -> bool {
+    let usual = ["/tmp", "/var/tmp"].map(PathBuf::from);
+    let home = request.home().map(paths::real);
+    request.path_var("TMPDIR").into_iter().chain(usual).any(|temp| {
+        let temp = paths::real(&temp);
+        root.starts_with(&temp)
+            && !pinned.starts_with(&temp)
+            && !home.as_ref().is_some_and(|home| home.starts_with(&temp))
+    })
+}
 
 /// `action` leads up to the checkout's name, as "npm would run in" does.
 pub fn finding(action: &str, other: &Checkout, pin: &Subject, context: &Context<'_>) -> Finding {

@@ -29,8 +29,10 @@
 //! ```
 
 mod agent;
+mod bounds;
 mod denials;
 mod error;
+mod home;
 mod hooks;
 mod identity;
 mod lineage;
@@ -44,6 +46,7 @@ mod store;
 
 pub use agent::{Agent, Folder, ParseAgentError};
 pub use error::StateError;
+pub use home::{Home, HomeEvent};
 pub use identity::Identity;
 pub use identity::process::{Host, Process, Processes};
 pub use live::{LiveSession, Peer};

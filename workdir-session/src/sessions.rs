@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use workdir_core::display::show_word;
-use workdir_core::{App, Context, History, MemoKey, Signal, UsedCheckout, Warning, paths};
+use workdir_core::{App, Bounds, Context, History, MemoKey, Signal, UsedCheckout, Warning, paths};
 
 use crate::identity::process::System;
 use crate::identity::{SessionKind, name_of};
@@ -64,7 +64,7 @@ impl Sessions {
         Arc::new(Focus(self.clone()))
     }
 
-    /// The `sticky` signal for where a session's writes belong: the worktree that it stands in, or
+    /// The `sticky` signal for where a session's writes belong: its home, or
     /// else the checkout that it wrote to last. Reads alone earn low.
     pub fn write_target_signal(&self) -> Arc<dyn Signal> {
         Arc::new(WriteTarget(self.clone()))
@@ -163,6 +163,14 @@ impl History for Sessions {
             .own
             .repos
             .working_set(self.options.sticky_for, context.request().now())
+    }
+
+    fn bounds(&self, context: &Context<'_>) -> Option<Bounds> {
+        Some(self.find_bounds(context))
+    }
+
+    fn is_in_removed_worktree(&self, context: &Context<'_>, root: &Path) -> bool {
+        self.has_left_worktree(context, root)
     }
 
     fn is_agent(&self, context: &Context<'_>) -> bool {

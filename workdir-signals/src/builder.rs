@@ -197,7 +197,8 @@ impl Builder {
         #[cfg(feature = "gate")]
         let engine = {
             let checkout = workdir_checkout::CheckoutGate::default()
-                .with_agent_folders(crate::agent_folders::in_checkout());
+                .with_agent_folders(crate::agent_folders::in_checkout())
+                .with_agent_homes(crate::agent_folders::for_locator().agent_folders);
             let standard: [Arc<dyn Gate>; 2] =
                 [Arc::new(self.manifest_gate.clone()), Arc::new(checkout)];
             engine.with_gates(standard).with_packages(workdir_gate::is_package)

@@ -73,13 +73,7 @@ fn vet(
     }
     if worktree_folders.iter().any(|name| paths::is_under(path, &found.checkout.root().join(name)))
     {
-        let message = format!(
-            "{} is left over from a worktree and has no .git, so git would act on the main \
-             checkout; cd out of it",
-            request.show(path)
-        );
-        found.checkout =
-            found.checkout.with_weakness(Warning::new(Warning::LEFTOVER_WORKTREE, message));
+        found.checkout = found.checkout.with_weakness(Warning::leftover_worktree(path, request));
     }
     Some(found)
 }

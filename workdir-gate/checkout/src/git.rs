@@ -7,20 +7,50 @@ use workdir_command::{Change, VcsCall};
 use workdir_core::{Checkout, Finding, Review, Severity, Verdict, display, paths};
 
 use crate::calls::{Calls, is_in_new_checkout};
+use crate::fence::{Act, Fence, Fences};
 
-pub(crate) fn verdicts(review: &Review<'_>, calls: &Calls<'_>) -> impl Iterator<Item = Verdict> {
-    let changing = calls.iter().filter_map(|(_, effects)| effects.vcs.as_ref());
-    let changing = changing.filter(|vcs| !matches!(vcs.change, Change::Nothing | Change::Unknown));
-    // Without a pin only a commit can earn a finding, and the rest need no look-up.
-    let changing = changing.filter(|vcs| is_commit(vcs) || review.pin().is_some());
-    changing.flat_map(move |vcs| {
-        let folders = vcs
-            .repositories
-            .iter()
-            .filter(|folder| !is_in_new_checkout(folder, calls) && folder.exists());
-        let checkouts = folders.filter_map(|folder| review.context().touched_by(&own_tree(folder)));
-        checkouts.filter_map(move |checkout| verdict(vcs, &checkout, review, calls))
-    })
+pub(crate) fn verdicts(vcs: &VcsCall, calls: &Calls<'_>, fences: &mut Fences<'_>) -> Vec<Verdict> {
+    let act = match vcs.change {
+        Change::Nothing | Change::Unknown => return Vec::new(),
+        Change::Shared => Act::Share,
+        Change::Landing => Act::Land,
+        Change::Changing => Act::Change,
+        Change::Discarding => Act::Discard,
+    };
+    // Without a fence only a commit can earn a finding, and the rest need no look-up.
+    if !is_commit(vcs) && !fences.exist() {
+        return Vec::new();
+    }
+    let mut verdicts = Vec::new();
+    verdicts.extend(removes_pin(vcs, fences.review).map(Verdict::refuse));
+    for folder in &vcs.repositories {
+        if is_in_new_checkout(folder, calls) || !folder.exists() {
+            continue;
+        }
+        let Some(checkout) = fences.checkout_at(&paths::real(&own_tree(folder))) else { continue };
+        if stays_on_branch(vcs, &checkout) {
+            continue;
+        }
+        match fences.around(&checkout, act) {
+            Some(fence) => verdicts.push(fenced(vcs, &fence, act, fences.review)),
+            None if is_commit(vcs) && !writes_in(&checkout, calls) => {
+                let finding = commit_elsewhere(&checkout, fences.review);
+                verdicts.extend(finding.map(|finding| Verdict::exempt().with_finding(finding)));
+            }
+            None => {}
+        }
+        if act == Act::Land {
+            fences.land_in(&checkout);
+        }
+    }
+    verdicts
+}
+
+fn stays_on_branch(vcs: &VcsCall, checkout: &Checkout) -> bool {
+    vcs.change == Change::Changing
+        && vcs.new_branch.is_some()
+        && vcs.new_branch.as_deref() == checkout.branch()
+        && !vcs.has_option(&["-B", "-C", "--force-create", "--detach", "-d"])
 }
 
 fn is_commit(vcs: &VcsCall) -> bool {
@@ -38,29 +68,51 @@ fn own_tree(folder: &Path) -> PathBuf {
     dot_git.parent().unwrap_or(folder).to_owned()
 }
 
-fn verdict(
-    vcs: &VcsCall,
-    checkout: &Checkout,
-    review: &Review<'_>,
-    calls: &Calls<'_>,
-) -> Option<Verdict> {
-    if let Some(pin) = review.pin_excluding(checkout) {
-        let action = format!("{} would change", display::printable(&vcs.name));
-        return Some(Verdict::refuse(workdir_gate::pin::finding(
-            &action,
-            checkout,
-            &pin,
-            review.context(),
-        )));
+fn fenced(vcs: &VcsCall, fence: &Fence, act: Act, review: &Review<'_>) -> Verdict {
+    let name = display::printable(&vcs.name);
+    let [other, own] = [fence.checkout.root(), &fence.own].map(|path| display::show(path, None));
+    if let Some(pin) = &fence.pin {
+        let action = format!("{name} would change");
+        let finding = workdir_gate::pin::finding(&action, &fence.checkout, pin, review.context());
+        // Finished work has to be able to leave the pinned worktree.
+        if act == Act::Land && fence.twin.is_some() {
+            let finding = finding.with_fix("Land work there only when the user has asked for it");
+            return Verdict::refuse(finding.with_severity(Severity::Stop));
+        }
+        return Verdict::refuse(finding);
     }
-    let writes_here = calls
-        .iter()
-        .flat_map(|(_, effects)| &effects.written)
-        .any(|path| path.starts_with(checkout.root()));
-    if !is_commit(vcs) || writes_here {
+    let (problem, fix) = match fence.twin {
+        Some(_) => (
+            format!("{name} would change {other}, but this session works in the worktree {own}"),
+            format!("Run it in {own}"),
+        ),
+        None => (
+            format!("{name} would change {other}, because the worktree {own} has been removed"),
+            "Leave that folder before you run git".to_owned(),
+        ),
+    };
+    let mut finding = Finding::new(Finding::OTHER_CHECKOUT, Severity::Stop, problem)
+        .with_fix(fix)
+        .about(fence.checkout.root(), &vcs.name);
+    if act != Act::Discard {
+        finding = finding.with_fenced(fence.checkout.root());
+    }
+    Verdict::exempt().with_finding(finding)
+}
+
+fn removes_pin(vcs: &VcsCall, review: &Review<'_>) -> Option<Finding> {
+    let worktree = paths::real(vcs.removed_worktree.as_ref()?);
+    if review.pin()?.checkout()?.root() != worktree {
         return None;
     }
-    Some(Verdict::exempt().with_finding(commit_elsewhere(checkout, review)?))
+    let problem = format!("this would remove {}, which is pinned", display::show(&worktree, None));
+    let finding = Finding::new(Finding::OUTSIDE_PIN, Severity::Stop, problem);
+    Some(finding.with_fix("Keep it until its work has landed").about(&worktree, &vcs.name))
+}
+
+fn writes_in(checkout: &Checkout, calls: &Calls<'_>) -> bool {
+    let mut written = calls.iter().flat_map(|(_, effects)| &effects.written);
+    written.any(|path| path.starts_with(checkout.root()))
 }
 
 /// The session has written to another checkout of this project, and not to this one.
@@ -71,8 +123,8 @@ fn commit_elsewhere(checkout: &Checkout, review: &Review<'_>) -> Option<Finding>
         return None;
     }
     let mut others = written.iter().filter_map(|used| context.working_in(used.path()));
-    let other =
-        others.find(|other| other.main() == checkout.main() && other.root() != checkout.root())?;
+    let other = others
+        .find(|other| other.shares_project_with(checkout) && other.root() != checkout.root())?;
     let [here, there] = [checkout, &other].map(|checkout| display::show(checkout.root(), None));
     let problem = format!("this commits in {here}, but the session's edits are in {there}");
     let finding = Finding::new(Finding::COMMIT_ELSEWHERE, Severity::Note, problem);

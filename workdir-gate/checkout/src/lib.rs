@@ -22,7 +22,9 @@
 //! }
 //! ```
 
+mod builds;
 mod calls;
+mod fence;
 mod gate;
 mod git;
 mod subfolder;
@@ -31,6 +33,7 @@ mod writes;
 use workdir_command::Invocation;
 use workdir_core::{Gate, Review, Verdict, Warning};
 
+use self::fence::Fences;
 pub use self::gate::CheckoutGate;
 
 /// Bounds the file-system work for one command.
@@ -46,11 +49,20 @@ impl Gate for CheckoutGate {
         }
         let calls: Vec<_> =
             invocations.iter().take(MAX_CALLS).map(|call| (call, call.effects())).collect();
-        let subfolder = subfolder::finding(review, &calls)
-            .map(|finding| Verdict::exempt().with_finding(finding));
-        let verdicts = git::verdicts(review, &calls).chain(writes::verdicts(self, review, &calls));
+        let mut fences = Fences::new(review);
+        let mut verdicts = self.tool_writes(&fences);
+        let mut findings = Vec::new();
+        for (call, effects) in &calls {
+            findings.extend(self.call_writes(call, effects, &calls, &fences));
+            findings.extend(builds::finding(call, effects, &fences));
+            if let Some(vcs) = &effects.vcs {
+                verdicts.extend(git::verdicts(vcs, &calls, &mut fences));
+            }
+        }
+        findings.extend(subfolder::finding(review, &calls));
+        verdicts.extend(findings.into_iter().map(|found| Verdict::exempt().with_finding(found)));
         let is_moved = invocations.iter().any(Invocation::is_moved);
-        Verdict::combine(verdicts.chain(subfolder)).with_named_folder(is_moved)
+        Verdict::combine(verdicts).with_named_folder(is_moved)
     }
 
     fn name(&self) -> &'static str {

@@ -127,7 +127,13 @@ impl Judge<'_> {
         let other = subject
             .standing_in()
             .filter(|other| other.is_healthy() && subject.claim().is_pinned())?;
-        let pin = self.review.pin_excluding(other)?;
+        let pin = crate::pin::excluding(self.review, other)?;
+        // The session is landing its work there, and may need to build it.
+        let opened = self.context().bounds().opened;
+        if crate::pin::is_in_project(&pin, other) && opened.iter().any(|root| root == other.root())
+        {
+            return None;
+        }
         let uses_project = call.rule.need == Need::Project || matches!(found, Outcome::Manifest(_));
         let only_reads = call.is_query() || call.invocation.effects().activity == Activity::Reads;
         let severity = if only_reads { Severity::Quiet } else { Severity::Deny };

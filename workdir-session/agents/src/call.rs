@@ -18,6 +18,11 @@ pub struct ToolCall {
 }
 
 impl ToolCall {
+    /// Whether it is an agent's own tool for taking the session into a worktree, or out of one.
+    pub fn moves_session(&self) -> bool {
+        ["EnterWorktree", "ExitWorktree", "enter_worktree", "exit_worktree"].contains(&&*self.tool)
+    }
+
     /// The agent's id for the call. Gemini gives none.
     pub fn id(&self) -> Option<&str> {
         self.id.as_deref()

@@ -47,6 +47,9 @@ impl Hook {
         }
         let reply = match (payload.event(), payload.call()) {
             (Event::SessionStart | Event::SubagentStart | Event::Prompt, _) => {
+                if let Err(error) = self.record_home(&context, payload) {
+                    warnings.extend(error.to_warning());
+                }
                 self.note(&context, payload, &mut warnings)
             }
             (Event::ContextLost, _) => {

@@ -39,6 +39,7 @@
 mod claude_mem;
 mod event;
 mod guard;
+mod home;
 mod insisting;
 mod note;
 mod observation;

@@ -30,6 +30,7 @@ impl Hook {
         let edited: Vec<_> = edited.map(Target::path).collect();
         let unwritten: &[_] = if is_before { &edited } else { &[] };
         let written: &[_] = if payload.reports_success() { &edited } else { &[] };
+        let home_steps = self.home_steps(context, payload, &edited);
         self.update_for(payload, context, |state, memory| {
             state.provisional.confirm(written);
             let now = context.request().now();
@@ -39,6 +40,7 @@ impl Hook {
                 state.subagent_shell = None;
             }
             let is_denied = matches!(reply, Some(Reply::Deny(_)));
+            home_steps.apply(&mut state.home, is_denied);
             if !is_denied
                 && !evidence.is_empty()
                 && !is_repeat(state, memory, id, is_before, evidence)
@@ -55,6 +57,16 @@ impl Hook {
             }
             reply
         })
+    }
+
+    /// Records what a start or a prompt means for the session's home.
+    pub(crate) fn record_home(
+        &self,
+        context: &Context<'_>,
+        payload: &Payload,
+    ) -> Result<(), StateError> {
+        let steps = self.home_steps(context, payload, &[]);
+        self.update_for(payload, context, |state, _| steps.apply(&mut state.home, false))
     }
 
     /// Takes back the edits that have not happened, as when the person rejected them.

@@ -12,15 +12,12 @@ impl Signal for WriteTarget {
     }
 
     fn read(&self, context: &Context<'_>) -> Reading {
-        if let Some(here) =
-            context.checkout().filter(|here| here.is_healthy() && here.is_worktree())
+        let homes = self.0.find_bounds(context).homes;
+        if let Some((root, _)) =
+            homes.iter().find(|(root, at)| at.root() == root && at.is_healthy())
         {
-            return Claim::new(
-                here.root(),
-                Confidence::Medium,
-                "it is the worktree that this session stands in",
-            )
-            .into();
+            return Claim::new(root, Confidence::Medium, "it is this session's own worktree")
+                .into();
         }
         let lineage = self.0.lineage(context);
         let parent =

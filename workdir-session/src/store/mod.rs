@@ -23,7 +23,7 @@ use crate::{Processes, StateError};
 
 pub(crate) use self::lock::Durability;
 pub use self::state::{AgentState, Denial, ExactPath};
-pub(crate) use self::state::{PinnedCheckout, State};
+pub(crate) use self::state::{PinnedCheckout, State, is_default};
 
 const MAX_FILE: u64 = 256 * KIB;
 const MAX_LISTED: usize = 4096;

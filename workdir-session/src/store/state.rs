@@ -96,6 +96,9 @@ pub struct AgentState {
     /// Notes that wait for an event which can carry them. They name paths, and never a command.
     #[serde(skip_serializing_if = "is_default")]
     pub held: Vec<String>,
+    /// Its own worktrees, and where it is at home.
+    #[serde(skip_serializing_if = "is_default")]
+    pub home: crate::Home,
     /// The writes that may yet be taken back.
     #[serde(skip_serializing_if = "is_default")]
     pub provisional: Provisional,
@@ -144,7 +147,7 @@ impl State {
     }
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
