@@ -35,9 +35,9 @@ fn takes_in(pin: &Subject, checkout: &Checkout) -> bool {
     if checkout.root().starts_with(folder) || checkout.main().starts_with(folder) {
         return true;
     }
-    pin.checkout().filter(|pinned| pinned.is_healthy()).is_some_and(|pinned| {
-        pinned == checkout || checkout.is_worktree_of(pinned)
-    })
+    pin.checkout()
+        .filter(|pinned| pinned.is_healthy())
+        .is_some_and(|pinned| pinned == checkout || checkout.is_worktree_of(pinned))
 }
 
 /// Whether `root` is in a temp folder that holds neither the pin nor the home folder.

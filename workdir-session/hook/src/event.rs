@@ -41,6 +41,7 @@ impl Hook {
             return Handled { warnings, ..Handled::default() };
         }
         if matches!(payload.event(), Event::SessionStart | Event::Prompt)
+            && !payload.follows_compaction()
             && let Err(error) = self.take_back_edits(&context, payload)
         {
             warnings.extend(error.to_warning());
