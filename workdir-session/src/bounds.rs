@@ -67,5 +67,6 @@ impl Sessions {
 fn worktree_at(context: &Context<'_>) -> Option<PathBuf> {
     let chain = context.with_superprojects(context.checkout()?);
     let worktree = chain.iter().find(|checkout| checkout.is_worktree())?;
-    Some(worktree.root().to_owned())
+    // A folder that the user has told us to ignore is never stored.
+    Some(context.touched_by(worktree.root())?.root().to_owned())
 }

@@ -97,6 +97,8 @@ fn git_event(vcs: &VcsCall, context: &Context<'_>) -> Option<HomeEvent> {
         }
         Change::Shared => {
             let folder = paths::real(vcs.new_checkout.as_ref()?);
+            // A project that the user has told us to ignore is never stored.
+            context.touched_by(vcs.folder.as_ref()?)?;
             // Git adds no worktree where there are files, so that folder is somebody else's.
             let is_taken = folder.read_dir().is_ok_and(|mut entries| entries.next().is_some());
             if is_taken { None } else { Some(HomeEvent::Added(folder)) }

@@ -75,7 +75,7 @@ pub fn record(
 ) -> Result<(), StateError> {
     let mut by_checkout = BTreeMap::<PathBuf, Vec<&Path>>::new();
     for file in written.iter().filter(|file| !file.is_dir()) {
-        if let Some(checkout) = context.locator().holding(file, context.request()) {
+        if let Some(checkout) = context.touched_by(file) {
             by_checkout.entry(checkout.root().to_owned()).or_default().push(file);
         }
     }
