@@ -28,17 +28,27 @@ pub fn normalize(url: &str) -> Option<String> {
         None if url.starts_with(['/', '.', '~', '\\']) => return None,
         None => (false, url),
     };
-    // A password may hold any character, so all that comes before the last `@` goes.
-    let rest = rest.rsplit('@').next()?.split(['?', '#']).next()?;
-    let (host, path) = rest.split_once(if has_scheme { '/' } else { ':' })?;
+    let (address, query) = rest.split_once(['?', '#']).unwrap_or((rest, ""));
+    // An `@` there may end a password, whose start would then pass for the host.
+    if query.contains('@') {
+        return None;
+    }
+    let (authority, path) = address.split_once(if has_scheme { '/' } else { ':' })?;
+    let host = authority.rsplit('@').next()?;
     let is_port = |port: &str| port.bytes().all(|byte| byte.is_ascii_digit());
     let host =
         host.rsplit_once(':').filter(|(_, port)| is_port(port)).map_or(host, |(host, _)| host);
     let path = path.trim_matches('/');
     let path = path.strip_suffix(".git").unwrap_or(path).trim_end_matches('/');
-    // One letter before a colon is a drive.
-    (host.len() > 1 && !host.contains('/') && !path.is_empty())
-        .then(|| format!("{}/{path}", host.to_lowercase()))
+    // What is not plainly a host and a path may hold a secret. One letter is a drive.
+    let is_plain = |text: &str, also: &str| {
+        text.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c) || also.contains(c))
+    };
+    let is_host = is_plain(host, if host.starts_with('[') { "[:]" } else { "" });
+    if host.len() < 2 || !is_host || path.is_empty() || !is_plain(path, "/~%+") {
+        return None;
+    }
+    Some(format!("{}/{path}", host.to_lowercase()))
 }
 
 #[cfg(test)]
@@ -51,7 +61,7 @@ mod tests {
             "git@forge.test:ada/kiln.git",
             "forge.test:/ada/kiln",
             "ssh://git@Forge.test:2222/ada/kiln.git/",
-            "https://ada:se/c:r#e@t@forge.test/ada/kiln/",
+            "https://ada:sec:re@t@forge.test/ada/kiln/",
             "https://forge.test/ada/kiln.git?token=secret",
         ] {
             assert_eq!(normalize(url).as_deref(), Some("forge.test/ada/kiln"), "{url}");
@@ -63,6 +73,10 @@ mod tests {
             "C:/kiln",
             "kiln",
             "https://a:secret@host",
+            "https://ada:se/c:r#e@t@forge.test/ada/kiln/",
+            "https://forge.test/o/r?user=a@b.c/x&token=secret",
+            "ext::sshpass -p secret ssh forge.test %S r",
+            "ada:secret@forge.test:ada/kiln",
         ] {
             assert_eq!(normalize(url), None, "{url}");
         }

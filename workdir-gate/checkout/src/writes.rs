@@ -151,5 +151,7 @@ fn other_checkout(path: &Path, fence: &Fence) -> Finding {
             "Leave that folder first".to_owned(),
         ),
     };
-    Finding::new(Finding::OTHER_CHECKOUT, Severity::Stop, problem).with_fix(fix).about(fence.checkout.root(), "")
+    Finding::new(Finding::OTHER_CHECKOUT, Severity::Stop, problem)
+        .with_fix(fix)
+        .about(fence.checkout.root(), "")
 }
