@@ -112,7 +112,7 @@ Examples:
                       for a guess."
     )]
     Prompt {
-        /// Answer for the shell with this process id, as a status bar must
+        /// Answer for the shell with this process id and its folder, as a status bar must
         #[arg(long)]
         pid: Option<u32>,
     },

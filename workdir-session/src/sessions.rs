@@ -105,6 +105,11 @@ impl Sessions {
         Some(name_of(&self.processes.find(own.parent)?).to_owned())
     }
 
+    /// The folder that a process stands in, where the system tells.
+    pub fn folder_of(&self, pid: u32) -> Option<std::path::PathBuf> {
+        self.processes.folder(pid)
+    }
+
     /// Whether the request comes from where its session stands. A script that a shell has started
     /// may have moved, and must not take the shell's memory with it.
     pub fn is_at_own_folder(&self, context: &Context<'_>) -> bool {

@@ -42,7 +42,7 @@ pub(crate) fn dispatch(cli: Cli) -> Outcome {
         Verb::Touch { write, paths } => touch::run(&workdir()?, request, &paths, write),
         Verb::Repos { json, name } => repos::run(&workdir()?, request, json, name),
         Verb::Path { repo, min } => path::run(&workdir()?, request, repo.as_deref(), min),
-        Verb::Prompt { pid } => prompt::run(&tolerant()?, request, pid),
+        Verb::Prompt { pid } => prompt::run(&tolerant()?, request, pid, cli.folder.is_some()),
         Verb::Run { min, quiet, words } => run::run(&workdir()?, request, min, quiet, &words),
         Verb::Init { shell, guard, prompt } => {
             init::run(tolerant()?.app(), request, shell, guard, prompt)

@@ -5,10 +5,19 @@ use workdir_signals::{Request, Workdir};
 use super::Outcome;
 use crate::output;
 
-pub(super) fn run(workdir: &Workdir, request: &Request, pid: Option<u32>) -> Outcome {
-    let segment = match pid {
-        Some(pid) => workdir.prompt(&request.clone().with_shell_pid(pid)),
-        None => workdir.prompt(request),
-    };
+pub(super) fn run(
+    workdir: &Workdir,
+    request: &Request,
+    pid: Option<u32>,
+    names_folder: bool,
+) -> Outcome {
+    let mut request = request.clone();
+    if let Some(pid) = pid {
+        request = request.with_shell_pid(pid);
+        if !names_folder && let Some(folder) = workdir.shell_folder(pid) {
+            request = request.at(folder);
+        }
+    }
+    let segment = workdir.prompt(&request);
     Ok(output::lines((!segment.is_empty()).then_some(segment.as_bytes()))?)
 }

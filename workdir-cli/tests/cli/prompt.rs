@@ -221,3 +221,14 @@ fn a_shell_that_was_pinned_under_any_host_name_stays_pinned() {
     terminal.enter("workdir unbind");
     assert_eq!(terminal.answer("workdir --json"), "api git medium");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_status_bar_needs_only_the_shells_id() {
+    let sandbox = Sandbox::new();
+    sandbox.repo("org/kiln");
+    let mut command = sandbox.program("cat", "org/kiln");
+    let mut shell = command.stdin(std::process::Stdio::piped()).spawn().unwrap();
+    sandbox.run("org", &format!("prompt --pid {}", shell.id())).assert_prints("kiln\n");
+    shell.wait().unwrap();
+}

@@ -34,6 +34,12 @@ impl Workdir {
         format!("{pin}{name}{}", if answer.confidence() == Confidence::Low { "?" } else { "" })
     }
 
+    /// The folder that the shell with this process id stands in, where the system tells.
+    #[cfg(feature = "session")]
+    pub fn shell_folder(&self, pid: u32) -> Option<std::path::PathBuf> {
+        self.sessions.folder_of(pid)
+    }
+
     /// An agent's status line shows its focus, since an agent seldom moves to where it works.
     fn prompt_answer(&self, context: &Context<'_>) -> Answer {
         #[cfg(feature = "session")]
