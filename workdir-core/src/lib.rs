@@ -59,17 +59,6 @@
 //! }
 //! ```
 
-pub mod display;
-pub mod files;
-#[cfg(feature = "glob")]
-pub mod glob;
-pub mod hash;
-pub mod paths;
-pub mod platform;
-pub mod quoting;
-pub mod text;
-pub mod time;
-
 mod answer;
 mod app;
 mod checkout;
@@ -101,3 +90,6 @@ pub use request::{Command, Request};
 pub use signal::{Claim, Reading, Signal, Source};
 pub use verdict::{Outcome, Verdict};
 pub use warning::Warning;
+#[cfg(feature = "glob")]
+pub use workdir_os::glob;
+pub use workdir_os::{display, files, hash, paths, platform, quoting, text, time};

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use workdir_core::display::show_word;
 use workdir_core::{App, Bounds, Context, History, MemoKey, Signal, UsedCheckout, Warning, paths};
+use workdir_process::System;
 
-use crate::identity::process::System;
 use crate::identity::{SessionKind, name_of};
 use crate::signals::{Binding, Focus, Sticky, WriteTarget};
 use crate::store::{Durability, Stored};

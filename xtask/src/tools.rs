@@ -118,10 +118,13 @@ impl Home {
 }
 
 /// The folder of each crate that is published.
-pub(crate) const CRATES: [&str; 14] = [
+pub(crate) const CRATES: [&str; 17] = [
     "workdir-core",
     "workdir-core/command",
     "workdir-core/command/shell",
+    "workdir-core/os",
+    "workdir-session/process",
+    "workdir-session/work",
     "workdir-core/locator",
     "workdir-gate",
     "workdir-gate/checkout",

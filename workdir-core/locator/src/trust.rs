@@ -15,8 +15,9 @@ pub(super) fn weakness(
     git_dir: &Path,
     request: &Request,
 ) -> Option<Warning> {
-    let is_foreign =
-        |path: &Path, metadata: &fs::Metadata| !platform::is_own(path, metadata, request);
+    let is_foreign = |path: &Path, metadata: &fs::Metadata| {
+        !platform::is_own(path, metadata, request.var("SUDO_UID"))
+    };
     let is_refused = is_foreign(folder, top)
         || git_dir.metadata().is_ok_and(|metadata| is_foreign(git_dir, &metadata));
     if !is_refused || is_listed(folder, request) {

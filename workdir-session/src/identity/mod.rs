@@ -2,7 +2,6 @@
 
 mod ancestry;
 mod key;
-pub(crate) mod process;
 
 use std::ffi::OsStr;
 

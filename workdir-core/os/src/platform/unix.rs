@@ -12,10 +12,8 @@ use std::process::{Command, ExitStatus};
 
 use rustix::fs::{Access, AtFlags, Mode, OFlags};
 
-use crate::Request;
-
 /// The variables that can name the home folder, best first.
-pub(crate) const HOME_VARIABLES: &[&str] = &["HOME"];
+pub const HOME_VARIABLES: &[&str] = &["HOME"];
 
 /// The name or path that these bytes spell.
 pub fn os_str(bytes: &[u8]) -> Cow<'_, OsStr> {
@@ -23,7 +21,7 @@ pub fn os_str(bytes: &[u8]) -> Cow<'_, OsStr> {
 }
 
 /// A variable's name in the form in which names are compared.
-pub(crate) fn variable_name(name: Cow<'_, OsStr>) -> Cow<'_, OsStr> {
+pub fn variable_name(name: Cow<'_, OsStr>) -> Cow<'_, OsStr> {
     name
 }
 
@@ -145,9 +143,9 @@ pub type FileId = (u64, u64);
 
 /// Whether a file belongs to this user, or to the one who ran `sudo`. gix-sec has the same rule,
 /// but reads `SUDO_UID` from the process and not from the request.
-pub fn is_own(_path: &Path, metadata: &Metadata, request: &Request) -> bool {
+pub fn is_own(_path: &Path, metadata: &Metadata, sudo_uid: Option<&OsStr>) -> bool {
     let user = rustix::process::geteuid().as_raw();
-    let sudoer = || request.var("SUDO_UID")?.to_str()?.parse().ok();
+    let sudoer = || sudo_uid?.to_str()?.parse().ok();
     metadata.uid() == user || (user == 0 && Some(metadata.uid()) == sudoer())
 }
 

@@ -34,7 +34,8 @@ pub trait Processes: Send + Sync {
 /// A machine, and the space within it in which a pid and a start time name one process.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Host {
-    pub(crate) space: u32,
+    /// It differs wherever a pid and a start time could name another process.
+    pub space: u32,
 }
 
 impl Host {
@@ -69,9 +70,10 @@ pub struct Process {
 
 /// The system's table. A walk costs more than the rest of a resolve, so a host that resolves many
 /// times reuses what it has seen for a moment.
-#[derive(Default)]
-pub(crate) struct System(Mutex<Option<Seen>>);
+#[derive(Debug, Default)]
+pub struct System(Mutex<Option<Seen>>);
 
+#[derive(Debug)]
 struct Seen {
     since: Instant,
     host: Option<Host>,

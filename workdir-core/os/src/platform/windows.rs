@@ -8,10 +8,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
-use crate::Request;
-
 /// The variables that can name the home folder, in git's order.
-pub(crate) const HOME_VARIABLES: &[&str] = &["HOME", "USERPROFILE"];
+/// The variables that can name the home folder, best first.
+pub const HOME_VARIABLES: &[&str] = &["HOME", "USERPROFILE"];
 
 /// The name or path that these bytes spell.
 pub fn os_str(bytes: &[u8]) -> Cow<'_, OsStr> {
@@ -19,7 +18,7 @@ pub fn os_str(bytes: &[u8]) -> Cow<'_, OsStr> {
 }
 
 /// A variable's name in the form in which names are compared.
-pub(crate) fn variable_name(name: Cow<'_, OsStr>) -> Cow<'_, OsStr> {
+pub fn variable_name(name: Cow<'_, OsStr>) -> Cow<'_, OsStr> {
     name.to_ascii_uppercase().into()
 }
 
@@ -131,7 +130,7 @@ pub fn file_id(path: &Path, _metadata: &Metadata) -> Option<FileId> {
 pub type FileId = PathBuf;
 
 /// Whether a file belongs to this user, by git's rule.
-pub fn is_own(path: &Path, _metadata: &Metadata, _request: &Request) -> bool {
+pub fn is_own(path: &Path, _metadata: &Metadata, _sudo_uid: Option<&OsStr>) -> bool {
     gix_sec::identity::is_path_owned_by_current_user(path).unwrap_or(true)
 }
 
