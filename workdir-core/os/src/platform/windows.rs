@@ -9,7 +9,6 @@ use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
 /// The variables that can name the home folder, in git's order.
-/// The variables that can name the home folder, best first.
 pub const HOME_VARIABLES: &[&str] = &["HOME", "USERPROFILE"];
 
 /// The name or path that these bytes spell.
