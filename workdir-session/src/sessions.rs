@@ -64,8 +64,8 @@ impl Sessions {
         Arc::new(Focus(self.clone()))
     }
 
-    /// The `sticky` signal for where a session's writes belong: its home, or
-    /// else the checkout that it wrote to last. Reads alone earn low.
+    /// The `sticky` signal for an agent's note: its home, else the checkout that it stands in if it
+    /// has written there, else the one that it wrote to last. Reads alone earn low.
     pub fn write_target_signal(&self) -> Arc<dyn Signal> {
         Arc::new(WriteTarget(self.clone()))
     }

@@ -106,13 +106,16 @@ impl Hook {
         }
         let is_problem = |warning: &&Warning| warning.code() != Warning::WORKING_ELSEWHERE;
         warnings.extend(target.warnings().iter().filter(is_problem).cloned());
-        let is_news = self.record_turn(context, payload, &target).unwrap_or_else(|error| {
+        let news = self.record_turn(context, payload, &target).unwrap_or_else(|error| {
             warnings.extend(error.to_warning());
             // With no memory of what it said, the hook would repeat itself at every prompt.
-            false
+            crate::state::News::default()
         });
         let is_start = matches!(payload.event(), Event::SessionStart | Event::SubagentStart);
-        (is_news || is_start).then(|| crate::note::note(&target, context))
+        if !news.is_due && !is_start {
+            return None;
+        }
+        Some(crate::note::note(&target, news.old_branch.as_deref(), context))
     }
 
     /// Reviews and records a tool call. `turn` is the payload's request, without the call.

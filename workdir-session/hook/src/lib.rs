@@ -36,6 +36,7 @@
 //! }
 //! ```
 
+mod branch;
 mod claude_mem;
 mod event;
 mod guard;
@@ -73,7 +74,7 @@ pub struct Hook {
 }
 
 impl Hook {
-    /// `engine` judges calls. `note_engine` says where the session's writes belong, and has
+    /// `engine` judges calls. `note_engine` gives the repo that the note leads with, and has
     /// [`Sessions::write_target_signal`] in place of the sticky signal.
     pub fn new(
         engine: Engine,

@@ -1,22 +1,58 @@
-//! The `SPATIAL AWARENESS` note, which tells an agent where it is and where its writes belong.
+//! The `SPATIAL AWARENESS` note, which tells an agent where it is.
+//!
+//! An agent does what a note tells it. So the note states facts, and gives an order only for a pin
+//! or a home.
 
 use std::path::{MAIN_SEPARATOR, Path};
 
 use workdir_agents::Reply;
 use workdir_core::display::{self, count};
-use workdir_core::{Answer, Checkout, Confidence, Context, Request};
+use workdir_core::{Answer, Checkout, Confidence, Context};
 
 const MAX_REPOS_NAMED: usize = 12;
 const FROM_CWD: &str = "Relative paths start at the working folder";
-const MAPPING_AT_PARENT: &str = "Relative paths start at the working folder, so put the repo's \
-    folder in front, and cd into the repo before you run git or a package manager.";
+const MAPPING_AT_PARENT: &str = "Relative paths start at the working folder, so a repo's file X is \
+    REPO/X. Git and package managers find no repo here.";
 
-/// The note for a run's folder. `target` is where the session's writes belong.
-pub(crate) fn note(target: &Answer, context: &Context<'_>) -> Reply {
-    let repos = repos_below(context);
-    let mut lines = lines(target, context.request(), &repos, context.checkout());
+/// The note for a run's folder. `target` is the repo to lead with, and `old_branch` the branch that
+/// the session wrongly takes it to be on.
+pub(crate) fn note(target: &Answer, old_branch: Option<&str>, context: &Context<'_>) -> Reply {
+    let (cwd, repos) = (context.cwd(), repos_below(context));
+    let repo = target.at_least(Confidence::Low).ok();
+    let checkout = checkout_meant(target, context);
+    let mut lines = vec!["SPATIAL AWARENESS (from workdir)".to_owned()];
+    lines.push(match repo {
+        Some(repo) => lead(target, repo, checkout.as_ref(), context),
+        None if repos.is_empty() => format!("Repo: none ({}).", target.reason()),
+        None => "Repo: none yet.".to_owned(),
+    });
+    lines.extend(checkout.as_ref().and_then(|checkout| branch_line(checkout, old_branch)));
+    if cwd.is_absolute() {
+        lines.push(format!("Working folder: {}", shown(cwd)));
+    }
+    if !repos.is_empty() {
+        lines.push(parent_line(cwd, &repos));
+    }
+    match repo {
+        Some(_) if target.confidence() == Confidence::Low => {}
+        Some(repo) => {
+            let worktree = checkout.as_ref().filter(|checkout| checkout.main() == repo);
+            lines.push(mapping_line(cwd, worktree.map_or(repo, Checkout::root)));
+        }
+        None if repos.is_empty() => {}
+        None => lines.push(MAPPING_AT_PARENT.to_owned()),
+    }
+    lines.extend(others_line(target, repo));
     lines.extend(context.shared_environment().map(|warning| format!("For the user: {warning}.")));
     Reply::Context(lines.join("\n"))
+}
+
+/// The target's checkout. A worktree of a pinned repo is inside the pin, so a session that is at
+/// home in one works there.
+pub(crate) fn checkout_meant(target: &Answer, context: &Context<'_>) -> Option<Checkout> {
+    let checkout = target.checkout_at_least(Confidence::Medium).ok()??;
+    let mut homes = context.bounds().homes.into_iter().map(|(_, home)| home);
+    Some(homes.find(|home| home.is_worktree_of(checkout)).unwrap_or_else(|| checkout.clone()))
 }
 
 /// The projects under the folder, if it is a parent or the top of a meta-repo.
@@ -33,59 +69,51 @@ fn repos_below<'a>(context: &'a Context<'_>) -> Vec<&'a Path> {
     roots().filter(is_project).collect()
 }
 
-fn lines(
-    target: &Answer,
-    request: &Request,
-    repos: &[&Path],
-    here: Option<&Checkout>,
-) -> Vec<String> {
-    let cwd = request.cwd();
-    let repo = target.at_least(Confidence::Low).ok();
-    let (lead, mapping) = match repo {
-        Some(repo) => lead_and_mapping(target, repo, cwd, here),
-        None if repos.is_empty() => (format!("Repo: none ({}).", target.reason()), None),
-        None => ("Repo: none yet.".to_owned(), Some(MAPPING_AT_PARENT.to_owned())),
-    };
-    let others = target.working_set().filter(|used| Some(used.path()) != repo).map(|used| {
-        format!("{} ({})", shown(used.path()), if used.wrote() { "written" } else { "only read" })
-    });
-    let others: Vec<_> = others.collect();
-    let mut lines = vec!["SPATIAL AWARENESS (from workdir)".to_owned(), lead];
-    if cwd.is_absolute() {
-        lines.push(format!("Working folder: {}", shown(cwd)));
-    }
-    if !repos.is_empty() {
-        lines.push(parent_line(cwd, repos));
-    }
-    lines.extend(mapping);
-    if !others.is_empty() {
-        lines.push(format!("Also used: {}", others.join(", ")));
-    }
-    lines
-}
-
-/// Where writes belong, and how relative paths lead there.
-fn lead_and_mapping(
-    target: &Answer,
-    repo: &Path,
-    cwd: &Path,
-    here: Option<&Checkout>,
-) -> (String, Option<String>) {
+fn lead(target: &Answer, repo: &Path, meant: Option<&Checkout>, context: &Context<'_>) -> String {
     let named = format!("{} ({}: {})", shown(repo), target.confidence(), target.reason());
     if target.confidence() == Confidence::Low {
-        let advice = "Check which repo the task is about before you change anything.";
-        return (format!("Repo: not certain. The guess is {named}."), Some(advice.to_owned()));
+        return format!("Repo: not certain. The guess is {named}.");
     }
-    // A worktree of the pinned repo is inside the pin, so an agent that stands in it writes there.
-    let here = here.filter(|here| here.is_worktree() && here.main() == repo).map(Checkout::root);
-    let checkout = target.checkout_at_least(Confidence::Low).ok().flatten();
-    let main = checkout.filter(|checkout| checkout.is_worktree()).map(Checkout::main);
-    let place = match (here.map(shown), main.map(shown)) {
-        (Some(here), _) => format!("You are in its worktree {here}, and writes belong there"),
-        (_, Some(main)) => format!("It is a worktree of {main}, and writes belong in the worktree"),
-        _ => "Writes belong there".to_owned(),
+    let is_home = |root: &Path| context.bounds().homes.iter().any(|(home, _)| home == root);
+    let mut line = format!("Repo: {named}.");
+    match meant.filter(|checkout| checkout.is_worktree()) {
+        Some(home) if !repo.starts_with(home.root()) => {
+            line += &format!(
+                " You work in its worktree {}, and writes belong there.",
+                shown(home.root())
+            );
+        }
+        Some(worktree) => {
+            line += &format!(" It is a worktree of {}", shown(worktree.main()));
+            if target.is_pinned() || is_home(worktree.root()) {
+                line += ", and writes belong in the worktree";
+            }
+            line += ".";
+        }
+        None if target.is_pinned() => line += " Writes belong there.",
+        None => {}
+    }
+    line
+}
+
+fn branch_line(checkout: &Checkout, old_branch: Option<&str>) -> Option<String> {
+    let Some(old) = old_branch else {
+        return Some(format!("Branch: {}", display::printable(checkout.branch()?)));
     };
-    (format!("Repo: {named}. {place}."), Some(mapping_line(cwd, here.unwrap_or(repo))))
+    Some(format!(
+        "Branch: {}. This session last saw or chose {}, so the branch has changed under it.",
+        display::printable(checkout.branch().unwrap_or("none")),
+        display::printable(old),
+    ))
+}
+
+fn others_line(target: &Answer, repo: Option<&Path>) -> Option<String> {
+    let mut others = Vec::new();
+    for used in target.working_set().filter(|used| Some(used.path()) != repo) {
+        let how = if used.wrote() { "written" } else { "only read" };
+        others.push(format!("{} ({how})", shown(used.path())));
+    }
+    if others.is_empty() { None } else { Some(format!("Also used: {}", others.join(", "))) }
 }
 
 fn parent_line(cwd: &Path, repos: &[&Path]) -> String {
@@ -107,7 +135,7 @@ fn mapping_line(cwd: &Path, repo: &Path) -> String {
         }
         (_, Ok(inside)) => format!("{FROM_CWD}, so X is the repo's file {}.", file_in(inside)),
         _ => format!(
-            "Relative paths do not lead into that repo, so write its file X as {}.",
+            "Relative paths do not lead into that repo, so its file X is {}.",
             file_in(repo)
         ),
     }

@@ -7,10 +7,19 @@ use workdir_core::hash::fingerprint;
 use workdir_core::{Answer, Confidence, Context, Finding};
 use workdir_session::{AgentState, Evidence, ExactPath, Memory, Provisional, StateError};
 
+use crate::branch::{self, Switch};
 use crate::guard::{self, call_id, push_front};
 use crate::{Guard, Hook};
 
 const MAX_CALLS: usize = 12;
+
+/// What an agent has yet to be told at a start or a prompt.
+#[derive(Default)]
+pub(crate) struct News {
+    pub(crate) is_due: bool,
+    /// The branch that it expects, if its repo is on another.
+    pub(crate) old_branch: Option<String>,
+}
 
 impl Hook {
     /// Works out the reply to a call, and records the call unless it is denied. The same call never
@@ -30,6 +39,7 @@ impl Hook {
         let edited: Vec<_> = edited.map(Target::path).collect();
         let unwritten: &[_] = if is_before { &edited } else { &[] };
         let written: &[_] = if payload.reports_success() { &edited } else { &[] };
+        let switches = if payload.is_first_sight() { Switch::all(context) } else { Vec::new() };
         let home_steps = self.home_steps(context, payload, &edited);
         self.update_for(payload, context, |state, memory| {
             state.provisional.confirm(written);
@@ -41,6 +51,11 @@ impl Hook {
             }
             let is_denied = matches!(reply, Some(Reply::Deny(_)));
             home_steps.apply(&mut state.home, is_denied);
+            if !is_denied {
+                for switch in &switches {
+                    switch.apply(&mut state.branch);
+                }
+            }
             if !is_denied
                 && !evidence.is_empty()
                 && !is_repeat(state, memory, id, is_before, evidence)
@@ -81,38 +96,40 @@ impl Hook {
         self.update_for(payload, context, |state, memory| state.provisional.take_back(memory))
     }
 
-    /// Records a start or a prompt, and says whether `focus` is news to the agent.
+    /// Records a start or a prompt, and says what about `focus` is news to the agent.
     pub(crate) fn record_turn(
         &self,
         context: &Context<'_>,
         payload: &Payload,
         focus: &Answer,
-    ) -> Result<bool, StateError> {
+    ) -> Result<News, StateError> {
         let repo = focus
             .at_least(Confidence::Low)
             .map(|path| path.as_os_str().as_encoded_bytes())
             .unwrap_or_default();
         let told = fingerprint(&[repo, focus.confidence().as_str().as_bytes()].concat());
+        let checkout = crate::note::checkout_meant(focus, context);
+        // A folder that the user has told us to ignore is never stored.
+        let checkout = checkout.filter(|checkout| context.touched_by(checkout.root()).is_some());
         let project = context.checkout().map(|checkout| ExactPath(checkout.main().to_owned()));
         self.update_for(payload, context, |agent, _| {
-            match payload.event() {
-                Event::Prompt => {
-                    if agent.prompts == 0 {
-                        agent.first_project.clone_from(&project);
-                    }
-                    agent.prompts = agent.prompts.saturating_add(1);
-                    agent.public_turn = payload.has_public_prompt().then(|| payload.turn());
+            if payload.event() == Event::Prompt {
+                if agent.prompts == 0 {
+                    agent.first_project.clone_from(&project);
                 }
-                // The model no longer has what it was told.
-                _ => agent.said.clear(),
+                agent.prompts = agent.prompts.saturating_add(1);
+                agent.public_turn = payload.has_public_prompt().then(|| payload.turn());
             }
+            // A mistake that comes again in a new turn is worth a new note.
+            agent.said.clear();
             if payload.event() == Event::SessionStart && !payload.follows_compaction() {
                 agent.public_turn = None;
             }
-            let is_news = agent.owes_note || agent.told != Some(told);
+            let old_branch = branch::look(&mut agent.branch, checkout.as_ref());
+            let is_due = agent.owes_note || agent.told != Some(told) || old_branch.is_some();
             agent.owes_note = false;
             agent.told = Some(told);
-            is_news
+            News { is_due, old_branch }
         })
     }
 

@@ -1,9 +1,9 @@
-use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source};
+use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source, display};
 
 use super::{Sticky, checkout_at, when};
 use crate::Sessions;
 
-/// Where the session's writes belong. Reads are no evidence of that.
+/// The checkout that an agent's note leads with. Reads alone earn low.
 pub(crate) struct WriteTarget(pub(crate) Sessions);
 
 impl Signal for WriteTarget {
@@ -27,6 +27,19 @@ impl Signal for WriteTarget {
             state.repos.last_written(|repo| checkout_at(&repo.path, context).is_some())
         });
         if let Some((repo, time)) = written.and_then(|repo| Some((repo, repo.wrote_at()?))) {
+            let stood_in =
+                context.checkout().filter(|here| here.is_healthy() && !context.at_parent());
+            if let Some(here) = stood_in
+                && here.root() != repo.path
+                && lineage.own.repos.last_written(|repo| repo.path == here.root()).is_some()
+            {
+                let reason = format!(
+                    "this session stands in it and has written to it; its last write was to {}, {}",
+                    display::show(&repo.path, None),
+                    when(time, context),
+                );
+                return Claim::new(here.root(), Confidence::Medium, reason).into();
+            }
             let band = if self.0.caveat(repo, context).is_some() {
                 Confidence::Low
             } else {

@@ -96,6 +96,9 @@ pub struct AgentState {
     /// Notes that wait for an event which can carry them. They name paths, and never a command.
     #[serde(skip_serializing_if = "is_default")]
     pub held: Vec<String>,
+    /// The branch that it last saw, or switched to.
+    #[serde(skip_serializing_if = "is_default")]
+    pub branch: Option<SeenBranch>,
     /// Its own worktrees, and where it is at home.
     #[serde(skip_serializing_if = "is_default")]
     pub home: crate::Home,
@@ -114,6 +117,18 @@ pub struct Denial {
     /// When it was stopped, in milliseconds since 1970.
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: u64,
+}
+
+/// The branch that a session takes a checkout to be on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SeenBranch {
+    /// The checkout.
+    pub checkout: ExactPath,
+    /// The branch, or the word that the session switched to.
+    pub name: String,
+    /// Whether it comes from the session's own switch, and so may be a commit or a remote's branch.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub switched: bool,
 }
 
 /// An absolute path that is stored with all its bytes.
