@@ -27,6 +27,7 @@ pub struct Finding {
     fix: Option<String>,
     /// The fix, followed by the shell line that carries it out.
     fix_with_command: Option<String>,
+    run_from: Option<PathBuf>,
     topic: Option<u64>,
     file: Option<PathBuf>,
     fenced: Option<PathBuf>,
@@ -56,6 +57,7 @@ impl Finding {
             problem: problem.into(),
             fix: None,
             fix_with_command: None,
+            run_from: None,
             topic: None,
             file: None,
             fenced: None,
@@ -78,6 +80,17 @@ impl Finding {
             _ => None,
         };
         self
+    }
+
+    /// Says that the fix's shell line is the same command, started in `folder`.
+    #[must_use]
+    pub fn with_run_from(self, folder: &Path) -> Self {
+        Self { run_from: Some(folder.to_owned()), ..self }
+    }
+
+    /// The folder from which the command can run as written. Only a fix with a shell line has one.
+    pub fn run_from(&self) -> Option<&Path> {
+        self.fix_with_command.as_ref().and(self.run_from.as_deref())
     }
 
     /// Changes what a guard should do.

@@ -38,6 +38,11 @@ impl<'a> Review<'a> {
         self.context
     }
 
+    /// The engine that asks, with which a gate can try out a command before it suggests it.
+    pub fn engine(&self) -> &'a Engine {
+        self.engine
+    }
+
     /// The whole command as one shell line, if there is one and it is UTF-8.
     pub fn command_line(&self) -> Option<String> {
         match self.context.request().command.as_ref()? {

@@ -226,7 +226,7 @@ fn the_guard_denies_and_steers_only_from_medium() {
     let unguarded = sandbox.hook(bash("npm install")).out;
     assert!(unguarded.contains("additionalContext") && !unguarded.contains("deny"), "{unguarded}");
     sandbox.run("", "touch web");
-    assert!(!denial(bash("npm install")).contains("web"));
+    assert!(!denial(bash("npm install")).contains("&& npm"));
     sandbox.run("", "touch --write web");
     assert!(denial(bash("npm ci")).contains("cd ~/projects/org/web && npm ci\n"));
     for command in ["cd api && npm install", "(cd web && npm test); npm install"] {

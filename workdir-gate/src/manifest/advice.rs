@@ -9,8 +9,8 @@ use super::case::Case;
 use super::created::CreatedFiles;
 use super::place::ResolvedRepo;
 use super::search::{self, Lookup, Outcome};
-use super::table::Need;
-use super::{ManifestGate, pattern, suggestion};
+use super::suggestion::{Suggestion, is_side_folder};
+use super::{ManifestGate, pattern};
 
 const MAX_SIBLINGS: usize = 200;
 const MAX_NAMED: usize = 4;
@@ -23,7 +23,7 @@ pub(crate) struct Advice<'a> {
 }
 
 /// What to do, and the shell line that does it if there is a safe one.
-type Fix = (String, Option<String>);
+type Fix = (String, Option<Suggestion>);
 
 impl Advice<'_> {
     /// The call would run in `other`, though another repo is pinned.
@@ -35,9 +35,8 @@ impl Advice<'_> {
             return finding;
         }
         match (finding.fix().map(str::to_owned), self.command_in(pinned)) {
-            (Some(stay), Some(command)) => finding
-                .with_fix(format!("{stay}. To work in {}", display::name(pinned)))
-                .with_command(Some(command)),
+            (Some(stay), Some(command)) => command
+                .add_to(finding.with_fix(format!("{stay}. To work in {}", display::name(pinned)))),
             _ => finding,
         }
     }
@@ -65,11 +64,13 @@ impl Advice<'_> {
     }
 
     fn finding(&self, problem: String, (fix, command): Fix) -> Finding {
-        let finding = Finding::new(Finding::NO_MANIFEST, Severity::Stop, problem);
-        finding
+        let finding = Finding::new(Finding::NO_MANIFEST, Severity::Stop, problem)
             .with_fix(fix)
-            .with_command(command)
-            .about(&self.case.lookup.folder, self.case.call.manager.name)
+            .about(&self.case.lookup.folder, self.case.call.manager.name);
+        match command {
+            Some(command) => command.add_to(finding),
+            None => finding,
+        }
     }
 
     fn problem(&self, lookup: &Lookup, found: &Outcome) -> String {
@@ -138,7 +139,8 @@ impl Advice<'_> {
             Some(remedy) if claim.is_pinned() => format!(" (first {remedy})"),
             _ => String::new(),
         };
-        self.offer(&self.siblings(), &unpin).unwrap_or_else(|| (self.start_afresh(), None))
+        self.offer(&self.siblings(), &unpin)
+            .unwrap_or_else(|| ("Change to a folder that has one".to_owned(), None))
     }
 
     /// The nearest folder with a manifest that holds a path among the call's arguments.
@@ -160,15 +162,21 @@ impl Advice<'_> {
         })
     }
 
-    /// Names the first few of `folders` in which the call would work.
+    /// Names the first few of `folders` in which the call would work. Fixtures, examples and docs
+    /// are named only if there is nothing else.
     fn offer(&self, folders: &[PathBuf], condition: &str) -> Option<Fix> {
-        let mut working = folders.iter().filter(|folder| self.works_in(folder)).take(MAX_NAMED);
-        let (best, base) = (working.next()?, self.parent());
+        let working = || folders.iter().filter(|folder| self.works_in(folder));
+        let is_main = |folder: &&PathBuf| !is_side_folder(folder, self.case, self.review);
+        let mut named: Vec<_> = working().filter(is_main).take(MAX_NAMED).collect();
+        if named.is_empty() {
+            named.extend(working().take(MAX_NAMED));
+        }
+        let ((best, others), base) = (named.split_first()?, self.parent());
         let name = |folder: &PathBuf| match folder.strip_prefix(base) {
             Ok(relative) => display::show(relative, None),
             Err(_) => self.show(folder),
         };
-        let others: Vec<_> = working.map(name).collect();
+        let others: Vec<_> = others.iter().map(|folder| name(folder)).collect();
         let also = if others.is_empty() {
             String::new()
         } else {
@@ -182,21 +190,6 @@ impl Advice<'_> {
             }
             _ => (format!("{} has one{also}{condition}", self.show(best)), None),
         })
-    }
-
-    fn start_afresh(&self) -> String {
-        let creators =
-            self.case.call.manager.rules.iter().filter(|rule| rule.need == Need::NewProject);
-        let mut creators = creators.filter(|rule| {
-            rule.manifests.is_none() || rule.manifests == self.case.call.rule.manifests
-        });
-        match creators.next().and_then(|rule| rule.verbs.split(',').next()) {
-            Some(verb) => format!(
-                "Change to the right repo, or start a project with `{} {verb}`",
-                self.case.call.manager.name
-            ),
-            None => "Change to the right repo, or create that file".to_owned(),
-        }
     }
 
     /// Whether the call, as written, would find its manifest right there if started in `folder`.
@@ -220,20 +213,29 @@ impl Advice<'_> {
         self.place.bounds().and_then(Path::parent).unwrap_or(&self.place.folder)
     }
 
-    /// The other repos to offer. An agent hears only of those that it has written to.
+    /// The other repos to offer, with those that the session has used first. An agent hears of
+    /// those that it has written to, and of the rest only at a parent where those will not do.
     fn siblings(&self) -> Vec<PathBuf> {
         let context = self.review.context();
+        let used = context.working_set();
         if context.is_agent() {
-            let written = context
-                .working_set()
-                .into_iter()
-                .filter(|used| used.wrote() && !self.place.subject.claim().is_pinned());
-            return written.map(|used| used.path().to_owned()).collect();
+            if self.place.subject.claim().is_pinned() {
+                return Vec::new();
+            }
+            let written = used.iter().filter(|used| used.wrote());
+            let written: Vec<_> = written.map(|used| used.path().to_owned()).collect();
+            if self.place.subject.standing_in().is_some()
+                || written.iter().any(|root| self.works_in(root))
+            {
+                return written;
+            }
         }
         let scan = context.locator().under(self.parent(), context.request());
         let mut siblings: Vec<_> =
             scan.repos().iter().take(MAX_SIBLINGS).map(|(root, _)| root.clone()).collect();
-        siblings.sort_by_key(|root| root.components().count());
+        siblings.sort_by_key(|root| {
+            (!used.iter().any(|used| used.path() == root), root.components().count())
+        });
         siblings
     }
 
@@ -261,22 +263,8 @@ impl Advice<'_> {
         }
     }
 
-    /// The command that would work in `folder`. An agent gets none for a repo that its session has
-    /// not worked in.
-    fn command_in(&self, folder: &Path) -> Option<String> {
-        let context = self.review.context();
-        let is_familiar = || {
-            let stands_in_it = self
-                .place
-                .subject
-                .standing_in()
-                .is_some_and(|here| folder.starts_with(here.root()));
-            stands_in_it || context.working_set().iter().any(|used| folder.starts_with(used.path()))
-        };
-        if context.is_agent() && !is_familiar() {
-            return None;
-        }
-        suggestion::in_folder(folder, self.case, self.review)
+    fn command_in(&self, folder: &Path) -> Option<Suggestion> {
+        Suggestion::new(folder, self.case, self.review)
     }
 
     fn show(&self, path: &Path) -> String {

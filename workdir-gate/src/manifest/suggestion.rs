@@ -1,9 +1,9 @@
-//! A command to suggest, which must be safe to paste.
+//! The one place that makes a command to suggest. It is safe to paste, and passes every gate.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use workdir_command::{Invocation, Role};
-use workdir_core::{Review, display, paths};
+use workdir_core::{Checkout, Finding, Review, UsedCheckout, display, paths};
 
 use super::case::Case;
 use super::created::OUTPUT_FLAGS;
@@ -12,8 +12,89 @@ use super::table::Flag;
 /// A message with a longer command is no longer one or two sentences.
 const MAX_LINE: usize = 400;
 
+/// A manifest under one of these is seldom the project that the caller means.
+#[rustfmt::skip]
+const SIDE_FOLDERS: &[&str] = &[
+    "fixture", "fixtures", "testdata", "test", "tests", "example", "examples", "sample", "samples",
+    "demo", "demos", "template", "templates", "doc", "docs",
+];
+/// Scripts and tasks join these to other words, as in `predeploy` and `publishToMavenLocal`.
+const PUBLISHING_STEMS: &[&str] = &["publish", "deploy"];
+const PUBLISHING_WORDS: &[&str] = &["release", "push", "upload", "ship", "vercel", "netlify"];
+
+/// The caller's own command, started in another folder.
+pub(crate) struct Suggestion {
+    folder: PathBuf,
+    line: String,
+}
+
+/// Whether the run only tries out a suggestion, and so makes none of its own.
+struct IsTrial(bool);
+
+impl Suggestion {
+    /// `None` unless the command is safe to run in `folder`.
+    pub(crate) fn new(folder: &Path, case: &Case<'_>, review: &Review<'_>) -> Option<Self> {
+        if review.context().memo(|| IsTrial(false)).0
+            || !has_worked_in(folder, review)
+            || is_side_folder(folder, case, review)
+            || workdir_shell::invocations(review.context()).iter().any(is_never_suggested)
+        {
+            return None;
+        }
+        let line = moved_line(folder, case, review)?;
+        passes_gates(&line, review).then(|| Self { folder: folder.to_owned(), line })
+    }
+
+    /// Ends the finding's fix with the command.
+    pub(crate) fn add_to(self, finding: Finding) -> Finding {
+        finding.with_command(Some(self.line)).with_run_from(&self.folder)
+    }
+}
+
+/// Whether going to `folder` enters fixtures, examples or docs.
+pub(crate) fn is_side_folder(folder: &Path, case: &Case<'_>, review: &Review<'_>) -> bool {
+    let checkout = review.context().touched_by(folder);
+    let top = checkout.as_ref().map_or(folder, Checkout::root);
+    let entered =
+        folder.ancestors().take_while(|above| *above != top && !case.start.starts_with(above));
+    entered
+        .map(|above| paths::last_part(above).to_string_lossy().to_lowercase())
+        .any(|name| name.ends_with("fixtures") || SIDE_FOLDERS.contains(&name.trim_matches('_')))
+}
+
+/// Whether the session stands in the folder's checkout, has pinned it, or has used it. Agents read
+/// widely, so only their writes count.
+fn has_worked_in(folder: &Path, review: &Review<'_>) -> bool {
+    let context = review.context();
+    let checkout = context.touched_by(folder);
+    let top = checkout.as_ref().map_or(folder, Checkout::root);
+    let is_work = |used: &UsedCheckout| used.wrote() || !context.is_agent();
+    context.checkout().is_some_and(|here| here.root() == top)
+        || review.pin().is_some_and(|pin| pin.claim().path().starts_with(top))
+        || context.working_set().iter().any(|used| used.path() == top && is_work(used))
+}
+
+/// Publishing and deploying cannot be undone, and `init` leaves litter in a wrong folder.
+fn is_never_suggested(invocation: &Invocation) -> bool {
+    let words = invocation.arguments().iter().filter_map(|word| word.as_str());
+    words.map(str::to_lowercase).any(|word| {
+        let mut parts = word.split(|c: char| !c.is_alphanumeric());
+        word == "init"
+            || PUBLISHING_STEMS.iter().any(|stem| word.contains(stem))
+            || (!word.starts_with('-') && parts.any(|part| PUBLISHING_WORDS.contains(&part)))
+    })
+}
+
+/// Whether `line` would get no finding as the session's next call.
+fn passes_gates(line: &str, review: &Review<'_>) -> bool {
+    let request = review.context().request().clone().command(line);
+    let context = review.engine().context(&request);
+    context.memo(|| IsTrial(true));
+    review.engine().review(&context).findings().is_empty()
+}
+
 /// The caller's whole text behind `cd FOLDER &&`, if nothing in it changes its meaning there.
-pub(crate) fn in_folder(folder: &Path, case: &Case<'_>, review: &Review<'_>) -> Option<String> {
+fn moved_line(folder: &Path, case: &Case<'_>, review: &Review<'_>) -> Option<String> {
     let (line, request) = (review.command_line()?, review.context().request());
     let line = line.trim();
     let suggestion = format!("cd {} && {line}", display::show_quoted(folder, request.home()));
