@@ -282,14 +282,14 @@ fn a_suggested_command_gives_the_program_the_same_arguments_and_variables() {
     let words = prop::collection::vec(prop::sample::select(WORDS), 0..4);
     let suggestions = Cell::new(0);
     let outcome = runner().run(&(prop::sample::select(PREFIXES), words), |(prefix, words)| {
-        let (sandbox, command) = (Sandbox::new(), format!("{prefix}npm run {}", words.join(" ")));
+        let (sandbox, command) = (Sandbox::new(), format!("{prefix}npm run x {}", words.join(" ")));
         sandbox.script("~/bin/npm", r#"printf '[%s]' "$A" "$B" "$@"; echo; pwd"#);
         sandbox.run("", "touch --write web");
         let payload = call("PreToolUse", "Bash", json!({"command": command}));
         let reply = sandbox.feed(&mut sandbox.command("", "hook --guard"), payload).json();
         let reason = reply["hookSpecificOutput"]["permissionDecisionReason"].as_str().unwrap();
         let suggestion = reason.find("cd ~").map(|start| &reason[start..]);
-        prop_assert!(suggestion.is_some() || command != "npm run ");
+        prop_assert!(suggestion.is_some() || command != "npm run x ");
         let run = |text: &str| {
             sandbox.finish(sandbox.program("bash", "").env("V", "v w").args(["-c", text])).out
         };

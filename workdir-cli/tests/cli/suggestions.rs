@@ -64,3 +64,12 @@ fn a_suggested_command_gets_no_finding_as_the_next_call() {
     outcome.unwrap();
     assert!(seen.get() >= 15, "only {} suggestions were checked", seen.get());
 }
+
+#[test]
+fn listing_scripts_is_not_denied() {
+    let sandbox = Sandbox::new();
+    guard(&sandbox, "api", "npm run").assert_prints("");
+    for command in ["npm run build", "npm run -- build", "npm run $X"] {
+        assert!(guard(&sandbox, "api", command).out.contains("deny"), "{command}");
+    }
+}

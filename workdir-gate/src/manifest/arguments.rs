@@ -17,7 +17,7 @@ pub(crate) struct Arguments<'a> {
     pub(crate) flags: Vec<(String, Option<Word>)>,
     pub(crate) operands: Vec<Operand<'a>>,
     /// The words that belong to another program.
-    passed_on: &'a [Word],
+    pub(crate) passed_on: &'a [Word],
 }
 
 #[derive(Clone, Copy)]

@@ -83,7 +83,15 @@ impl<'a> Call<'a> {
 
     /// Whether it only reports, and so can do no harm in the wrong place.
     pub(crate) fn is_query(&self) -> bool {
-        self.is_one_of(QUERIES)
+        self.is_one_of(QUERIES) || self.lists_scripts()
+    }
+
+    /// With no script named, a JavaScript manager's `run` only lists them.
+    fn lists_scripts(&self) -> bool {
+        managers::NODE.iter().any(|manager| manager.name == self.manager.name)
+            && self.invocation.program() != Some("npx")
+            && self.arguments.after_verb("run, run-script").is_some_and(<[_]>::is_empty)
+            && self.arguments.passed_on.is_empty()
     }
 
     /// Whether the command chooses the project's folder, by `cd` or by an option.
