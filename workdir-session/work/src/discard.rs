@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use workdir_command::{Change, Invocation, Scanner, VcsCall, Word};
 use workdir_core::{Context, paths};
+use workdir_shell::wildcards;
 
 use crate::git::Status;
-use crate::wildcards;
 
 const TRACKED: &[Status] = &[Status::Staged, Status::Modified];
 const UNIGNORED: &[Status] = &[Status::Staged, Status::Modified, Status::Untracked];

@@ -7,7 +7,6 @@ mod discard;
 mod git;
 mod ledger;
 mod review;
-mod wildcards;
 
 pub use self::ledger::record;
 pub use self::review::review;

@@ -21,6 +21,7 @@
 
 #[cfg(feature = "parser")]
 mod reader;
+pub mod wildcards;
 
 use std::path::PathBuf;
 use std::rc::Rc;

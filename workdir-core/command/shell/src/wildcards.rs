@@ -10,7 +10,7 @@ const MAX_MATCHES: usize = 256;
 const MAX_LISTED: usize = 4096;
 
 /// The paths that an absolute pattern matches. A path that exists stands for itself.
-pub(crate) fn expand(pattern: &Path) -> Vec<PathBuf> {
+pub fn expand(pattern: &Path) -> Vec<PathBuf> {
     let start = paths::before_wildcard(pattern);
     if pattern.symlink_metadata().is_ok() {
         return vec![pattern.to_owned()];
