@@ -70,9 +70,9 @@ fn says_what_it_cannot_work_out() {
         ("cd $(mktemp -d); cd a; npm i; cd /b; npm t", "? i; /b t"),
         ("if x; then cd a; else npm t; fi; npm i", "? t; ? i"),
         ("x || cd a; npm i", "? i"),
-        ("d=a; for d in b c; do (cd $d; npm i); done; npm t", "? i; /r t"),
+        ("d=a; for d in b c; do (cd $d; npm i); done; npm t", "/r/b i; /r/c i; /r t"),
         ("f() { cd a; npm t; }; npm ls; f; npm i", "/r ls; ? i"),
-        ("npm $VERB {a,b} ~who", "/r ? ? ?"),
+        ("npm $VERB {a,b} ~who", "/r ? a b ?"),
         ("F='-g x'; npm i $F", "/r i ?"),
     ]);
 }

@@ -17,6 +17,7 @@
 //! # Ok::<(), shell::ReadError>(())
 //! ```
 
+mod braces;
 mod builtins;
 mod disk;
 mod error;
@@ -26,9 +27,11 @@ mod list;
 mod listings;
 mod parser;
 mod pending;
+mod rev_parse;
 mod script;
 mod state;
 mod tokens;
+mod turns;
 mod words;
 
 use std::ffi::OsStr;

@@ -6,6 +6,7 @@ use std::path::Path;
 use tree_sitter::Node;
 use workdir_core::platform;
 
+use super::braces;
 use workdir_command::Word;
 
 /// Expands the words of one text.
@@ -38,6 +39,33 @@ impl<'a> Expander<'a> {
         }
         let unknown = self.stopped_at.take().unwrap_or_else(Word::unknown);
         unknown.between(&value, self.source(node), self.folder)
+    }
+
+    /// The words that a word with a list in braces stands for, if all of it is known.
+    pub(super) fn alternatives(&self, node: Node<'_>) -> Option<Vec<Word>> {
+        let whole = self.source(node);
+        if node.kind() != "concatenation" || !whole.contains(&b'{') || !whole.contains(&b',') {
+            return None;
+        }
+        if whole.len() > MAX_EXPANSION || whole[1..].contains(&b'~') || whole.contains(&b'\\') {
+            return None;
+        }
+        let mut letters = Vec::new();
+        for part in node.children(&mut node.walk()) {
+            let mut value = Vec::new();
+            if self.source(part) == b"{" {
+                value.push(b'{');
+            } else {
+                self.part(part, node, &mut value)?;
+            }
+            let is_bare = value == self.source(part);
+            letters.extend(value.into_iter().map(|byte| (byte, is_bare)));
+            if letters.len() > MAX_EXPANSION {
+                return None;
+            }
+        }
+        let words = braces::expand(letters)?;
+        Some(words.iter().map(|word| Word::known(platform::os_str(word))).collect())
     }
 
     pub(super) fn source(&self, node: Node<'_>) -> &'a [u8] {
@@ -119,6 +147,12 @@ impl<'a> Expander<'a> {
     /// Expands `$NAME` or `${NAME}`. Any other form is unknown.
     fn variable(&self, source: &[u8], value: &mut Vec<u8>) -> Option<()> {
         if source.starts_with(b"$(") || source.starts_with(b"`") {
+            if let Some(printed) = self.printed.as_os_str()
+                && !source.starts_with(b"$((")
+            {
+                value.extend(printed.as_encoded_bytes());
+                return Some(());
+            }
             self.stopped_at.set((!source.starts_with(b"$((")).then(|| self.printed.clone()));
             return None;
         }

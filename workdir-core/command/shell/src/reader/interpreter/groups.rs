@@ -9,6 +9,7 @@ use super::{Function, Interpreter};
 use crate::reader::list::List;
 use crate::reader::state::{Branches, Shell};
 use crate::reader::tokens::Group;
+use crate::reader::turns::Turns;
 use crate::reader::{ReadError, words};
 
 /// An open group, with what to go back to when it closes.
@@ -22,6 +23,8 @@ pub(super) struct Frame<'tree> {
     first_call: usize,
     /// The first call of the condition that is being read.
     condition: usize,
+    /// Set for a loop that is read once for each of its words.
+    pub(super) turns: Option<Turns>,
 }
 
 impl Interpreter<'_> {
@@ -43,7 +46,21 @@ impl Interpreter<'_> {
             agreed: self.shell.clone(),
             first_call: self.invocations.len(),
             condition: self.invocations.len(),
+            turns: None,
         })
+    }
+
+    /// Starts the loop's next turn, if it has one, and returns the token to go on from.
+    pub(super) fn next_turn(
+        &mut self,
+        frame: &mut Frame<'_>,
+        list: &mut List,
+    ) -> Result<Option<usize>, ReadError> {
+        let Some(turns) = &mut frame.turns else { return Ok(None) };
+        let Some(value) = turns.values.next() else { return Ok(None) };
+        self.assign(&turns.variable, value, false)?;
+        *list = self.new_list();
+        Ok(Some(turns.start))
     }
 
     /// Enters the body that the list just read is the condition of.
@@ -70,12 +87,14 @@ impl Interpreter<'_> {
     /// Returns the list that the group is a part of.
     pub(super) fn close(&mut self, frame: Frame<'_>, inner: List, text: &[u8]) -> List {
         self.depth -= 1;
+        let is_unrolled = frame.turns.is_some();
         let Frame { group, mut outer_list, outer_input, at_start, agreed, first_call, .. } = frame;
         self.input = outer_input;
         outer_list.group = Some(match group {
             Group::Braces => inner.last.unwrap_or_else(|| Branches::either(&self.shell)),
             Group::Subshell => Branches::either(&at_start),
             Group::Conditional => Branches::either(&agreed.merge(&self.shell)),
+            Group::Loop { .. } if is_unrolled => Branches::either(&self.shell),
             Group::Loop { .. } => {
                 let mut end =
                     agreed.merge(&self.shell).merge(self.loop_exit.as_ref().unwrap_or(&agreed));

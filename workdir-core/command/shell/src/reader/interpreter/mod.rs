@@ -9,7 +9,7 @@ use std::mem;
 use std::path::Path;
 
 use tree_sitter::Node;
-use workdir_core::{Request, text};
+use workdir_core::{Request, paths, text};
 
 use super::disk::Disk;
 use super::list::List;
@@ -17,11 +17,14 @@ use super::parser::{self, Budget};
 use super::pending::Pending;
 use super::state::{Branches, Shell};
 use super::tokens::{self, Operator, Redirect, Token};
+use super::turns::{self, Turns};
 use super::words::{self, Expander};
-use super::{ReadError, Script, listings};
+use super::{ReadError, Script, listings, rev_parse};
 use workdir_command::{Invocation, Word};
 
 const MAX_NESTING: usize = 64;
+/// Tokens that the turns of all loops may add up to. Further loops are read once.
+const MAX_REPEATED: usize = 2048;
 /// Bytes that expansions, folders and variables may add up to.
 const MEMORY_BUDGET: usize = 8 << 20;
 
@@ -41,6 +44,7 @@ pub(super) struct Interpreter<'a> {
     settled: usize,
     depth: usize,
     spent: usize,
+    repeated: usize,
     parser_budget: Budget,
 }
 
@@ -67,6 +71,7 @@ impl<'a> Interpreter<'a> {
             settled: 0,
             depth: 0,
             spent: 0,
+            repeated: 0,
             parser_budget: Budget::default(),
         }
     }
@@ -104,17 +109,30 @@ impl<'a> Interpreter<'a> {
     }
 
     fn run_node(&mut self, root: Node<'_>, text: &[u8]) -> Result<List, ReadError> {
-        let (mut pending, mut list, mut frames) = (Pending::default(), self.new_list(), Vec::new());
+        let (mut pending, mut list, mut frames) =
+            (Pending::default(), self.new_list(), Vec::<groups::Frame<'_>>::new());
         let tokens = tokens::flatten(root, text);
         let (mut loop_variable, mut loop_values) = (String::new(), Vec::new());
         let is_captured = root.kind().ends_with("_substitution");
-        for (index, token) in tokens.iter().enumerate() {
-            let rest = &tokens[index + 1..];
+        let (mut next, mut has_quoted_pattern) = (0, false);
+        while let Some(token) = tokens.get(next) {
+            next += 1;
+            let rest = &tokens[next..];
             match *token {
                 Token::Word(node) if node.kind() == "process_substitution" => {
                     pending.push_process(self.expand(node, text)?);
                 }
-                Token::Word(node) => pending.push(self.expand(node, text)?),
+                Token::Word(node)
+                    if pending.awaiting.is_some()
+                        || matches!(rest.first(), Some(Token::Joined(_))) =>
+                {
+                    pending.push(self.expand(node, text)?);
+                }
+                Token::Word(node) => {
+                    for word in self.expand_braces(node, text)? {
+                        pending.push(word);
+                    }
+                }
                 Token::Joined(node) => {
                     let more = self.expand(node, text)?;
                     self.spend(pending.join(&more))?;
@@ -136,15 +154,27 @@ impl<'a> Interpreter<'a> {
                     self.assign(&loop_variable, Word::unknown(), false)?;
                 }
                 Token::LoopValue(node) => {
-                    let value = self.expand(node, text)?;
-                    // A quoted wildcard matches nothing.
-                    if !node.kind().ends_with("string") || value.as_os_str().is_none() {
-                        loop_values.push(value);
+                    for value in self.expand_braces(node, text)? {
+                        // A quoted wildcard matches nothing.
+                        if node.kind().ends_with("string") && is_pattern(&value) {
+                            has_quoted_pattern = true;
+                        } else {
+                            loop_values.push(value);
+                        }
                     }
-                    if !matches!(rest.first(), Some(Token::LoopValue(_))) {
-                        let values = mem::take(&mut loop_values);
-                        let value = listings::one_of(&values, self.shell.folder.as_deref());
-                        self.shell.refine_last_variable(&loop_variable, value);
+                    if matches!(rest.first(), Some(Token::LoopValue(_))) {
+                        continue;
+                    }
+                    let values = mem::take(&mut loop_values);
+                    let value = listings::one_of(&values, self.shell.folder.as_deref());
+                    self.shell.refine_last_variable(&loop_variable, value);
+                    if !mem::take(&mut has_quoted_pattern)
+                        && let Some(frame) = frames.last_mut()
+                        && let Some(values) = self.turn_values(&values, rest, text)
+                    {
+                        let (variable, values) = (loop_variable.clone(), values.into_iter());
+                        frame.turns = Some(Turns { variable, values, start: next });
+                        self.next_turn(frame, &mut list)?;
                     }
                 }
                 Token::Redirect(redirect) => pending.awaiting = Some(redirect),
@@ -176,6 +206,10 @@ impl<'a> Interpreter<'a> {
                         Token::Then => self.then(frame, &mut list),
                         Token::Alternative => self.alternative(frame, &mut list),
                         _ => {
+                            if let Some(start) = self.next_turn(frame, &mut list)? {
+                                next = start;
+                                continue;
+                            }
                             let Some(frame) = frames.pop() else { continue };
                             list = self.close(frame, list, text);
                         }
@@ -185,6 +219,34 @@ impl<'a> Interpreter<'a> {
         }
         self.end(&mut pending, &mut list, Operator::Sequence, is_captured)?;
         Ok(list)
+    }
+
+    /// The value of each turn of the loop whose body starts `rest`, if it is to be read for each.
+    fn turn_values(
+        &mut self,
+        words: &[Word],
+        rest: &[Token<'_>],
+        text: &[u8],
+    ) -> Option<Vec<Word>> {
+        let body = &rest[..rest.len() - tokens::after_group(rest).len()];
+        if turns::is_selective(body, text)
+            || self.repeated + words.len() * body.len() > MAX_REPEATED
+        {
+            return None;
+        }
+        let folder = if self.disk.is_ignored() { None } else { self.shell.folder.as_deref() };
+        let values = turns::values(words, folder)?;
+        self.repeated += values.len() * body.len();
+        (!values.is_empty() && self.repeated <= MAX_REPEATED).then_some(values)
+    }
+
+    fn printed_by(&self, call: &Invocation) -> Word {
+        if !self.disk.is_ignored()
+            && let Some(folder) = rev_parse::printed_by(call, self.request)
+        {
+            return folder;
+        }
+        listings::printed_by(call)
     }
 
     fn new_list(&self) -> List {
@@ -210,7 +272,7 @@ impl<'a> Interpreter<'a> {
         let earlier = self.invocations.len();
         let simple: Branches = self.call(mem::take(pending), list.is_piped, self.input_of(list))?;
         let printed = match self.invocations.get(earlier..).and_then(<[_]>::last) {
-            Some(call) if is_captured || operator == Operator::Pipe => listings::printed_by(call),
+            Some(call) if is_captured || operator == Operator::Pipe => self.printed_by(call),
             _ => Word::unknown(),
         };
         let command = list.group.take().unwrap_or(simple);
@@ -229,6 +291,18 @@ impl<'a> Interpreter<'a> {
         let word = Expander { text, lookup: &lookup, folder, printed, stopped_at }.word(node);
         self.spend(word.known_start().len() + self.shell.variables.len())?;
         Ok(word)
+    }
+
+    /// Like [`Self::expand`], where `{a,b}` may make several words.
+    fn expand_braces(&mut self, node: Node<'_>, text: &[u8]) -> Result<Vec<Word>, ReadError> {
+        let word = self.expand(node, text)?;
+        let lookup = |name: &str| self.shell.lookup(name, self.request);
+        let (folder, printed) = (self.shell.folder.as_deref(), Word::unknown());
+        let expander =
+            Expander { text, lookup: &lookup, folder, printed, stopped_at: Cell::default() };
+        let Some(words) = expander.alternatives(node) else { return Ok(vec![word]) };
+        self.spend(words.iter().map(|word| word.known_start().len() + size_of::<Word>()).sum())?;
+        Ok(words)
     }
 
     fn assignment(&mut self, node: Node<'_>, text: &[u8]) -> Result<(String, Word), ReadError> {
@@ -255,4 +329,8 @@ impl<'a> Interpreter<'a> {
         self.spent += bytes;
         if self.spent > MEMORY_BUDGET { Err(ReadError::TooIntricate) } else { Ok(()) }
     }
+}
+
+fn is_pattern(word: &Word) -> bool {
+    word.as_os_str().map(Path::new).is_some_and(|path| paths::before_wildcard(path) != path)
 }

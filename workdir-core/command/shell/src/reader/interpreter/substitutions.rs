@@ -19,6 +19,10 @@ impl Interpreter<'_> {
             let outer = self.shell.clone();
             self.descend()?;
             let list = self.run_node(substitution, text)?;
+            // A known text must not be taken for what another substitution prints.
+            if first.as_ref().is_some_and(|first: &Word| first.as_os_str().is_some()) {
+                first = Some(Word::unknown());
+            }
             first.get_or_insert(list.printed);
             self.depth -= 1;
             self.shell = outer;
