@@ -33,7 +33,7 @@ pub(crate) enum Manner {
         enters_folders: bool,
         takes_checkouts: bool,
     },
-    /// It deletes a folder, with the checkouts inside it.
+    /// It deletes a file, or a folder with the checkouts inside it.
     Removes,
 }
 
@@ -65,14 +65,16 @@ pub(crate) fn discards(context: &Context<'_>) -> Vec<Discard> {
         let effects = call.effects();
         let mut found = Vec::new();
         match &effects.vcs {
-            None if is_recursive(call) => {
+            None => {
+                let takes_folders = is_recursive(call);
                 let removed = effects
                     .removed
                     .iter()
-                    .flat_map(|path| wildcards::expand(&effects.resolve(path)));
-                found = removals("rm -r", removed, UNIGNORED, context);
+                    .flat_map(|path| wildcards::expand(&effects.resolve(path)))
+                    .filter(|path| takes_folders || !path.is_dir());
+                let name = if takes_folders { "rm -r" } else { "rm" };
+                found = removals(name, removed, UNIGNORED, context);
             }
-            None => {}
             Some(vcs) if vcs.change == Change::Nothing => {}
             Some(vcs) if vcs.name == "git add" => {
                 let only_updates = vcs.has_option(&["-u", "--update"]);
@@ -139,7 +141,9 @@ fn removals(
 }
 
 fn by_git(call: &Invocation, vcs: &VcsCall, context: &Context<'_>) -> Option<Discard> {
-    if vcs.change != Change::Discarding || vcs.name == "git submodule" {
+    // Picking a side also overwrites the named files that have no conflict.
+    let overwrites = vcs.change == Change::Discarding || vcs.picks_side();
+    if !overwrites || vcs.name == "git submodule" {
         return None;
     }
     let (checkout, folder) = place(vcs, context)?;

@@ -71,6 +71,12 @@ impl VcsCall {
         self.options.iter().any(|option| names.contains(&option.as_str()))
     }
 
+    /// Whether it resolves a conflict by taking one side's version of a file.
+    pub fn picks_side(&self) -> bool {
+        matches!(&*self.name, "git checkout" | "git restore")
+            && self.has_option(&["--ours", "--theirs"])
+    }
+
     /// How many times it was told to use force.
     pub fn force_count(&self) -> usize {
         self.options.iter().filter(|option| FORCE.contains(&option.as_str())).count()
@@ -142,6 +148,9 @@ impl VcsCall {
                 self.records_work = false;
             }
             _ => {}
+        }
+        if self.picks_side() {
+            self.change = Change::Changing;
         }
     }
 
