@@ -119,7 +119,7 @@ impl<'a> Fences<'a> {
     }
 
     /// Conflicts have to be resolved where the work is landed.
-    fn is_open(&self, checkout: &Checkout, act: Act) -> bool {
+    pub(crate) fn is_open(&self, checkout: &Checkout, act: Act) -> bool {
         let mut opened = self.bounds().opened.iter().chain(&self.landed);
         act != Act::Discard && opened.any(|root| root == checkout.root())
     }

@@ -17,8 +17,8 @@ pub(crate) fn verdicts(vcs: &VcsCall, calls: &Calls<'_>, fences: &mut Fences<'_>
         Change::Changing => Act::Change,
         Change::Discarding => Act::Discard,
     };
-    // Without a fence only a commit can earn a finding, and the rest need no look-up.
-    if !is_commit(vcs) && !fences.exist() {
+    // Without a fence only a commit, and a landing before it, bear on a finding.
+    if !is_commit(vcs) && act != Act::Land && !fences.exist() {
         return Vec::new();
     }
     let mut verdicts = Vec::new();
@@ -33,7 +33,10 @@ pub(crate) fn verdicts(vcs: &VcsCall, calls: &Calls<'_>, fences: &mut Fences<'_>
         }
         match fences.around(&checkout, act) {
             Some(fence) => verdicts.push(fenced(vcs, &fence, act, fences.review)),
-            None if is_commit(vcs) && !writes_in(&checkout, calls) => {
+            None if is_commit(vcs)
+                && !fences.is_open(&checkout, act)
+                && !writes_in(&checkout, calls) =>
+            {
                 let finding = commit_elsewhere(&checkout, fences.review);
                 verdicts.extend(finding.map(|finding| Verdict::exempt().with_finding(finding)));
             }
@@ -84,7 +87,11 @@ fn fenced(vcs: &VcsCall, fence: &Fence, act: Act, review: &Review<'_>) -> Verdic
     let (problem, fix) = match fence.twin {
         Some(_) => (
             format!("{name} would change {other}, but this session works in the worktree {own}"),
-            format!("Run it in {own}"),
+            if vcs.removed_worktree.is_some() {
+                "Leave that worktree to whoever works in it".to_owned()
+            } else {
+                format!("Run it in {own}")
+            },
         ),
         None => (
             format!("{name} would change {other}, because the worktree {own} has been removed"),
