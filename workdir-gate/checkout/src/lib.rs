@@ -27,6 +27,7 @@ mod calls;
 mod fence;
 mod gate;
 mod git;
+mod reach;
 mod subfolder;
 mod writes;
 

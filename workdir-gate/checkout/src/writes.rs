@@ -8,6 +8,7 @@ use workdir_core::{Checkout, Finding, Request, Severity, Verdict, display, paths
 use crate::calls::{Calls, is_in_new_checkout, new_checkouts};
 use crate::fence::{Act, Fence, Fences};
 use crate::gate::CheckoutGate;
+use crate::reach;
 
 /// Bounds the searches for checkouts in folders that one call removes.
 const MAX_SEARCHES: usize = 16;
@@ -51,6 +52,14 @@ impl CheckoutGate {
             return Vec::new();
         }
         let mut findings = Vec::new();
+        for path in effects.written.iter().take(MAX_SEARCHES) {
+            for root in &reach::listed_checkouts(path, call, calls, fences.context()) {
+                let write = Write { path: root, real: root.clone(), act: Act::Change };
+                findings.extend(self.finding(&write, fences));
+            }
+        }
+        let expanded = reach::with_patterns_expanded(call, effects);
+        let effects = expanded.as_ref().unwrap_or(effects);
         for path in &effects.written {
             let makes_room = call.program() == Some("mkdir")
                 && (path.is_dir() || new_checkouts(calls).any(|new| new.starts_with(path)));
@@ -141,13 +150,14 @@ fn removed_checkouts(effects: &Effects, fences: &Fences<'_>) -> Vec<PathBuf> {
 fn other_checkout(path: &Path, fence: &Fence) -> Finding {
     let kind = if fence.checkout.is_worktree() { "another worktree" } else { "the main checkout" };
     let [shown, own] = [path, &fence.own].map(|path| display::show(path, None));
+    let verb = if path == fence.checkout.root() { "is" } else { "is in" };
     let (problem, fix) = match fence.twin {
         Some(_) => (
-            format!("{shown} is in {kind}, but this session works in the worktree {own}"),
+            format!("{shown} {verb} {kind}, but this session works in the worktree {own}"),
             format!("Do it in {own}"),
         ),
         None => (
-            format!("{shown} is in {kind}, because the worktree {own} has been removed"),
+            format!("{shown} {verb} {kind}, because the worktree {own} has been removed"),
             "Leave that folder first".to_owned(),
         ),
     };
