@@ -60,6 +60,18 @@ impl ToolCall {
         }
     }
 
+    /// As [`search`](Self::search), but a glob that leads to the searched folder from one above it
+    /// may match there too, and so narrows nothing.
+    pub(crate) fn search_from_launch(&mut self, folder: Option<PathBuf>, glob: Option<PathBuf>) {
+        let start = paths::before_wildcard(glob.as_deref().unwrap_or(Path::new("")));
+        let searched = paths::from_folder(self.cwd(), folder.as_deref().unwrap_or(Path::new(".")));
+        let leads_here = searched.is_some_and(|searched| {
+            let mut from_above = searched.ancestors().skip(1).map(|above| above.join(&start));
+            from_above.any(|path| path.starts_with(&searched) || searched.starts_with(&path))
+        });
+        self.search(folder, if leads_here && start.is_relative() { None } else { glob });
+    }
+
     /// Notes where a search looks: `folder`, and below it the fixed start of `glob`.
     pub(crate) fn search(&mut self, folder: Option<PathBuf>, glob: Option<PathBuf>) {
         let mut path = folder.unwrap_or_default();

@@ -33,6 +33,11 @@ pub(crate) enum Use {
         folders: Names,
         glob: Names,
     },
+    /// A search whose glob is also matched from the folder that the agent was launched in.
+    SearchFromLaunch {
+        folder: Names,
+        glob: Names,
+    },
     /// It applies a patch in Codex's format.
     Patch(Names),
 }
@@ -78,6 +83,9 @@ pub(crate) fn read_input(agent: Agent, call: &mut ToolCall, input: Option<&RawVa
             for folder in named {
                 call.search(folder, input.path(glob));
             }
+        }
+        Use::SearchFromLaunch { folder, glob } => {
+            call.search_from_launch(input.path(folder), input.path(glob));
         }
         Use::Patch(key) => call.writes = patched_files(&input.text(key).unwrap_or_default()),
     }

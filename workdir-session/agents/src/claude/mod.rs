@@ -32,7 +32,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
             &["Edit", "MultiEdit", "Write", "NotebookEdit"],
             Use::Write(&["file_path", "notebook_path"]),
         ),
-        Tool(&["Glob"], Use::Search { folders: &["path"], glob: &["pattern"] }),
+        Tool(&["Glob"], Use::SearchFromLaunch { folder: &["path"], glob: &["pattern"] }),
         Tool(&["Grep", "LS"], Use::Search { folders: &["path"], glob: &[] }),
     ],
     adjust_call: |_| {},
