@@ -45,6 +45,8 @@ pub struct Bounds {
     pub opened: Vec<PathBuf>,
     /// Whether it is a subagent that may change any worktree.
     pub roams: bool,
+    /// The folder that it started in, which need not be a checkout.
+    pub start: Option<PathBuf>,
 }
 
 /// A checkout in a session's working set.

@@ -24,6 +24,16 @@ impl Sessions {
         }
     }
 
+    /// That the session starts in the context's folder.
+    pub fn start(&self, context: &Context<'_>) -> HomeEvent {
+        // An ignored folder is never stored. To ignore a parent is to ignore every repo in it.
+        let is_used = |path: &Path| context.touched_by(path).is_some();
+        let may_store = is_used(context.cwd())
+            || (context.at_parent()
+                && context.scan().repos().iter().any(|(repo, _)| is_used(repo)));
+        HomeEvent::Started(may_store.then(|| context.cwd().to_owned()))
+    }
+
     /// That the session stands in the context's folder.
     pub fn sighting(&self, context: &Context<'_>) -> HomeEvent {
         HomeEvent::Stood(worktree_at(context))
@@ -53,6 +63,7 @@ impl Sessions {
         bounds.added = home.added().map(Path::to_owned).collect();
         bounds.opened = home.opened().map(Path::to_owned).collect();
         bounds.roams = home.roams;
+        bounds.start = home.start().map(Path::to_owned);
         bounds
     }
 

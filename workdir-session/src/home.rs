@@ -12,11 +12,14 @@ use crate::store::is_default;
 const MAX_OWN: usize = 32;
 const MAX_OPENED: usize = 8;
 
-/// Something that bears on a session's home. Each path is the top folder of a checkout.
+/// Something that bears on a session's home. Each path but the start is the top folder of a
+/// checkout.
 #[derive(Clone, Debug, PartialEq)]
 pub enum HomeEvent {
     /// It started, was resumed, or was moved by its agent: into this worktree, or into none.
     Put(Option<PathBuf>),
+    /// It started or was resumed in this folder, or in one that may not be stored.
+    Started(Option<PathBuf>),
     /// It is a subagent that started where its parent is, and this is the parent's home.
     Forked(Box<Home>),
     /// It called its agent's worktree tool, so its next event shows where it was put.
@@ -52,6 +55,8 @@ pub struct Home {
     place: Option<ExactPath>,
     #[serde(skip_serializing_if = "is_default")]
     standing: Option<ExactPath>,
+    #[serde(skip_serializing_if = "is_default")]
+    start: Option<ExactPath>,
     /// Latest first.
     #[serde(skip_serializing_if = "is_default")]
     own: Vec<Own>,
@@ -86,6 +91,7 @@ impl Home {
             HomeEvent::Forked(parent) => {
                 *self = Self { is_put: true, roams: true, ..Self::clone(parent) };
             }
+            HomeEvent::Started(folder) => self.start = folder.clone().map(ExactPath),
             HomeEvent::Leaving => self.is_put = false,
             HomeEvent::Stood(worktree) => self.standing = worktree.clone().map(ExactPath),
             HomeEvent::Added(worktree) => self.own_mut(worktree).added = true,
@@ -135,6 +141,10 @@ impl Home {
     /// The checkouts where the session is landing its work.
     pub fn opened(&self) -> impl Iterator<Item = &Path> {
         self.opened.iter().map(|opened| opened.0.as_path())
+    }
+
+    pub(crate) fn start(&self) -> Option<&Path> {
+        self.start.as_ref().map(|start| start.0.as_path())
     }
 
     pub(crate) fn added(&self) -> impl Iterator<Item = &Path> {

@@ -54,6 +54,9 @@ impl Hook {
             always: vec![self.sessions.sighting(context)],
             of_call: Vec::new(),
         };
+        if payload.event() == Event::SessionStart && !payload.follows_compaction() {
+            steps.always.push(self.sessions.start(context));
+        }
         if payload.event() == Event::Prompt {
             steps.always.push(self.prompt(context));
         }
