@@ -38,6 +38,8 @@ pub struct Invocation {
     pub input: Word,
     /// Whether the command chose its folder.
     pub is_moved: bool,
+    /// The folder that a `cd` before it must fail to enter, which leaves it where the shell was.
+    pub missed_folder: Option<Arc<Path>>,
     /// Whether its status decides what runs next.
     pub is_tested: bool,
     /// Whether it runs only when an earlier call fails.
@@ -61,6 +63,7 @@ impl Invocation {
             piped: false,
             input: Word::unknown(),
             is_moved: false,
+            missed_folder: None,
             is_tested: false,
             is_fallback: false,
             has_unknown_write: false,

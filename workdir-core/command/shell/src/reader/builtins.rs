@@ -146,13 +146,17 @@ impl Builtins<'_> {
         let stayed = self.shell.clone();
         let moved = Shell {
             previous: stayed.folder.clone(),
-            folder: target,
+            folder: target.clone(),
+            missed: None,
             is_moved: true,
             ..stayed.clone()
         };
         match exists {
             Some(true) => Branches { success: moved, failure: stayed.unreachable() },
-            Some(false) => Branches { success: moved.unreachable(), failure: stayed },
+            Some(false) => Branches {
+                success: moved.unreachable(),
+                failure: Shell { missed: target, ..stayed },
+            },
             None => Branches { success: moved, failure: stayed },
         }
     }

@@ -20,6 +20,8 @@ pub(super) struct Shell {
     /// The folders that `mkdir` has certainly made.
     pub(super) made: Arc<Vec<Arc<Path>>>,
     pub(super) is_moved: bool,
+    /// The folder of the last `cd`, if that must have failed.
+    pub(super) missed: Folder,
     /// Bash cannot get here, as after `exit`. The calls are still listed, as they were meant.
     pub(super) is_unreachable: bool,
 }
@@ -94,6 +96,7 @@ impl Shell {
             previous: agreed(&self.previous, &other.previous),
             stack: if self.stack == other.stack { self.stack.clone() } else { Vec::new() },
             is_moved: self.is_moved || other.is_moved,
+            missed: agreed(&self.missed, &other.missed),
             ..self.clone()
         };
         if !Arc::ptr_eq(&self.made, &other.made) {

@@ -40,6 +40,7 @@ impl Interpreter<'_> {
         let input = pending.input.take();
         let mut call = pending.into_invocation(&self.shell, piped || input.is_some());
         call.input = lines;
+        call.missed_folder = self.shell.missed.clone();
         let mut branches = if self.call_function(&mut call)? {
             Branches::either(&self.shell)
         } else {
