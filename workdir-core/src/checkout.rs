@@ -17,6 +17,7 @@ pub struct Checkout {
     main: Option<PathBuf>,
     git_dir: Option<PathBuf>,
     common_git_dir: Option<PathBuf>,
+    git_acts_on: Option<PathBuf>,
     branch: Option<String>,
     superproject: Lazy<PathBuf>,
     remote: Lazy<String>,
@@ -64,6 +65,7 @@ impl Checkout {
             main: None,
             git_dir: None,
             common_git_dir: None,
+            git_acts_on: None,
             branch: None,
             superproject: Lazy::none(),
             remote: Lazy::none(),
@@ -84,6 +86,18 @@ impl Checkout {
     #[must_use]
     pub fn with_git_dirs(self, own: PathBuf, common: PathBuf) -> Self {
         Self { git_dir: Some(own), common_git_dir: Some(common), ..self }
+    }
+
+    /// Says that git, run here, acts on the checkout at `other`. `why` becomes its weakness.
+    #[must_use]
+    pub fn with_git_acting_on(mut self, other: PathBuf, why: String) -> Self {
+        self.git_acts_on = Some(other);
+        self.with_weakness(Warning::new(Warning::GIT_ELSEWHERE, why))
+    }
+
+    /// The other checkout that git acts on when it is run here, if it does.
+    pub fn git_acts_on(&self) -> Option<&Path> {
+        self.git_acts_on.as_deref()
     }
 
     /// Names the branch that is checked out.

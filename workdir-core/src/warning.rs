@@ -66,6 +66,9 @@ impl Warning {
     /// A folder among an agent's worktrees has no `.git`.
     pub const LEFTOVER_WORKTREE: &str = "leftover-worktree";
 
+    /// Git in the folder acts on another checkout.
+    pub const GIT_ELSEWHERE: &str = "git-elsewhere";
+
     /// The warning for `folder`, which a removed worktree left inside another checkout.
     pub fn leftover_worktree(folder: &std::path::Path, request: &crate::Request) -> Self {
         let message = format!(

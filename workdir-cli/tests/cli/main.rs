@@ -7,6 +7,7 @@ mod answers;
 mod claude_mem;
 mod consumers;
 mod daily;
+mod elsewhere;
 mod faults;
 mod gate;
 mod gone;

@@ -226,9 +226,9 @@ fn a_shell_that_was_pinned_under_any_host_name_stays_pinned() {
 #[cfg(unix)]
 fn a_status_bar_needs_only_the_shells_id() {
     let sandbox = Sandbox::new();
-    sandbox.repo("org/kiln");
-    let mut command = sandbox.program("cat", "org/kiln");
+    sandbox.repo("kiln");
+    let mut command = sandbox.program("cat", "kiln");
     let mut shell = command.stdin(std::process::Stdio::piped()).spawn().unwrap();
-    sandbox.run("org", &format!("prompt --pid {}", shell.id())).assert_prints("kiln\n");
+    sandbox.run("~", &format!("prompt --pid {}", shell.id())).assert_prints("kiln\n");
     shell.wait().unwrap();
 }

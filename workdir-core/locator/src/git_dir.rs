@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use gix_discover::upwards::{Options, TrustPolicy};
 use workdir_core::files::{self, KIB, MIB};
-use workdir_core::{Checkout, paths, platform};
+use workdir_core::{Checkout, display, paths, platform};
 
 use crate::remote;
 
@@ -106,9 +106,42 @@ impl GitDir {
     pub(super) fn checkout_from(&self, folder: &Path) -> Option<Checkout> {
         match self.tree() {
             Tree::Bare => None,
+            Tree::At(root) if root != folder && root.join(".git").exists() => {
+                let why = format!(
+                    "git here acts on the files of {}, because of its `core.worktree` setting; \
+                     `git config --show-origin core.worktree` says where to remove that",
+                    display::show(&root, None),
+                );
+                Some(self.checkout_at(folder).with_git_acting_on(root, why))
+            }
             Tree::At(root) => Some(self.checkout_at(&root)),
-            Tree::Unsaid => Some(self.checkout_at(folder)),
+            Tree::Unsaid => {
+                let checkout = self.checkout_at(folder);
+                let Some(original) = self.original_of(folder) else { return Some(checkout) };
+                let why = format!(
+                    "this is a copy of the worktree {}, so git here changes that one's index and \
+                     branch; make a real one with `git worktree add`",
+                    display::show(&original, None),
+                );
+                Some(checkout.with_git_acting_on(original, why))
+            }
         }
+    }
+
+    /// The worktree that `folder` is a copy of. One that was moved has left none behind.
+    fn original_of(&self, folder: &Path) -> Option<PathBuf> {
+        self.common.as_ref()?;
+        let line = files::read(&self.path.join("gitdir"), 64 * KIB).ok()?;
+        if paths::from_bytes(line.trim_ascii_end()) == folder.join(".git") {
+            return None;
+        }
+        let dot_git = resolve(&self.path, &line)?;
+        let original = dot_git.parent()?;
+        let leads_here = Self::open(&dot_git, &dot_git.metadata().ok()?)?.path == self.path;
+        if !leads_here || paths::is_same_file(original, folder) {
+            return None;
+        }
+        Some(original.to_owned())
     }
 
     /// The checkout, when this was reached from the inside.
@@ -135,6 +168,12 @@ impl GitDir {
 
     fn main_root(&self) -> PathBuf {
         match (self.tree(), self.path.parent()) {
+            // A setting that points at another checkout does not make that the main one.
+            (Tree::At(root), Some(parent))
+                if self.path.ends_with(".git") && root.join(".git").exists() =>
+            {
+                parent.to_owned()
+            }
             (Tree::At(root), _) => root,
             (Tree::Unsaid, Some(parent)) if self.path.ends_with(".git") => parent.to_owned(),
             _ => self.path.clone(),

@@ -17,8 +17,7 @@ pub(crate) fn verdicts(vcs: &VcsCall, calls: &Calls<'_>, fences: &mut Fences<'_>
         Change::Changing => Act::Change,
         Change::Discarding => Act::Discard,
     };
-    // Without a fence only a commit, and a landing before it, bear on a finding.
-    if !is_commit(vcs) && act != Act::Land && !fences.exist() {
+    if act == Act::Share && !fences.exist() {
         return Vec::new();
     }
     let mut verdicts = Vec::new();
@@ -28,6 +27,13 @@ pub(crate) fn verdicts(vcs: &VcsCall, calls: &Calls<'_>, fences: &mut Fences<'_>
             continue;
         }
         let Some(checkout) = fences.checkout_at(&paths::real(&own_tree(folder))) else { continue };
+        if act != Act::Share
+            && let Some(finding) = misdirected(vcs, &checkout, fences)
+        {
+            verdicts.push(Verdict::exempt().with_finding(finding));
+            continue;
+        }
+        let checkout = vcs.acts_elsewhere(&checkout, fences.context()).unwrap_or(checkout);
         if stays_on_branch(vcs, &checkout) {
             continue;
         }
@@ -47,6 +53,24 @@ pub(crate) fn verdicts(vcs: &VcsCall, calls: &Calls<'_>, fences: &mut Fences<'_>
         }
     }
     verdicts
+}
+
+/// Git would act on another checkout than its folder's, which is a mistake with or without a
+/// fence. A pin's fence is stricter, and is left to speak for itself.
+fn misdirected(vcs: &VcsCall, checkout: &Checkout, fences: &Fences<'_>) -> Option<Finding> {
+    checkout.git_acts_on()?;
+    let other = vcs.acts_elsewhere(checkout, fences.context())?;
+    if workdir_gate::pin::excluding(fences.review, &other).is_some() {
+        return None;
+    }
+    let problem = format!(
+        "{} in {} would change {}",
+        display::printable(&vcs.name),
+        display::show(checkout.root(), None),
+        display::show(other.root(), None),
+    );
+    let finding = Finding::new(Finding::OTHER_CHECKOUT, Severity::Stop, problem);
+    Some(finding.with_fix(format!("Why: {}", checkout.weakness()?)).about(other.root(), &vcs.name))
 }
 
 fn stays_on_branch(vcs: &VcsCall, checkout: &Checkout) -> bool {

@@ -204,7 +204,12 @@ fn place(vcs: &VcsCall, context: &Context<'_>) -> Option<(PathBuf, PathBuf)> {
     let named = vcs.repositories.iter().rfind(|path| Some(*path) != vcs.folder.as_ref());
     let work_tree = named.filter(|path| !path.iter().any(|part| part == ".git"));
     let folder = paths::real(work_tree.or(vcs.folder.as_ref())?);
-    Some((checkout_of(&folder, context)?, folder))
+    let checkout = context.locator().holding(&folder, context.request())?;
+    let Some(other) = vcs.acts_elsewhere(&checkout, context) else {
+        return Some((checkout.root().to_owned(), folder));
+    };
+    let start = if folder.starts_with(other.root()) { folder } else { other.root().to_owned() };
+    Some((other.root().to_owned(), start))
 }
 
 fn checkout_of(path: &Path, context: &Context<'_>) -> Option<PathBuf> {

@@ -1,6 +1,7 @@
 //! What a call of git, jj or gh changes, and where.
 
 mod table;
+mod target;
 
 use std::path::{Path, PathBuf};
 
