@@ -25,6 +25,7 @@ mod sandbox;
 mod secrets;
 mod sessions;
 mod setup;
+mod stash;
 mod stored;
 mod suggestions;
 mod terminal;

@@ -79,6 +79,10 @@ pub fn record(
             by_checkout.entry(checkout.root().to_owned()).or_default().push(file);
         }
     }
+    let stashed = crate::stash::stashed_in(context);
+    for (checkout, stash) in &stashed {
+        by_checkout.entry(checkout.clone()).or_default().push(stash);
+    }
     for (checkout, files) in by_checkout {
         record_in(&checkout, &files, &Author::of(sessions, context), context)?;
     }

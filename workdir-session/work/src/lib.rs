@@ -7,6 +7,7 @@ mod discard;
 mod git;
 mod ledger;
 mod review;
+mod stash;
 
 pub use self::ledger::record;
 pub use self::review::review;

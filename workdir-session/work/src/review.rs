@@ -19,6 +19,7 @@ const SHORT_ID: usize = 8;
 pub fn review(sessions: &Sessions, context: &Context<'_>) -> Vec<Finding> {
     let review = Review { sessions, context, git: Git::new(context.request()) };
     let mut findings = Vec::new();
+    findings.extend(crate::stash::review(sessions, context, &review.git));
     for discard in discards(context) {
         let own = discard.checkout.as_ref().and_then(|checkout| Ledger::of(checkout, context));
         for ledger in own.into_iter().chain(inner_ledgers(&discard, context)) {
