@@ -14,12 +14,15 @@ impl Hook {
         context: &Context<'_>,
         targets: &[Target],
     ) -> Result<(), StateError> {
-        if !targets.iter().any(Target::is_written) {
+        let calls = workdir_shell::invocations(context);
+        // Who stashes is noted too.
+        let runs_git = calls.iter().any(|call| call.program() == Some("git"));
+        if !runs_git && !targets.iter().any(Target::is_written) {
             return Ok(());
         }
         let edited = targets.iter().filter(|target| target.is_edited());
         let mut written: Vec<_> = edited.map(|target| paths::real(target.path())).collect();
-        for call in workdir_shell::invocations(context).iter() {
+        for call in calls.iter() {
             let effects = call.effects();
             let named = effects.written.iter().chain(&effects.created);
             written.extend(named.map(|path| effects.resolve(path)));
