@@ -13,6 +13,7 @@ mod gate;
 mod gone;
 mod hook;
 mod insisting;
+mod installed;
 mod known;
 mod manual;
 mod observe;

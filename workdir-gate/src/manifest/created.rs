@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use workdir_core::paths;
 
+use super::environment::Environments;
+
 pub(super) const MAX_FILES: usize = 256;
 pub(super) const OUTPUT_FLAGS: &[&str] = &["-o", "--output", "--output-file"];
 
@@ -19,8 +21,7 @@ pub(crate) struct CreatedFiles {
     pub(crate) may_be_anything: bool,
     /// An earlier call, such as a build, may have made a folder that is missing now.
     pub(crate) may_be_folders: bool,
-    /// The Python environment that the command has activated.
-    pub(crate) environment: Option<PathBuf>,
+    pub(crate) environments: Environments,
 }
 
 impl CreatedFiles {

@@ -25,13 +25,7 @@ impl CreatedFiles {
             let words = invocation.arguments().iter().filter_map(Word::as_os_str);
             self.tested.extend(words.map(|word| paths::last_part(Path::new(word)).to_owned()));
         }
-        if matches!(invocation.program(), Some("source" | ".")) {
-            let script = effects.named.first().and_then(|word| effects.path(word));
-            let script = script.filter(|script| script.ends_with("activate"));
-            self.environment = script
-                .and_then(|script| Some(script.parent()?.parent()?.to_owned()))
-                .or(self.environment.take());
-        }
+        self.environments.follow(invocation, call);
         for path in effects.created.iter().take(MAX_FILES + 1 - self.files.len()) {
             self.add(paths::real(path));
         }
@@ -48,9 +42,6 @@ impl CreatedFiles {
                 Some(path) => self.add(paths::real(&path)),
                 None => return true,
             }
-        }
-        if call.is_one_of("venv") {
-            self.environment = call.invocation.absolute(".venv");
         }
         matches!(call.rule.need, Need::NewProject | Need::ProjectIfAny)
             || call.is_one_of(RUNS_TOOLS)

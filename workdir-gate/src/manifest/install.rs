@@ -3,12 +3,13 @@
 
 use std::path::{Path, PathBuf};
 
-use workdir_command::Word;
 use workdir_core::{Context, Finding, Severity, Warning, display, paths};
 
 use super::advice::Advice;
 use super::call::Call;
 use super::created::CreatedFiles;
+use super::environment::of_uv_project;
+use super::sharing::Worktree;
 use super::table::{Flag, Installs, Workspace};
 use super::workspace::{named_by_package, read_package};
 use crate::Manager;
@@ -68,10 +69,15 @@ pub(crate) fn into_other_repo(advice: &Advice<'_>, manifest: &Path) -> Option<Fi
         }
         Workspace::Uv if call.is_one_of("sync, add, remove, run") => {
             let name = "UV_PROJECT_ENVIRONMENT";
-            let value = call.invocation.var(name, request)?;
-            let root = Workspace::Uv.around(project);
-            let root = root.as_deref().and_then(Path::parent).unwrap_or(project);
-            (Warning::LINKED_DEPENDENCIES, name, root.join(value.as_os_str()?))
+            call.invocation.var(name, request)?;
+            let environment = paths::real(&of_uv_project(call, request)?);
+            // Another checkout of the same project has a graver finding.
+            if Worktree::at(project, context)
+                .is_some_and(|worktree| worktree.other_holding(&environment).is_some())
+            {
+                return None;
+            }
+            (Warning::LINKED_DEPENDENCIES, name, environment)
         }
         _ => return None,
     };
@@ -145,7 +151,11 @@ fn linked_dependencies(
 ) -> Option<Finding> {
     let (context, here) = (advice.review.context(), advice.place.bounds()?);
     let links: Vec<_> = match installs.folder {
-        "" => environment(call, created, context).into_iter().collect(),
+        "" => created
+            .environments
+            .used_by(call.invocation, Some(call), context.request())
+            .into_iter()
+            .collect(),
         name => folders.iter().map(|folder| folder.join(name)).collect(),
     };
     let (link, target) = links
@@ -194,37 +204,4 @@ fn linked_folder(folder: &Path) -> Option<PathBuf> {
         return None;
     }
     targets.pop()
-}
-
-/// The Python environment that the call installs into, if it or the command names one.
-pub(crate) fn environment(
-    call: &Call<'_>,
-    created: &CreatedFiles,
-    context: &Context<'_>,
-) -> Option<PathBuf> {
-    let invocation = call.invocation;
-    let path = |word: &Word| invocation.absolute(word.as_os_str()?);
-    let of_program = || {
-        let program =
-            invocation.words().first().filter(|word| word.as_str() != invocation.program());
-        let folder = path(program?)?.parent()?.parent()?.to_owned();
-        (folder.join("pyvenv.cfg").is_file() || !folder.exists()).then_some(folder)
-    };
-    let of_flag = || {
-        let flag = call.arguments.flags.iter().find(|(name, _)| name == "--python" || name == "-p");
-        path(flag?.1.as_ref()?)
-    };
-    let of_variable = || {
-        ["VIRTUAL_ENV", "CONDA_PREFIX"]
-            .iter()
-            .find_map(|name| path(&invocation.var(name, context.request())?))
-    };
-    let of_uv = || {
-        invocation.absolute(".venv").filter(|folder| call.manager.name == "uv" && folder.is_dir())
-    };
-    of_program()
-        .or_else(of_flag)
-        .or_else(|| created.environment.clone())
-        .or_else(of_variable)
-        .or_else(of_uv)
 }

@@ -12,7 +12,7 @@ use super::created::CreatedFiles;
 use super::place::ResolvedRepo;
 use super::search::{Lookup, Outcome};
 use super::table::{Need, Workspace};
-use super::{ManifestGate, install};
+use super::{ManifestGate, install, sharing};
 
 /// Bounds the file-system work for one command.
 pub(super) const MAX_CALLS: usize = 128;
@@ -51,7 +51,8 @@ pub(crate) fn judge(gate: &ManifestGate, review: &Review<'_>) -> Verdict {
             judge.created.add_effects(invocation, call.as_ref());
         }
     }
-    Verdict::combine(verdicts)
+    let shared = sharing::findings(&invocations, &calls, review.context());
+    shared.into_iter().fold(Verdict::combine(verdicts), Verdict::with_finding)
 }
 
 pub(super) struct Judge<'a> {
@@ -71,7 +72,7 @@ impl Judge<'_> {
             if folder == self.context().cwd() { folder.to_owned() } else { paths::real(folder) }
         };
         match (call.rule.need, call.invocation.folder().map(resolve)) {
-            (Need::NewProject, Some(start)) => self.create(call, &start),
+            (Need::NewProject, Some(start)) => return self.create(call, &start),
             (Need::Project | Need::ProjectIfAny, Some(start)) if self.exists(&start) => {
                 let lookups = call.lookups(&start).into_iter().enumerate();
                 let cases = lookups.map(|(index, lookup)| Case {
@@ -175,8 +176,7 @@ impl Judge<'_> {
                         run_in,
                     ));
                 }
-                let confirmed =
-                    Verdict::confirm().with_manifest(self.in_workspace(call, manifest, place));
+                let confirmed = self.confirm(call, manifest, place);
                 match elsewhere {
                     Some(repo) => confirmed.with_finding(
                         advice.misplaced(repo).with_severity(self.severity(
@@ -216,24 +216,31 @@ impl Judge<'_> {
         ResolvedRepo { subject: self.review.subject(&folder), folder, is_local: false }
     }
 
-    /// The manifest that the manager would report, with a warning if a workspace outside takes
-    /// over.
-    fn in_workspace(&self, call: &Call<'_>, manifest: &Path, place: &ResolvedRepo) -> PathBuf {
+    /// A match, with the manifest that the manager would report. It warns if a workspace outside
+    /// takes over, and has a note if the call would write there.
+    fn confirm(&self, call: &Call<'_>, manifest: &Path, place: &ResolvedRepo) -> Verdict {
+        let confirmed = Verdict::confirm().with_manifest(manifest);
         let workspace = call.workspace(self.context().request());
         match workspace
             .zip(manifest.parent())
             .and_then(|(workspace, folder)| workspace.around(folder))
         {
             Some(outer) if !place.holds(&outer) => {
-                self.warn_of_outer(call, &outer, "treats this project as part of")
+                let finding = self.warn_of_outer(call, &outer, "treats this project as part of");
+                if call.invocation.effects().activity == Activity::ChangesPackage {
+                    return confirmed.with_finding(finding);
+                }
+                confirmed
             }
-            Some(root) if matches!(workspace, Some(Workspace::PackageJson)) => return root,
-            _ => {}
+            Some(root) if matches!(workspace, Some(Workspace::PackageJson)) => {
+                confirmed.with_manifest(root)
+            }
+            _ => confirmed,
         }
-        manifest.to_owned()
     }
 
-    fn create(&mut self, call: &Call<'_>, start: &Path) {
+    fn create(&mut self, call: &Call<'_>, start: &Path) -> Vec<Verdict> {
+        let mut verdicts = Vec::new();
         for lookup in call.lookups(start) {
             let name =
                 call.manifests().split(' ').next().unwrap_or_default().trim_start_matches("./");
@@ -250,20 +257,39 @@ impl Judge<'_> {
                         .find(|file| file.is_file())
                 };
                 if let Some(outer) = outer.or_else(above).filter(|outer| !place.holds(outer)) {
-                    self.warn_of_outer(call, &outer, "may add the new project to");
+                    let finding = self.warn_of_outer(call, &outer, "may add the new project to");
+                    if call
+                        .manager
+                        .workspace
+                        .zip(outer.parent())
+                        .is_some_and(|(kind, top)| kind.is_root(top))
+                    {
+                        verdicts.push(Verdict::exempt().with_finding(finding));
+                    }
                 }
             }
             self.created.add(lookup.file.unwrap_or_else(|| lookup.folder.join(name)));
         }
+        verdicts
     }
 
-    fn warn_of_outer(&self, call: &Call<'_>, outer: &Path, effect: &str) {
-        let message = format!(
-            "{} {effect} {}, and so may write outside the repo; move that file if it is a stray",
+    fn warn_of_outer(&self, call: &Call<'_>, outer: &Path, effect: &str) -> Finding {
+        let problem = format!(
+            "{} {effect} {}, and so may write to that workspace, outside the repo",
             call.manager.name,
             self.context().request().show(outer),
         );
-        self.context().warn(Warning::new(Warning::OUTER_WORKSPACE, message));
+        let fix = match call.manager.name {
+            "npm" => "To keep to this repo, add `--no-workspaces`",
+            "pnpm" => "To keep to this repo, add `--ignore-workspace`",
+            "go" => "To keep to this repo, set `GOWORK=off`",
+            _ => "If that is not meant, exclude this project in that file",
+        };
+        let finding = Finding::new(Warning::OUTER_WORKSPACE, Severity::Note, problem)
+            .with_fix(fix)
+            .about(outer, call.manager.name);
+        self.context().warn(Warning::new(finding.code(), finding.message()));
+        finding
     }
 
     fn exists(&self, folder: &Path) -> bool {

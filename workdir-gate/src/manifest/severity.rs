@@ -5,10 +5,10 @@ use workdir_core::{Severity, paths};
 
 use super::case::Case;
 use super::judge::{Judge, MAX_CALLS};
+use super::pattern;
 use super::place::{ResolvedRepo, is_scratch};
 use super::search::Outcome;
 use super::table::Need;
-use super::{install, pattern};
 
 impl Judge<'_> {
     /// `found` is what the call finds as it stands. The result is `None` if the rest of the command
@@ -29,7 +29,11 @@ impl Judge<'_> {
             || self.has_alternative(case)
             || self.is_found_through_link(case)
             || (call.rule.manifest_is_hint
-                && install::environment(call, &self.created, self.context()).is_some())
+                && self
+                    .created
+                    .environments
+                    .used_by(call.invocation, Some(call), self.context().request())
+                    .is_some())
         {
             return None;
         }
