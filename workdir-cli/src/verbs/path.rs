@@ -14,7 +14,7 @@ pub(super) fn run(
     min: Confidence,
 ) -> Outcome {
     let path = match name {
-        Some(name) => workdir.find(request, Some(name))?,
+        Some(name) => workdir.find_loosely(request, name)?,
         None => workdir.focus(request).at_least(min)?.to_owned(),
     };
     Ok(output::lines([path.as_os_str().as_encoded_bytes()])?)

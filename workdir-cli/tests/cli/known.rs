@@ -116,3 +116,15 @@ fn a_crowded_folder_gives_its_own_repo_or_an_error_and_never_a_far_one() {
     crowd(5_000..50_001);
     sandbox.run("~/code", "path api").assert_fails(2, "too many entries");
 }
+
+#[test]
+fn path_takes_a_start_of_a_name_that_fits_one_repo() {
+    let sandbox = Sandbox::new();
+    for name in ["kiln", "kiln-old", "loom"] {
+        sandbox.repo(name);
+    }
+    sandbox.run("loom", "path Loo").assert_prints("~/projects/org/loom\n");
+    sandbox.run("loom", "path KILN").assert_prints("~/projects/org/kiln\n");
+    sandbox.run("loom", "path kil").assert_fails(2, "kiln-old");
+    sandbox.run("loom", "bind Loo").assert_fails(2, "did you mean");
+}

@@ -78,6 +78,32 @@ impl Workdir {
         }
     }
 
+    /// The same as [`find`](Self::find), but `target` may also be a worktree's branch, or the start
+    /// of one repo's name in any case. That suits going somewhere, and is too loose for a pin.
+    pub fn find_loosely(&self, request: &Request, target: &Path) -> Result<PathBuf, FindError> {
+        let request = &*request.completed_from(&self.base);
+        let known = match self.find(request, Some(target)) {
+            Err(FindError::Unknown { known, .. }) => known,
+            found => return found,
+        };
+        let typed = target.to_string_lossy();
+        let start = typed.to_lowercase();
+        let name = |path: &Path| paths::last_part(path).to_string_lossy().to_lowercase();
+        let is_on_branch = |path: &Path| {
+            let checkout = self.locator.holding(path, request);
+            checkout.is_some_and(|it| it.is_worktree() && it.branch() == Some(&typed))
+        };
+        let rules: [&dyn Fn(&Path) -> bool; 3] =
+            [&|path| name(path) == start, &is_on_branch, &|path| name(path).starts_with(&start)];
+        let mut candidates = Vec::new();
+        for fits in rules {
+            if candidates.is_empty() {
+                candidates.extend(known.iter().filter(|path| fits(path)).cloned());
+            }
+        }
+        FindError::only(target, candidates, &known)
+    }
+
     /// The repos beside this one, and those called `name` that a scan nearby did not get to.
     fn near(&self, name: &OsStr, is_cut_short: bool, context: &Context<'_>) -> Near {
         let request = context.request();
