@@ -191,6 +191,8 @@ Examples:
     /// Ask whether to run a command that a gate objects to, and exit 125 for no (used by `init`)
     #[command(hide = true)]
     Confirm {
+        #[arg(long)]
+        offer: bool,
         #[arg(last = true)]
         words: Vec<OsString>,
     },

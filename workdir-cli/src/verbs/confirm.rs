@@ -9,11 +9,23 @@ use super::Outcome;
 use crate::failure::{Failure, REFUSED};
 use crate::output;
 
-pub(super) fn run(workdir: &Workdir, request: &Request, words: &[OsString]) -> Outcome {
+/// With `offer`, it may print a folder, which the caller must enter before it runs the command.
+pub(super) fn run(
+    workdir: &Workdir,
+    request: &Request,
+    offer: bool,
+    words: &[OsString],
+) -> Outcome {
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
         return Ok(());
     }
     let Some(caution) = workdir.caution(&request.clone().argv(words)) else { return Ok(()) };
-    output::note(&caution);
+    output::note(&caution.message());
+    if offer
+        && let Some(folder) = caution.run_from()
+        && output::confirm(&format!("Go to {} and run it there?", request.show(folder)))
+    {
+        return Ok(output::lines([folder.as_os_str().as_encoded_bytes()])?);
+    }
     if output::confirm("Run it anyway?") { Ok(()) } else { Err(Failure::Exit(REFUSED)) }
 }

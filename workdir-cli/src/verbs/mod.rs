@@ -57,7 +57,7 @@ pub(crate) fn dispatch(cli: Cli) -> Outcome {
         Verb::Visit { left } => {
             Ok(tolerant()?.visit(request, &left.iter().map(Path::new).collect::<Vec<_>>())?)
         }
-        Verb::Confirm { words } => confirm::run(&tolerant()?, request, &words),
+        Verb::Confirm { offer, words } => confirm::run(&tolerant()?, request, offer, &words),
     }
 }
 

@@ -93,6 +93,23 @@ fn the_typed_guard_asks_and_keeps_the_users_own_function() {
 }
 
 #[test]
+fn the_typed_guard_offers_the_right_folder() {
+    let files =
+        [("bash", "~/.bashrc"), ("zsh", "~/.zshrc"), ("fish", "~/.config/fish/config.fish")];
+    for (shell, file) in files.into_iter().filter(|shell| has(shell.0)) {
+        let sandbox = set_up(shell, "--guard", (file, ""));
+        sandbox.script("~/bin/npm", "pwd > ~/log");
+        sandbox.repo("kiln");
+        sandbox.write("kiln/ui/package.json", "{}");
+        let mut terminal = Terminal::open(&sandbox, shell);
+        terminal.enter("cd ~/projects/org/kiln");
+        terminal.type_until("npm install", "run it there?");
+        terminal.enter("y");
+        assert!(sandbox.read("~/log").ends_with("/kiln/ui\n"), "{shell}");
+    }
+}
+
+#[test]
 fn an_exported_prompt_command_does_not_break_a_child_shell() {
     let sandbox = set_up("bash", "", ("~/.bashrc", "export PROMPT_COMMAND='history -a'"));
     let mut terminal = Terminal::open(&sandbox, "bash");

@@ -153,20 +153,24 @@ impl Workdir {
 
     /// Why a person should think twice before running the request's command where they stand, if
     /// they should. These are the findings for which the guard would stop an agent.
-    pub fn caution(&self, request: &Request) -> Option<String> {
+    pub fn caution(&self, request: &Request) -> Option<Finding> {
         let request = &*request.completed_from(&self.base);
         let request = request.clone().without_guesses();
         let context = self.engine.context(&request);
         let mut findings = self.others_work(&context);
         findings.extend_from_slice(self.detector().review(&context).findings());
-        what_stops(&findings)
+        gravest_stop(&findings).cloned()
     }
 }
 
 /// The message of the gravest finding for which the guard would stop a call.
 fn what_stops(findings: &[Finding]) -> Option<String> {
-    let gravest = findings.iter().rev().max_by_key(|finding| finding.severity())?;
-    (gravest.severity() >= Severity::Stop).then(|| gravest.message())
+    gravest_stop(findings).map(Finding::message)
+}
+
+fn gravest_stop(findings: &[Finding]) -> Option<&Finding> {
+    let stops = findings.iter().filter(|finding| finding.severity() >= Severity::Stop);
+    stops.rev().max_by_key(|finding| finding.severity())
 }
 
 fn passes_gates(answer: &Answer) -> Result<(), Refusal> {

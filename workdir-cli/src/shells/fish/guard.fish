@@ -10,11 +10,12 @@ function __workdir_guard --argument-names name
     echo "function $name; workdir_allows $name \$argv; or return; $run \$argv; end" | source
 end
 
-# Only a plain no stops the command, so a missing or failing workdir does not.
+# Only a no or a signal stops the command, so a missing or failing workdir does not.
 function workdir_allows
     isatty stdin; and isatty stderr; or return 0
-    command @WORKDIR@ confirm -- $argv
-    test $status -ne 125; or return 125
+    set -l folder (command @WORKDIR@ confirm --offer -- $argv)
+    test $status -ne 125 -a $status -lt 128; or return 125
+    test -z "$folder"; or cd $folder
 end
 
 if status is-interactive

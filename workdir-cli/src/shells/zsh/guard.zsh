@@ -16,10 +16,12 @@ __workdir_guard() {
         { $run \"\$@\" } always { if [[ -o interactive ]]; then __workdir_guard $1; fi }"
 }
 
-# Only a plain no stops the command, so a missing or failing workdir does not.
+# Only a no or a signal stops the command, so a missing or failing workdir does not.
 workdir_allows() {
     [[ -o interactive && -t 0 && -t 2 ]] || return 0
-    \command @WORKDIR@ confirm -- "$@" || (( $? != 125 )) || return 125
+    local folder
+    folder=$(\command @WORKDIR@ confirm --offer -- "$@") || (( $? != 125 && $? < 128 )) || return 125
+    [[ -z $folder ]] || \builtin cd -- "$folder"
 }
 
 if [[ -o interactive ]]; then
