@@ -11,7 +11,7 @@ use reqwest::{StatusCode, Url};
 use workdir_core::files;
 
 use crate::loaded::MAX_REGISTRY;
-use crate::{Registry, parse};
+use crate::{Registry, parse, reflog};
 
 const MAX_TIMEOUT: Duration = Duration::from_hours(1);
 const NO_ADDRESS: &str = "that is not an address such as http://127.0.0.1:7777";
@@ -51,7 +51,8 @@ pub(crate) fn fetch(
     let fetched = receiver.recv_timeout(timeout).unwrap_or_else(late)?;
     Ok(match fetched {
         Fetched::Registry { registry, etag, is_scanning } => {
-            Fetched::Registry { registry: registry.resolved(), etag, is_scanning }
+            let registry = reflog::with_local_commits(&registry.resolved(), now);
+            Fetched::Registry { registry, etag, is_scanning }
         }
         unchanged => unchanged,
     })

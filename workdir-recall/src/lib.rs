@@ -38,6 +38,8 @@ mod flights;
 mod loaded;
 mod options;
 mod parse;
+#[cfg(feature = "http")]
+mod reflog;
 mod registry;
 mod signal;
 mod source;

@@ -154,6 +154,24 @@ fn the_real_reply_names_the_last_active_repo() {
 }
 
 #[test]
+fn a_commit_that_the_service_hides_counts_and_a_pull_does_not() {
+    for (log, action, seconds, expected) in [
+        ("logs", "commit: Mend it", REPLIED_AT - 1, "infra"),
+        ("worktrees/fix/logs", "commit (amend): Mend it", REPLIED_AT - 1, "infra"),
+        ("logs", "pull: Fast-forward", REPLIED_AT - 1, "tools/lint"),
+        ("logs", "commit: From the future", REPLIED_AT + 86_400, "tools/lint"),
+    ] {
+        let world = World::new();
+        let logs = world.home.join("projects/coilysiren/infra/.git").join(log);
+        fs::create_dir_all(&logs).unwrap();
+        let line = format!("0 1 A Dev <dev@work.example> {seconds} +0100\t{action}\n");
+        fs::write(logs.join("HEAD"), line).unwrap();
+        let answer = world.ask("", 0);
+        assert!(answer.at_least(Confidence::Low).unwrap().ends_with(expected), "{answer:?}");
+    }
+}
+
+#[test]
 fn the_cache_is_used_then_revalidated_then_replaced() {
     let world = World::new();
     for seconds_later in [0, 59, 61, 90, 700] {
