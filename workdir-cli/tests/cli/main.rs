@@ -30,3 +30,4 @@ mod stash;
 mod stored;
 mod suggestions;
 mod terminal;
+mod vs_code;

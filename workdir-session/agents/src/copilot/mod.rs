@@ -1,5 +1,5 @@
 //! Copilot CLI's hooks and tools. The case of an event's name picks the case of its payload's
-//! fields.
+//! fields. VS Code runs the same hooks, with tools of its own.
 
 mod transcript;
 
@@ -8,9 +8,12 @@ use workdir_core::Request;
 use workdir_session::Agent;
 
 use crate::{
-    Event, EventRow, Fields, Layout, Object, Output, Payload, Protocol, Settings, Tool,
-    Transcripts, Use,
+    Event, EventRow, Fields, Layout, Object, Output, Payload, Protocol, Settings, Tool, ToolCall,
+    Transcripts, Use, claude_style_reply,
 };
+
+const VS_CODE_SHELL: &str = "run_in_terminal";
+const VS_CODE_EDITS: &str = "multi_replace_string_in_file";
 
 pub(super) const PROTOCOL: Protocol = Protocol {
     agent: Agent::Copilot,
@@ -26,6 +29,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
         EventRow::hooked("SessionStart", Event::SessionStart),
         EventRow::hooked("UserPromptSubmit", Event::Prompt),
         EventRow::hooked("subagentStart", Event::SubagentStart),
+        EventRow::known("SubagentStart", Event::SubagentStart),
         EventRow::hooked("PreToolUse", Event::BeforeCall),
         EventRow::known("PostToolUse", Event::AfterCall),
         EventRow::known("PostToolUseFailure", Event::AfterCall),
@@ -39,8 +43,15 @@ pub(super) const PROTOCOL: Protocol = Protocol {
         Tool(&["apply_patch"], Use::Patch(&["input", "patch"])),
         Tool(&["Glob", "glob"], Use::Search { folders: &["paths", "path"], glob: &["pattern"] }),
         Tool(&["Grep", "grep", "rg"], Use::Search { folders: &["paths", "path"], glob: &[] }),
+        // These are VS Code's.
+        Tool(&[VS_CODE_SHELL], Use::Shell { command: &["command"], folder: &[] }),
+        Tool(&["read_file", "list_dir"], Use::Read(&["filePath", "path"])),
+        Tool(
+            &["create_file", "replace_string_in_file", "insert_edit_into_file", VS_CODE_EDITS],
+            Use::Write(&["filePath"]),
+        ),
     ],
-    adjust_call: |_| {},
+    adjust_call,
     adjust_payload,
     reply,
     takes_note_before_call: true,
@@ -67,6 +78,13 @@ fn recognises(fields: &Object<'_>, request: &Request) -> bool {
     is_its_event && fields.raw("timestamp").is_some() && fields.raw("transcript_path").is_none()
 }
 
+/// VS Code's terminal keeps its `cd`, and the person can type in it, so its folder is never known.
+fn adjust_call(call: &mut ToolCall) {
+    if call.tool == VS_CODE_SHELL {
+        call.cwd = None;
+    }
+}
+
 /// A payload in camel case does not name its event, so its fields must show it.
 fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
     let marks: [(&[&str], Event); 6] = [
@@ -83,6 +101,12 @@ fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
             .find(|(key, _)| fields.raw(*key).is_some())
             .map_or(Event::Other, |mark| mark.1);
     }
+    if let Some(call) = &mut payload.call
+        && call.tool == VS_CODE_EDITS
+    {
+        let edits = fields.object("tool_input").objects("replacements");
+        call.writes.extend(edits.filter_map(|edit| edit.path("filePath")));
+    }
 }
 
 fn entry(event: &str, command: &str) -> Value {
@@ -93,11 +117,14 @@ fn entry(event: &str, command: &str) -> Value {
     }
 }
 
+/// Copilot reads the fields at the top, and VS Code only those that Claude reads.
 fn reply(output: &Output<'_>) -> Option<Value> {
-    Some(match &output.denial {
-        Some(reason) => {
-            json!({"permissionDecision": output.decision(), "permissionDecisionReason": reason})
-        }
-        None => json!({"additionalContext": output.context_with_message()?}),
-    })
+    let mut reply = if output.event.is_empty() { json!({}) } else { claude_style_reply(output)? };
+    if let Some(reason) = &output.denial {
+        reply["permissionDecision"] = output.decision().into();
+        reply["permissionDecisionReason"] = reason.as_str().into();
+    } else {
+        reply["additionalContext"] = output.context_with_message()?.into();
+    }
+    Some(reply)
 }
