@@ -54,5 +54,5 @@ pub use provisional::Provisional;
 pub use sessions::{Options, Sessions};
 pub use store::known::KnownCheckout;
 pub use store::locked::LockedFile;
-pub use store::{AgentState, Denial, ExactPath, SeenBranch};
+pub use store::{AgentState, Denial, ExactPath, SeenBranch, SeenShell};
 pub use workdir_process::{Host, Process, Processes};

@@ -102,7 +102,7 @@ fn opencodes_database_is_read_while_it_is_being_written() {
 }
 
 #[test]
-fn cursor_is_observed_and_never_blocked_even_through_claudes_settings() {
+fn cursor_is_followed_even_through_claudes_settings() {
     let sandbox = Sandbox::new();
     let send = |event: &str, tool: &str, input: Value| {
         let payload = json!({
@@ -112,7 +112,8 @@ fn cursor_is_observed_and_never_blocked_even_through_claudes_settings() {
         sandbox.feed(&mut sandbox.command("~", "hook --agent claude --guard"), payload)
     };
     assert!(send("sessionStart", "", json!({})).json()["additional_context"].is_string());
-    send("preToolUse", "Shell", json!({"command": "npm install", "cwd": ""})).assert_prints("");
+    assert_eq!(send("preToolUse", "Shell", json!({"command": "ls", "cwd": ""})).json(), json!({}));
+    send("preToolUse", "Write", json!({"file_path": "api/x"}));
     send("postToolUse", "Write", json!({"file_path": "api/x"}));
     assert_eq!(sandbox.run("", "--json").answer(), "api sticky medium");
 }

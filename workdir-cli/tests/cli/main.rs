@@ -6,6 +6,7 @@ mod agents;
 mod answers;
 mod claude_mem;
 mod consumers;
+mod cursor;
 mod daily;
 mod elsewhere;
 mod faults;

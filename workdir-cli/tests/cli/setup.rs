@@ -188,5 +188,5 @@ fn a_first_set_up_guards_the_agents_and_doctor_notes_an_unguarded_one() {
     run("setup --no-guard");
     let ran = run("doctor");
     assert!(ran.code == 0 && ran.out.contains("setup claude --guard"), "{ran:?}");
-    assert!(!ran.out.contains("setup cursor --guard"), "{ran:?}");
+    assert!(ran.out.contains("setup cursor --guard"), "{ran:?}");
 }

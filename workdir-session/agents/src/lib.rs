@@ -46,7 +46,7 @@ mod transcript_file;
 
 pub use self::call::ToolCall;
 use self::json::Object;
-pub use self::payload::{Event, Payload, PayloadError, plain_text};
+pub use self::payload::{Event, KeptShell, Payload, PayloadError, plain_text};
 pub use self::protocol::Protocol;
 use self::protocol::{EventRow, Fields};
 pub use self::reply::Reply;

@@ -39,6 +39,20 @@ pub enum Event {
     ContextLost,
 }
 
+/// What a payload says of a shell that keeps its `cd`, and whose agent does not say where it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeptShell {
+    /// A new one would start in the payload's folder.
+    Start,
+    /// The call runs in it.
+    Call {
+        /// Whether the call names a folder of its own to run in.
+        names_folder: bool,
+        /// Whether it is known to have ended with status 0.
+        has_succeeded: bool,
+    },
+}
+
 /// The input is no payload.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -81,6 +95,11 @@ pub struct Payload {
     /// Whether a session's start follows a compaction, and so may fall within a turn.
     pub(super) follows_compaction: bool,
     pub(crate) call: Option<ToolCall>,
+    pub(crate) kept_shell: Option<KeptShell>,
+    /// Whether the agent takes a hook that prints nothing to have failed.
+    pub(crate) needs_reply: bool,
+    pub(crate) may_only_watch: bool,
+    only_watches: bool,
 }
 
 impl Payload {
@@ -134,6 +153,10 @@ impl Payload {
                 .is_some_and(|prompt| !prompt.to_ascii_lowercase().contains("<private")),
             follows_compaction: fields.is("source", "compact"),
             call: None,
+            kept_shell: None,
+            needs_reply: false,
+            may_only_watch: false,
+            only_watches: false,
         };
         if let Some(tool) = fields.string(protocol.fields.tool) {
             let mut call = ToolCall {
@@ -198,11 +221,31 @@ impl Payload {
     }
 
     /// Whether this is the hook's first sight of the call, at which the gates should review it.
-    /// That is before the call, except for an agent whose hooks can only watch.
+    /// That is before the call, except for hooks that [only watch](Self::set_only_watches).
     pub fn is_first_sight(&self) -> bool {
-        let has_before =
-            Protocol::of(self.agent).events.iter().any(|row| row.event == Event::BeforeCall);
-        self.event == if has_before { Event::BeforeCall } else { Event::AfterCall }
+        self.event == if self.only_watches { Event::AfterCall } else { Event::BeforeCall }
+    }
+
+    /// Whether some set-ups for its agent run no hook before a call.
+    pub fn may_only_watch(&self) -> bool {
+        self.may_only_watch
+    }
+
+    /// Records that no hook ran before the call.
+    pub fn set_only_watches(&mut self) {
+        self.only_watches = true;
+    }
+
+    /// What it says of a shell whose folder the hook must follow for itself.
+    pub fn kept_shell(&self) -> Option<KeptShell> {
+        self.kept_shell
+    }
+
+    /// Records the folder that the call starts in.
+    pub fn set_call_folder(&mut self, folder: PathBuf) {
+        if let Some(call) = &mut self.call {
+            call.cwd = Some(folder);
+        }
     }
 
     /// Whether a note in the reply would reach the model.

@@ -50,7 +50,7 @@ impl Output<'_> {
 impl Payload {
     /// What the hook should print for a reply and a message to the user, if anything.
     pub fn output_for(&self, reply: Option<&Reply>, message: Option<&str>) -> Option<String> {
-        if reply.is_none() && message.is_none() {
+        if reply.is_none() && message.is_none() && !self.needs_reply {
             return None;
         }
         let cut = |text: &str| Some(text.chars().take(MAX_TEXT).collect::<String>());

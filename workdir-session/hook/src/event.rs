@@ -33,6 +33,7 @@ impl Hook {
     pub fn handle(&self, base: &Request, payload: &Payload, guard: Guard) -> Handled {
         let request = payload.request(base);
         let context = self.engine.context(&request);
+        let payload = &*self.completed(&context, payload);
         let mut warnings = self.config_warnings.to_vec();
         // This is asked first, because the first write replaces a damaged file.
         let problems = self.problems(&context);

@@ -42,6 +42,7 @@ mod event;
 mod guard;
 mod home;
 mod insisting;
+mod kept_shell;
 mod note;
 mod observation;
 mod observe;

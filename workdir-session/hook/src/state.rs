@@ -1,5 +1,6 @@
 //! What an agent's hook keeps in the session's state.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use workdir_agents::{Event, Payload, Reply, Target};
@@ -9,7 +10,7 @@ use workdir_session::{AgentState, Evidence, ExactPath, Memory, Provisional, Stat
 
 use crate::branch::{self, Switch};
 use crate::guard::{self, call_id, push_front};
-use crate::{Guard, Hook};
+use crate::{Guard, Hook, kept_shell};
 
 const MAX_CALLS: usize = 12;
 
@@ -22,6 +23,29 @@ pub(crate) struct News {
 }
 
 impl Hook {
+    /// The payload, with what its agent leaves out and the session's earlier events have shown.
+    pub(crate) fn completed<'a>(
+        &self,
+        context: &Context<'_>,
+        payload: &'a Payload,
+    ) -> Cow<'a, Payload> {
+        let mut payload = Cow::Borrowed(payload);
+        if payload.event() == Event::AfterCall
+            && payload.may_only_watch()
+            && !self.sessions.agent_state(context).hooked_before
+        {
+            payload.to_mut().set_only_watches();
+        }
+        if payload.kept_shell().is_some()
+            && !self.sessions.is_behind(context)
+            && let Some(shell) = self.sessions.agent_state(context).shell
+            && let Some(folder) = kept_shell::start_of_call(&shell, &payload)
+        {
+            payload.to_mut().set_call_folder(folder);
+        }
+        payload
+    }
+
     /// Works out the reply to a call, and records the call unless it is denied. The same call never
     /// counts twice, and a finding is said once.
     pub(crate) fn respond_and_record(
@@ -51,6 +75,12 @@ impl Hook {
             }
             let is_denied = matches!(reply, Some(Reply::Deny(_)));
             home_steps.apply(&mut state.home, is_denied);
+            state.hooked_before |= is_before && payload.may_only_watch();
+            if !is_denied
+                && let Some(shell) = kept_shell::step(state.shell.as_ref(), payload, context)
+            {
+                state.shell = Some(shell);
+            }
             if !is_denied {
                 for switch in &switches {
                     switch.apply(&mut state.branch);
@@ -81,7 +111,12 @@ impl Hook {
         payload: &Payload,
     ) -> Result<(), StateError> {
         let steps = self.home_steps(context, payload, &[]);
-        self.update_for(payload, context, |state, _| steps.apply(&mut state.home, false))
+        self.update_for(payload, context, |state, _| {
+            steps.apply(&mut state.home, false);
+            if let Some(shell) = kept_shell::step(state.shell.as_ref(), payload, context) {
+                state.shell = Some(shell);
+            }
+        })
     }
 
     /// Takes back the edits that have not happened, as when the person rejected them.

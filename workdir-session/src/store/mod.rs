@@ -22,7 +22,7 @@ use crate::identity::Key;
 use crate::{Processes, StateError};
 
 pub(crate) use self::lock::Durability;
-pub use self::state::{AgentState, Denial, ExactPath, SeenBranch};
+pub use self::state::{AgentState, Denial, ExactPath, SeenBranch, SeenShell};
 pub(crate) use self::state::{PinnedCheckout, State, is_default};
 
 const MAX_FILE: u64 = 256 * KIB;

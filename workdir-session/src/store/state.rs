@@ -84,6 +84,9 @@ pub struct AgentState {
     /// Where the subagent works that made the session's latest shell call, if one made it.
     #[serde(skip_serializing_if = "is_default")]
     pub subagent_shell: Option<ExactPath>,
+    /// Where its shell is, if the agent keeps one and does not say.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shell: Option<SeenShell>,
     /// The topics that have been mentioned.
     #[serde(skip_serializing_if = "is_default")]
     pub said: Vec<u64>,
@@ -129,6 +132,18 @@ pub struct SeenBranch {
     /// Whether it comes from the session's own switch, and so may be a commit or a remote's branch.
     #[serde(default, skip_serializing_if = "is_default")]
     pub switched: bool,
+}
+
+/// A shell that keeps its `cd` from one call to the next.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SeenShell {
+    /// Its folder, if that is known.
+    pub folder: Option<ExactPath>,
+    /// A fingerprint of the last call that may have moved it.
+    pub call: Option<u64>,
+    /// Whether that call's end is yet to be seen, so that `folder` is where the call began.
+    pub is_moving: bool,
 }
 
 /// An absolute path that is stored with all its bytes.

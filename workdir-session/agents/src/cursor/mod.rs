@@ -1,14 +1,17 @@
-//! Cursor's hooks and tools. No answer to its before-events is documented as neutral, so they are
-//! neither hooked nor answered.
+//! Cursor's hooks and tools.
+
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use workdir_core::{Request, platform};
+use workdir_core::{Request, paths, platform};
 use workdir_session::Agent;
 
 use crate::{
-    Event, EventRow, Fields, Layout, Object, Output, Payload, Protocol, Settings, Tool,
-    Transcripts, Use,
+    Event, EventRow, Fields, KeptShell, Layout, Object, Output, Payload, Protocol, Settings, Tool,
+    Transcripts, Use, plain_text,
 };
+
+const SHELL: &str = "Shell";
 
 pub(super) const PROTOCOL: Protocol = Protocol {
     agent: Agent::Cursor,
@@ -20,24 +23,24 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     },
     events: &[
         EventRow::hooked("sessionStart", Event::SessionStart),
+        EventRow::hooked("preToolUse", Event::BeforeCall),
         EventRow::hooked("postToolUse", Event::AfterCall),
+        EventRow::hooked("postToolUseFailure", Event::AfterCall),
     ],
     tools: &[
-        Tool(
-            &["Shell"],
-            Use::Shell { command: &["command"], folder: &["working_directory", "cwd"] },
-        ),
-        Tool(&["Read"], Use::Read(&["file_path", "path"])),
+        Tool(&[SHELL], Use::Shell { command: &["command"], folder: &["working_directory", "cwd"] }),
+        Tool(&["Read", "List"], Use::Read(&["file_path", "path"])),
         Tool(&["Write", "Delete"], Use::Write(&["file_path", "path"])),
         Tool(&["Grep"], Use::Search { folders: &["file_path", "path"], glob: &[] }),
     ],
     adjust_call: |_| {},
     adjust_payload,
     reply,
-    takes_note_before_call: false,
+    takes_note_before_call: true,
     can_ask: false,
     uses_powershell: true,
     settings: Settings {
+        allows_comments: true,
         has_version: true,
         runs_others_hooks: true,
         ..Settings::new(
@@ -48,23 +51,50 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     transcripts: Transcripts::new(&["projects"], ""),
 };
 
-/// Its file tools give no folder, and its shell often gives an empty one.
+/// The session is in the workspace. A `cwd` is only one call's, and is mostly empty.
 fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
-    let root = fields
+    let mut roots: Vec<_> = fields
         .texts("workspace_roots")
-        .next()
-        .map(|root| platform::native(root.as_ref().as_ref()).into_owned());
-    payload.cwd = payload.cwd.take().or(root.filter(|root| root.is_absolute()));
-    if let Some(call) = payload.call.as_mut().filter(|call| call.cwd.is_none()) {
-        call.cwd.clone_from(&payload.cwd);
-        call.start_in(fields.object("tool_input").path(&["working_directory", "cwd"]));
+        .map(|root| paths::normalize(&platform::native(root.as_ref().as_ref())))
+        .collect();
+    roots.retain(|root| root.is_absolute());
+    let only_root = if roots.len() == 1 { roots.first().cloned() } else { None };
+    if !roots.is_empty() {
+        payload.cwd = common_folder(&roots);
+    }
+    payload.needs_reply = true;
+    payload.may_only_watch = true;
+    if let Some(call) = &mut payload.call {
+        if call.tool == SHELL {
+            let output = fields.raw("tool_output").map(|raw| plain_text(raw.get()));
+            let output = Object::parse(output.as_deref().unwrap_or_default()).unwrap_or_default();
+            let has_succeeded = output.raw("exitCode").is_some_and(|code| code.get() == "0");
+            let named = fields.object("tool_input").path(&["working_directory", "cwd"]);
+            let named = named.or_else(|| fields.path("cwd"));
+            payload.kept_shell =
+                Some(KeptShell::Call { names_folder: named.is_some(), has_succeeded });
+            call.cwd = named.and_then(|named| paths::from_folder(only_root.as_deref(), &named));
+        } else if call.cwd.is_none() {
+            call.cwd = only_root;
+        }
+    } else if payload.event == Event::SessionStart && only_root.is_some() {
+        payload.kept_shell = Some(KeptShell::Start);
     }
 }
 
+/// The deepest folder that holds all of `roots`.
+fn common_folder(roots: &[PathBuf]) -> Option<PathBuf> {
+    let mut folders = roots.first()?.ancestors();
+    folders.find(|folder| roots.iter().all(|root| root.starts_with(folder))).map(PathBuf::from)
+}
+
+/// An empty object decides nothing. The model is given a denial's `user_message`.
 fn reply(output: &Output<'_>) -> Option<Value> {
-    let is_hooked = PROTOCOL.events.iter().any(|row| row.name == output.event);
-    if !is_hooked {
-        return None;
-    }
-    Some(json!({"additional_context": output.context_with_message()?}))
+    Some(match (&output.denial, output.context_with_message()) {
+        (Some(reason), _) => {
+            json!({"permission": "deny", "user_message": reason, "agent_message": reason})
+        }
+        (None, Some(text)) => json!({"additional_context": text}),
+        (None, None) => json!({}),
+    })
 }

@@ -1,0 +1,65 @@
+//! Cursor's replies, its workspace and its shell.
+
+use serde_json::{Value, json};
+
+use crate::hook::{ORG, with};
+use crate::sandbox::Sandbox;
+
+fn send(sandbox: &Sandbox, event: &str, more: Value) -> Value {
+    let payload = json!({
+        "hook_event_name": event, "conversation_id": "test", "cursor_version": "3.9",
+        "workspace_roots": [ORG],
+    });
+    let mut hook = sandbox.command("~", "hook --agent cursor --guard");
+    sandbox.feed(&mut hook, with(payload, more)).json()
+}
+
+fn shell(command: &str, status: u8) -> Value {
+    json!({
+        "tool_name": "Shell", "tool_input": {"command": command, "cwd": ""}, "cwd": "",
+        "tool_use_id": command, "tool_output": json!({"exitCode": status}).to_string(),
+    })
+}
+
+fn started() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(&format!("{ORG}/api/package.json"), "{}");
+    send(&sandbox, "sessionStart", json!({}));
+    sandbox
+}
+
+#[test]
+fn the_shell_is_followed_there_and_back() {
+    let sandbox = started();
+    for command in ["cd api", "npm install", "cd .."] {
+        for event in ["preToolUse", "postToolUse"] {
+            assert_eq!(send(&sandbox, event, shell(command, 0)), json!({}), "{command}");
+        }
+    }
+    assert_eq!(send(&sandbox, "preToolUse", shell("npm install", 0))["permission"], "deny");
+}
+
+#[test]
+fn a_move_that_failed_or_never_ended_leaves_nothing_to_deny() {
+    for end in [Some("postToolUse"), Some("postToolUseFailure"), None] {
+        let sandbox = started();
+        let call = shell("cd api && make && cd ..", 1);
+        for event in std::iter::once("preToolUse").chain(end) {
+            send(&sandbox, event, call.clone());
+        }
+        assert_eq!(send(&sandbox, "preToolUse", shell("npm install", 0)), json!({}), "{end:?}");
+    }
+}
+
+#[test]
+fn hooks_that_run_only_after_a_call_still_give_notes() {
+    let reply = send(&started(), "postToolUse", shell("npm install", 0));
+    assert!(reply["additional_context"].is_string(), "{reply}");
+}
+
+#[test]
+fn several_roots_are_a_parent() {
+    let roots = json!({"workspace_roots": [format!("{ORG}/api"), format!("{ORG}/web")]});
+    let reply = send(&Sandbox::new(), "sessionStart", roots);
+    assert!(reply["additional_context"].as_str().unwrap().contains("parent of 2 repos"), "{reply}");
+}
