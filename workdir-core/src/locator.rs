@@ -29,6 +29,11 @@ pub trait Locator: Send + Sync {
         self.holding(&crate::paths::real(path), request)
     }
 
+    /// Whether the user wants nothing of `path` to be stored.
+    fn ignores(&self, _path: &Path, _request: &Request) -> bool {
+        false
+    }
+
     /// Why the request's variables would send a command in `checkout` to another repo, if they
     /// would.
     fn redirection(&self, _checkout: &Checkout, _request: &Request) -> Option<Warning> {

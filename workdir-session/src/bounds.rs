@@ -26,12 +26,10 @@ impl Sessions {
 
     /// That the session starts in the context's folder.
     pub fn start(&self, context: &Context<'_>) -> HomeEvent {
-        // An ignored folder is never stored. To ignore a parent is to ignore every repo in it.
-        let is_used = |path: &Path| context.touched_by(path).is_some();
-        let may_store = is_used(context.cwd())
-            || (context.at_parent()
-                && context.scan().repos().iter().any(|(repo, _)| is_used(repo)));
-        HomeEvent::Started(may_store.then(|| context.cwd().to_owned()))
+        // An ignored folder is never stored. if context.locator().ignores(context.cwd(), context.request()) {
+            return HomeEvent::Started(None);
+        }
+        HomeEvent::Started(Some(context.cwd().to_owned()))
     }
 
     /// That the session stands in the context's folder.

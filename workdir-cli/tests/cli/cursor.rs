@@ -23,7 +23,7 @@ fn shell(command: &str, status: u8) -> Value {
 
 fn started() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write(&format!("{ORG}/api/package.json"), "{}");
+    sandbox.write("api/package.json", "{}");
     send(&sandbox, "sessionStart", json!({}));
     sandbox
 }

@@ -123,8 +123,8 @@ fn path_takes_a_start_of_a_name_that_fits_one_repo() {
     for name in ["kiln", "kiln-old", "loom"] {
         sandbox.repo(name);
     }
-    sandbox.run("loom", "path Loo").assert_prints("~/projects/org/loom\n");
-    sandbox.run("loom", "path KILN").assert_prints("~/projects/org/kiln\n");
+    sandbox.run("loom", "path Loo").assert_prints("/home/u/projects/org/loom\n");
+    sandbox.run("loom", "path KILN").assert_prints("/home/u/projects/org/kiln\n");
     sandbox.run("loom", "path kil").assert_fails(2, "kiln-old");
     sandbox.run("loom", "bind Loo").assert_fails(2, "did you mean");
 }

@@ -183,6 +183,10 @@ impl Locator for FileSystem {
         Some(checkout)
     }
 
+    fn ignores(&self, path: &Path, request: &Request) -> bool {
+        self.ignore.covers(path, request)
+    }
+
     fn redirection(&self, checkout: &Checkout, request: &Request) -> Option<Warning> {
         if !git_variables::are_set(request) {
             return None;

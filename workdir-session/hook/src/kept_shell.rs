@@ -30,10 +30,7 @@ pub(crate) fn step(
 ) -> Option<SeenShell> {
     let stored = |folder: Option<&Path>| {
         // A folder that the user has told us to ignore is never stored.
-        let may_store = |folder: &&Path| {
-            context.touched_by(folder).is_some()
-                || context.locator().is_parent(folder, context.request())
-        };
+        let may_store = |folder: &&Path| !context.locator().ignores(folder, context.request());
         folder.filter(may_store).map(|folder| ExactPath(folder.to_owned()))
     };
     let KeptShell::Call { names_folder, has_succeeded } = payload.kept_shell()? else {
