@@ -26,10 +26,9 @@ impl Sessions {
 
     /// That the session starts in the context's folder.
     pub fn start(&self, context: &Context<'_>) -> HomeEvent {
-        // An ignored folder is never stored. if context.locator().ignores(context.cwd(), context.request()) {
-            return HomeEvent::Started(None);
-        }
-        HomeEvent::Started(Some(context.cwd().to_owned()))
+        // An ignored folder is never stored.
+        let may_store = !context.locator().ignores(context.cwd(), context.request());
+        HomeEvent::Started(may_store.then(|| context.cwd().to_owned()))
     }
 
     /// That the session stands in the context's folder.
