@@ -190,3 +190,33 @@ fn a_first_set_up_guards_the_agents_and_doctor_notes_an_unguarded_one() {
     assert!(ran.code == 0 && ran.out.contains("setup claude --guard"), "{ran:?}");
     assert!(ran.out.contains("setup cursor --guard"), "{ran:?}");
 }
+
+#[test]
+fn it_keeps_hard_links_linked_files_and_lines_of_the_users() {
+    let sandbox = Sandbox::new();
+    let own = "eval \"$(zoxide init zsh)\"\n";
+    sandbox.write("~/dots/zshrc", &format!("# >>> workdir >>>\n{own}# <<< workdir <<<\n"));
+    std::fs::hard_link(sandbox.path("~/dots/zshrc"), sandbox.path("~/.zshrc")).unwrap();
+    sandbox.run("~", "setup zsh");
+    let text = sandbox.read("~/dots/zshrc");
+    assert!(text.contains("completions zsh"), "{text}");
+    assert!(text.ends_with(own), "{text}");
+    sandbox.run("~", "setup zsh --remove");
+    assert_eq!(sandbox.read("~/dots/zshrc"), own);
+
+    std::fs::remove_file(sandbox.path("~/.zshrc")).unwrap();
+    std::os::unix::fs::symlink("dots/empty", sandbox.path("~/.zshrc")).unwrap();
+    sandbox.write("~/dots/empty", "# >>> workdir >>>\n# <<< workdir <<<\n");
+    sandbox.run("~", "setup zsh --remove");
+    assert_eq!(std::fs::read(sandbox.path("~/dots/empty")).unwrap(), b"");
+}
+
+#[test]
+fn a_read_only_file_is_left_alone() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = Sandbox::new();
+    sandbox.write("~/.zshrc", "alias l=ls\n");
+    std::fs::set_permissions(sandbox.path("~/.zshrc"), PermissionsExt::from_mode(0o444)).unwrap();
+    sandbox.run("~", "setup zsh").assert_fails(3, "read-only; use --print");
+    assert_eq!(sandbox.read("~/.zshrc"), "alias l=ls\n");
+}

@@ -12,6 +12,7 @@ const END: &str = "# <<< workdir <<<";
 pub(super) fn edit(
     file: Option<&[u8]>,
     lines: Option<super::BlockLines<'_>>,
+    program: &str,
 ) -> Result<Option<Vec<u8>>, String> {
     let bytes = file.unwrap_or_default();
     if bytes.contains(&0) {
@@ -26,7 +27,9 @@ pub(super) fn edit(
             .map(|block| [bytes, gap.as_bytes(), block.as_bytes()].concat())
             .or(file.map(Vec::from)));
     };
-    let (before, after) = (&bytes[..range.start], &bytes[range.end..]);
+    // The user's own lines move out of the block, to just after it.
+    let after = [&foreign_lines(&bytes[range.clone()], program), &bytes[range.end..]].concat();
+    let (before, after) = (&bytes[..range.start], &after[..]);
     if let Some(block) = block(Some(&String::from_utf8_lossy(&bytes[range]))) {
         return Ok(Some([before, block.as_bytes(), after].concat()));
     }
@@ -36,6 +39,24 @@ pub(super) fn edit(
         .filter(|rest| after.is_empty() || rest.is_empty() || rest.ends_with(b"\n"));
     Ok((!before.is_empty() || !after.is_empty())
         .then(|| [joined.unwrap_or(before), after].concat()))
+}
+
+/// The lines of a block that workdir did not write. `program` is the binary's name.
+fn foreign_lines(block: &[u8], program: &str) -> Vec<u8> {
+    let mut foreign = Vec::new();
+    for line in block.split_inclusive(|&byte| byte == b'\n') {
+        let text = String::from_utf8_lossy(workdir_core::text::without_bom(line));
+        // A block that starts so holds whole scripts, in a file of workdir's own.
+        if text.starts_with("# made by: ") {
+            break;
+        }
+        let loads_us = (text.contains("workdir") || text.contains(program))
+            && (text.contains(" init ") || text.contains(" completions "));
+        if !loads_us && ![START, END, ""].contains(&text.trim()) {
+            foreign.extend_from_slice(line);
+        }
+    }
+    foreign
 }
 
 /// The block's lines, with its markers.

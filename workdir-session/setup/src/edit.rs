@@ -1,7 +1,7 @@
 //! A change to one of the user's files.
 
 use std::fs;
-use std::io;
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use workdir_core::files::{self, MIB};
@@ -129,7 +129,7 @@ impl Edit {
         self.before != self.after
     }
 
-    /// Replaces the file, or the one that it links to, keeping its mode and its owner.
+    /// Replaces the file, or the one that it links to, keeping its links, mode, owner and attributes.
     pub fn apply(&self) -> Result<(), SetupError> {
         if !self.is_change() {
             return Ok(());
@@ -150,9 +150,36 @@ impl Edit {
             .take(MAX_LINKS)
             .last()
             .unwrap_or_default();
-        let Some(bytes) = &self.after else {
-            return if is_as_read()? { fs::remove_file(target).map(|()| true) } else { Ok(false) };
+        let metadata = target.metadata().ok();
+        if let Some(metadata) = &metadata {
+            if !metadata.is_file() {
+                return Err(io::Error::other("it is not a plain file"));
+            }
+            if metadata.permissions().readonly() {
+                return Err(io::Error::other("it is read-only"));
+            }
+        }
+        let keeps_inode = metadata.is_some_and(|it| platform::must_keep_inode(&target, &it));
+        let is_json = self.path.extension().is_some_and(|extension| extension == "json");
+        let bytes: &[u8] = match &self.after {
+            Some(bytes) => bytes,
+            // A file that is linked from elsewhere is the user's, even if all its text is ours.
+            None if target != self.path || keeps_inode => {
+                if is_json {
+                    b"{}\n"
+                } else {
+                    b""
+                }
+            }
+            None if is_as_read()? => return fs::remove_file(target).map(|()| true),
+            None => return Ok(false),
         };
+        let in_place = || {
+            if is_as_read()? { write_in_place(&target, bytes).map(|()| true) } else { Ok(false) }
+        };
+        if keeps_inode {
+            return in_place();
+        }
         let folder = target.parent().unwrap_or(&target);
         platform::create_folder(folder)?;
         let mut was_changed = false;
@@ -171,8 +198,27 @@ impl Edit {
         if was_changed {
             return Ok(false);
         }
-        outcome.map(|()| true)
+        match outcome {
+            // A file that is mounted by itself cannot be replaced.
+            Err(error) if error.kind() == ErrorKind::ResourceBusy => in_place(),
+            outcome => outcome.map(|()| true),
+        }
     }
+}
+
+/// Overwrites a file. It grows first, so that a full disk leaves the old text whole.
+fn write_in_place(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut end = fs::OpenOptions::new().append(true).open(path)?;
+    let length = end.metadata()?.len();
+    let mut file = fs::OpenOptions::new().write(true).open(path)?;
+    let room = vec![b'\n'; bytes.len().saturating_sub(length as usize)];
+    if let Err(error) = end.write_all(&room) {
+        file.set_len(length)?;
+        return Err(error);
+    }
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)?;
+    file.sync_all()
 }
 
 /// The byte order mark, which may be empty, and the text after it.

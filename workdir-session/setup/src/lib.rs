@@ -105,7 +105,8 @@ impl<'a> Installer<'a> {
         path: PathBuf,
         lines: Option<BlockLines<'_>>,
     ) -> Result<Edit, SetupError> {
-        Edit::open(path)?.with_bytes(|bytes| block::edit(bytes, lines))
+        let program = workdir_core::paths::last_part(&self.program).to_string_lossy();
+        Edit::open(path)?.with_bytes(|bytes| block::edit(bytes, lines, &program))
     }
 
     /// The words of each of workdir's hooks in an agent's settings.

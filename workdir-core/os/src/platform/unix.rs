@@ -128,6 +128,12 @@ pub fn copy_access(from: &Metadata, to: &File) -> io::Result<()> {
     to.set_permissions(from.permissions())
 }
 
+/// Whether a new file in this one's place would lose its other names or its extended attributes.
+pub fn must_keep_inode(path: &Path, metadata: &Metadata) -> bool {
+    let no_room: &mut [u8] = &mut [];
+    metadata.nlink() > 1 || rustix::fs::listxattr(path, no_room).is_ok_and(|length| length > 0)
+}
+
 /// The device that holds a file.
 pub fn device(metadata: &Metadata) -> u64 {
     metadata.dev()

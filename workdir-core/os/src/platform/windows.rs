@@ -115,6 +115,12 @@ pub fn copy_access(_from: &Metadata, _to: &File) -> io::Result<()> {
     Ok(())
 }
 
+/// Whether a new file in this one's place would lose its other names. Stable Rust cannot count them
+/// here.
+pub fn must_keep_inode(_path: &Path, _metadata: &Metadata) -> bool {
+    false
+}
+
 /// The device that holds a file. Git for Windows stops at no mount point, so all are one.
 pub fn device(_metadata: &Metadata) -> u64 {
     0
