@@ -167,14 +167,25 @@ impl State {
         // The version is found without the parser, which need not understand a later format.
         let version =
             text.lines().find_map(|line| line.strip_prefix("version:")?.trim().parse::<u64>().ok());
-        // The parser is quadratic in nesting, and workdir writes almost none.
-        let is_flat = || text.bytes().filter(|byte| b"[{".contains(byte)).count() < 64;
         match version {
             Some(version) if version > VERSION.into() => Err(Unreadable::Newer),
-            Some(1) if is_flat() => serde_yaml::from_str(text).map_err(|_| Unreadable::Corrupt),
+            Some(1) if is_flat(text) => serde_yaml::from_str(text).map_err(|_| Unreadable::Corrupt),
             _ => Err(Unreadable::Corrupt),
         }
     }
+}
+
+/// The parser is quadratic in nesting. workdir writes almost none, but a path may hold brackets.
+fn is_flat(text: &str) -> bool {
+    let mut depth = 0_usize;
+    text.bytes().all(|byte| {
+        match byte {
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth < 256
+    })
 }
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -190,6 +201,12 @@ mod tests {
     fn a_file_saved_by_an_editor_reads_like_a_clean_one() {
         let state = State::decode(b"\xef\xbb\xbfversion: 1\r\n\r\nbinding: /a%FF\r\n").unwrap();
         assert_eq!(state.encode().unwrap(), "version: 1\nbinding: /a%FF\nrepos: []\n");
+    }
+
+    #[test]
+    fn brackets_in_paths_are_no_nesting() {
+        let text = format!("version: 1\nbinding: {}\n", "/[id]".repeat(300));
+        assert!(State::decode(text.as_bytes()).unwrap().binding.is_some());
     }
 
     #[test]
