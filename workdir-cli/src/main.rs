@@ -1,6 +1,7 @@
 //! The `workdir` command. It parses and prints; the decisions are in `workdir-signals`.
 
 mod args;
+mod deadline;
 mod failure;
 mod output;
 mod shells;
@@ -39,6 +40,9 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> u8 {
+    if matches!(cli.verb, Verb::Prompt { .. } | Verb::Visit { .. }) {
+        deadline::start();
+    }
     let wraps_command = matches!(cli.verb, Verb::Run { .. });
     let Err(failure) = verbs::dispatch(cli) else { return 0 };
     failure.report();

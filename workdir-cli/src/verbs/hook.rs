@@ -13,6 +13,10 @@ use crate::output;
 
 pub(super) fn run(workdir: &Workdir, request: &Request, args: &Hook) -> Outcome {
     let payload = read_payload(args.agent, request)?;
+    // Giving up on a call would let it past the guard, so that is left to the agent's own limit.
+    if payload.call().is_none() {
+        crate::deadline::start();
+    }
     // A plugin's hook, or one in another agent's settings, may run beside the agent's own.
     let may_be_duplicate = args.plugin || args.agent.is_some_and(|agent| agent != payload.agent());
     if may_be_duplicate && Installer::new(workdir.app(), request).is_duplicate(payload.agent()) {
