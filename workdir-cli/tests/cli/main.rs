@@ -12,6 +12,7 @@ mod elsewhere;
 mod faults;
 mod gate;
 mod gone;
+mod habits;
 mod hook;
 mod insisting;
 mod installed;

@@ -94,6 +94,7 @@ pub struct Payload {
     pub(super) has_public_prompt: bool,
     /// Whether a session's start follows a compaction, and so may fall within a turn.
     pub(super) follows_compaction: bool,
+    pub(crate) clears_session: bool,
     pub(crate) call: Option<ToolCall>,
     pub(crate) kept_shell: Option<KeptShell>,
     /// Whether the agent takes a hook that prints nothing to have failed.
@@ -152,6 +153,7 @@ impl Payload {
                 .text("prompt")
                 .is_some_and(|prompt| !prompt.to_ascii_lowercase().contains("<private")),
             follows_compaction: fields.is("source", "compact"),
+            clears_session: false,
             call: None,
             kept_shell: None,
             needs_reply: false,
@@ -296,6 +298,11 @@ impl Payload {
     /// Whether a session's start follows a compaction, and so may fall within a turn.
     pub fn follows_compaction(&self) -> bool {
         self.follows_compaction
+    }
+
+    /// Whether a new conversation starts that shares its session with the last one.
+    pub fn clears_session(&self) -> bool {
+        self.clears_session
     }
 
     /// A number that is equal for the payloads of one turn.

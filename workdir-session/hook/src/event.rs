@@ -47,6 +47,11 @@ impl Hook {
         {
             warnings.extend(error.to_warning());
         }
+        if payload.clears_session()
+            && let Err(error) = self.forget_conversation(&context, payload)
+        {
+            warnings.extend(error.to_warning());
+        }
         let reply = match (payload.event(), payload.call()) {
             (Event::SessionStart | Event::SubagentStart | Event::Prompt, _) => {
                 if let Err(error) = self.record_home(&context, payload) {

@@ -119,6 +119,22 @@ impl Hook {
         })
     }
 
+    /// Forgets where the last conversation worked and what it insisted on. A pin stays.
+    pub(crate) fn forget_conversation(
+        &self,
+        context: &Context<'_>,
+        payload: &Payload,
+    ) -> Result<(), StateError> {
+        self.update_for(payload, context, |state, memory| {
+            *memory = Memory::default();
+            state.provisional = Provisional::default();
+            state.branch = None;
+            state.denied.clear();
+            state.insisted.clear();
+            state.held.clear();
+        })
+    }
+
     /// Takes back the edits that have not happened, as when the person rejected them.
     pub(crate) fn take_back_edits(
         &self,

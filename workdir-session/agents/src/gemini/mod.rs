@@ -7,8 +7,8 @@ use workdir_core::Request;
 use workdir_session::Agent;
 
 use crate::{
-    Event, EventRow, Fields, Layout, Object, Output, Protocol, Settings, Tool, Transcripts, Use,
-    claude_style_reply,
+    Event, EventRow, Fields, Layout, Object, Output, Payload, Protocol, Settings, Tool,
+    Transcripts, Use, claude_style_reply,
 };
 
 pub(super) const PROTOCOL: Protocol = Protocol {
@@ -37,7 +37,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
         ),
     ],
     adjust_call: |_| {},
-    adjust_payload: |_, _, _| {},
+    adjust_payload,
     reply,
     takes_note_before_call: false,
     can_ask: false,
@@ -67,6 +67,11 @@ fn recognises(fields: &Object<'_>, request: &Request) -> bool {
         },
         _ => false,
     }
+}
+
+fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
+    // Its session is its process, which outlives `/clear`.
+    payload.clears_session = payload.event == Event::SessionStart && fields.is("source", "clear");
 }
 
 fn reply(output: &Output<'_>) -> Option<Value> {
