@@ -19,3 +19,38 @@ fn gemini_forgets_its_repo_when_cleared() {
     assert!(start("resume").contains("api (medium"));
     assert!(start("clear").contains("Repo: none yet"));
 }
+
+#[test]
+fn qwens_isolated_subagent_is_not_taken_to_be_in_its_parents_folder() {
+    let cases = [
+        (json!({"isolation": "worktree"}), false),
+        (json!({"working_dir": ".qwen/worktrees/fix"}), false),
+        (json!({}), true),
+    ];
+    for (input, is_known) in cases {
+        let sandbox = Sandbox::new();
+        sandbox.run("", "bind api");
+        let web = json!({"cwd": format!("{ORG}/web")});
+        let of_parent = |payload| send(&sandbox, "qwen", with(payload, web.clone()));
+        let of_subagent = |payload| of_parent(with(payload, json!({"agent_id": "sub"})));
+        let shell = |name, text| call(name, "run_shell_command", json!({"command": text}));
+        of_parent(call("PreToolUse", "agent", input));
+        of_subagent(event("SubagentStart"));
+        assert_eq!(of_subagent(shell("PostToolUse", "pwd")).contains("SPATIAL"), is_known);
+        assert_eq!(of_subagent(shell("PreToolUse", "git commit -m a")).contains("deny"), is_known);
+        assert!(of_parent(shell("PreToolUse", "git commit -m b")).contains("deny"));
+        let write = call("PreToolUse", "write_file", json!({"file_path": format!("{ORG}/web/a")}));
+        assert!(of_subagent(write).contains("deny"));
+    }
+}
+
+#[test]
+fn qwens_folder_is_unknown_while_it_is_in_a_worktree() {
+    let sandbox = Sandbox::new();
+    let install = call("PreToolUse", "run_shell_command", json!({"command": "npm install"}));
+    for (tool, is_known) in [("enter_worktree", false), ("exit_worktree", true)] {
+        send(&sandbox, "qwen", call("PostToolUse", tool, json!({"name": "fix"})));
+        assert_eq!(send(&sandbox, "qwen", event("SessionStart")).contains("SPATIAL"), is_known);
+        assert_eq!(send(&sandbox, "qwen", install.clone()).contains("deny"), is_known);
+    }
+}

@@ -29,6 +29,7 @@ mod codex;
 mod copilot;
 mod cursor;
 mod gemini;
+mod hidden_folder;
 mod json;
 mod long_strings;
 mod mcp;
@@ -45,6 +46,7 @@ mod transcript;
 mod transcript_file;
 
 pub use self::call::ToolCall;
+pub use self::hidden_folder::FolderMove;
 use self::json::Object;
 pub use self::payload::{Event, KeptShell, Payload, PayloadError, plain_text};
 pub use self::protocol::Protocol;

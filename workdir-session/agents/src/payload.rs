@@ -13,6 +13,7 @@ use workdir_core::text::without_bom;
 use workdir_session::Agent;
 
 use crate::Protocol;
+use crate::hidden_folder::Hiding;
 use crate::json::{self, Object};
 use crate::tools::mentioned_path;
 use crate::{ToolCall, read_input};
@@ -95,6 +96,7 @@ pub struct Payload {
     /// Whether a session's start follows a compaction, and so may fall within a turn.
     pub(super) follows_compaction: bool,
     pub(crate) clears_session: bool,
+    pub(crate) hiding: Hiding,
     pub(crate) call: Option<ToolCall>,
     pub(crate) kept_shell: Option<KeptShell>,
     /// Whether the agent takes a hook that prints nothing to have failed.
@@ -154,6 +156,7 @@ impl Payload {
                 .is_some_and(|prompt| !prompt.to_ascii_lowercase().contains("<private")),
             follows_compaction: fields.is("source", "compact"),
             clears_session: false,
+            hiding: Hiding::default(),
             call: None,
             kept_shell: None,
             needs_reply: false,

@@ -31,10 +31,13 @@ impl Hook {
     /// Records what the payload shows, and works out the reply. `base` supplies the environment,
     /// clock and process; the folder and the session come from the payload.
     pub fn handle(&self, base: &Request, payload: &Payload, guard: Guard) -> Handled {
+        let recorded = self.record_folder_move(base, payload);
+        let payload = &*self.without_false_folder(base, payload);
         let request = payload.request(base);
         let context = self.engine.context(&request);
         let payload = &*self.completed(&context, payload);
         let mut warnings = self.config_warnings.to_vec();
+        warnings.extend(recorded.err().and_then(|error| error.to_warning()));
         // This is asked first, because the first write replaces a damaged file.
         let problems = self.problems(&context);
         // Damaged state is left as it is until an event comes that can tell the user of it.
@@ -118,7 +121,8 @@ impl Hook {
             crate::state::News::default()
         });
         let is_start = matches!(payload.event(), Event::SessionStart | Event::SubagentStart);
-        if !news.is_due && !is_start {
+        // A note would lead an agent out of the worktree that it has not told us of.
+        if payload.is_folder_hidden() || (!news.is_due && !is_start) {
             return None;
         }
         Some(crate::note::note(&target, news.old_branch.as_deref(), context))

@@ -54,7 +54,10 @@ impl Hook {
             always: vec![self.sessions.sighting(context)],
             of_call: Vec::new(),
         };
-        if payload.event() == Event::SessionStart && !payload.follows_compaction() {
+        if payload.event() == Event::SessionStart
+            && !payload.follows_compaction()
+            && context.cwd().is_absolute()
+        {
             steps.always.push(self.sessions.start(context));
         }
         if payload.event() == Event::Prompt {

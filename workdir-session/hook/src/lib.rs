@@ -40,6 +40,7 @@ mod branch;
 mod claude_mem;
 mod event;
 mod guard;
+mod hidden_folder;
 mod home;
 mod insisting;
 mod kept_shell;

@@ -18,6 +18,7 @@ impl Hook {
         payload: &Payload,
         ignores: impl Fn(&Path) -> bool,
     ) -> Observation {
+        let payload = &*self.without_false_folder(base, payload);
         // A subagent's calls are filed as its session's.
         let request = payload.request(base).by_agent(None);
         let targets =

@@ -87,6 +87,12 @@ pub struct AgentState {
     /// Where its shell is, if the agent keeps one and does not say.
     #[serde(skip_serializing_if = "is_default")]
     pub shell: Option<SeenShell>,
+    /// Whether it has gone to a folder that its payloads do not name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_away: bool,
+    /// Whether any of its subagents may work in such a folder.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_subagent_away: bool,
     /// The topics that have been mentioned.
     #[serde(skip_serializing_if = "is_default")]
     pub said: Vec<u64>,

@@ -7,8 +7,8 @@ use workdir_core::Request;
 use workdir_session::Agent;
 
 use crate::{
-    Event, EventRow, Fields, Layout, Object, Payload, Protocol, Settings, Tool, Transcripts, Use,
-    claude_style_reply,
+    Event, EventRow, Fields, FolderMove, Layout, Object, Payload, Protocol, Settings, Tool,
+    Transcripts, Use, claude_style_reply,
 };
 
 pub(super) const PROTOCOL: Protocol = Protocol {
@@ -57,12 +57,26 @@ fn recognises(fields: &Object<'_>, _: &Request) -> bool {
         && fields.text("transcript_path").is_some_and(|path| is_its_path(&path))
 }
 
-/// The prompt's event also fires after every round of calls, with no prompt.
 fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
+    payload.hiding.is_possible = true;
+    payload.hiding.step = folder_move(payload, fields);
+    // The prompt's event also fires after every round of calls, with no prompt.
     if payload.event == Event::Prompt
         && fields.is("prompt", "")
         && fields.raw("submitted_prompt").is_none()
     {
         payload.event = Event::Other;
+    }
+}
+
+/// Every hook has the folder that Qwen was started in, wherever the call runs.
+fn folder_move(payload: &Payload, fields: &Object<'_>) -> Option<FolderMove> {
+    let has_run = payload.event_name == "PostToolUse";
+    let names = |key: &str| fields.object("tool_input").text(key).is_some_and(|it| !it.is_empty());
+    match payload.call()?.tool() {
+        "agent" if names("isolation") || names("working_dir") => Some(FolderMove::SubagentAway),
+        "enter_worktree" if has_run => Some(FolderMove::Away),
+        "exit_worktree" if has_run => Some(FolderMove::Back),
+        _ => None,
     }
 }
