@@ -54,3 +54,33 @@ fn qwens_folder_is_unknown_while_it_is_in_a_worktree() {
         assert_eq!(send(&sandbox, "qwen", install.clone()).contains("deny"), is_known);
     }
 }
+
+#[test]
+fn transcripts_are_found_where_a_variable_puts_them() {
+    for (agent, variable, folder) in [
+        ("pi", "PI_CODING_AGENT_SESSION_DIR", ""),
+        ("qwen", "QWEN_RUNTIME_DIR", "projects/a/chats/"),
+    ] {
+        let sandbox = Sandbox::recorded();
+        let transcript = data(&format!("transcripts/{agent}/main.jsonl"));
+        sandbox.write(&format!("~/moved/{folder}main.jsonl"), &transcript);
+        let mut command = sandbox.command("", "sessions --jsonl");
+        let ran = sandbox.finish(command.env(variable, sandbox.path("~/moved")));
+        assert!(ran.out.contains(&format!("\"agent\":\"{agent}\"")), "{ran:?}");
+    }
+}
+
+#[cfg(feature = "sqlite")]
+#[test]
+fn opencodes_other_databases_are_read() {
+    for name in ["opencode-beta.db", "mine.sqlite"] {
+        let (sandbox, file) = (Sandbox::recorded(), format!("~/.local/share/opencode/{name}"));
+        sandbox.write(&file, "");
+        let database = rusqlite::Connection::open(sandbox.path(&file)).unwrap();
+        database.execute_batch(&sandbox.expand(&data("transcripts/opencode.sql"))).unwrap();
+        drop(database);
+        let mut command = sandbox.command("", "sessions --jsonl");
+        let ran = sandbox.finish(command.env("OPENCODE_DB", "mine.sqlite"));
+        assert!(ran.out.contains("\"agent\":\"opencode\""), "{ran:?}");
+    }
+}

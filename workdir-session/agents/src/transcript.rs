@@ -48,6 +48,8 @@ pub(crate) struct Transcripts {
     pub(crate) home: Option<Folder>,
     /// The folders and files in it.
     pub(crate) places: Names,
+    /// The places that a variable names, or that must be looked for in that folder.
+    pub(crate) more_places: fn(&Request, Option<&Path>) -> Vec<PathBuf>,
     /// The reader for a file that starts with this record, if it is the agent's.
     pub(crate) open: Open,
     /// Reads a database, and returns how many rows were damaged, or `None` if it is another's.
@@ -63,6 +65,7 @@ impl Transcripts {
         Self {
             home: None,
             places,
+            more_places: |_, _| Vec::new(),
             open: |_, _| None,
             read_database: |_, _| Ok(None),
             resume,
@@ -194,6 +197,7 @@ impl Protocol {
         };
         home.iter()
             .flat_map(|home| transcripts.places.iter().map(|place| home.join(place)))
+            .chain((transcripts.more_places)(request, home.as_deref()))
             .collect()
     }
 

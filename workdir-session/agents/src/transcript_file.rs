@@ -17,6 +17,7 @@ const MAX_LINE: usize = 64 * MIB as usize;
 /// A shorter line is quicker to parse whole.
 const LONG_LINE: usize = 1536;
 const MAX_BUFFER: u64 = 128 * 1024;
+const SQLITE_HEADER: &[u8; 16] = b"SQLite format 3\0";
 
 /// The kinds of file that agents keep sessions in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +45,14 @@ impl TranscriptFile {
             "json" if is_session => Self::Unsupported,
             _ => return None,
         })
+    }
+
+    /// The kind of a file that is known to be a transcript, though its name does not show it.
+    pub fn by_content(path: &Path) -> Self {
+        let mut start = [0; SQLITE_HEADER.len()];
+        let is_read =
+            files::open(path).is_ok_and(|(mut file, _)| file.read_exact(&mut start).is_ok());
+        if is_read && start == *SQLITE_HEADER { Self::Database } else { Self::Lines }
     }
 
     /// Passes each entry to `sink`, and tells `advance` of the bytes read. Returns how many lines

@@ -49,7 +49,7 @@ pub(super) fn find(roots: &[PathBuf]) -> (Vec<TranscriptPath>, u64) {
                 }
             } else if metadata.is_file() {
                 // A file that the query names is read whatever it is called.
-                let kind = kind.unwrap_or(TranscriptFile::Lines);
+                let kind = kind.unwrap_or_else(|| TranscriptFile::by_content(entry.path()));
                 found.push(TranscriptPath { path: entry.into_path(), kind, size: metadata.len() });
             } else if !is_dir {
                 unreadable += 1;

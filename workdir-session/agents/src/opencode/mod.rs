@@ -3,6 +3,9 @@
 #[cfg(feature = "sqlite")]
 mod transcript;
 
+use std::path::{Path, PathBuf};
+
+use workdir_core::Request;
 use workdir_session::Agent;
 use workdir_session::Folder;
 
@@ -34,8 +37,23 @@ pub(super) const PROTOCOL: Protocol = Protocol {
             below_variable: "opencode",
             below_home: ".local/share/opencode",
         }),
+        more_places: other_databases,
         #[cfg(feature = "sqlite")]
         read_database: transcript::read,
         ..Transcripts::new(&["opencode.db"], "opencode -s ")
     },
 };
+
+/// The database that `OPENCODE_DB` names, and those of the other release channels.
+fn other_databases(request: &Request, folder: Option<&Path>) -> Vec<PathBuf> {
+    let Some(folder) = folder else { return Vec::new() };
+    let mut databases = Vec::from_iter(request.var("OPENCODE_DB").map(|name| folder.join(name)));
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        if name.to_str().is_some_and(|name| name.starts_with("opencode-") && name.ends_with(".db"))
+        {
+            databases.push(entry.path());
+        }
+    }
+    databases
+}

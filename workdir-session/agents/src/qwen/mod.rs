@@ -45,6 +45,9 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     },
     transcripts: Transcripts {
         open: transcript::open,
+        more_places: |request, _| {
+            request.path_var("QWEN_RUNTIME_DIR").iter().map(|it| it.join("projects")).collect()
+        },
         ..Transcripts::new(&["projects"], "qwen --resume ")
     },
 };
