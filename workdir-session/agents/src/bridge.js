@@ -6,7 +6,7 @@ const TIMEOUT_MS = 3000;
 /**
  * Passes one event to `workdir hook`. It never throws: after any failure the tool just runs.
  * @param {() => object} event Makes the payload.
- * @returns {Promise<{ note?: string, denial?: string }>}
+ * @returns {Promise<{ note?: string, denial?: string, message?: string }>}
  */
 export function ask(event) {
   return new Promise((resolve) => {
@@ -15,8 +15,8 @@ export function ask(event) {
       const child = execFile(PROGRAM, ARGUMENTS, { windowsHide: true }, (_error, stdout) => {
         clearTimeout(timer);
         try {
-          const said = JSON.parse(stdout).hookSpecificOutput;
-          resolve({ note: said?.additionalContext, denial: said?.permissionDecisionReason });
+          const { hookSpecificOutput: said, systemMessage: message } = JSON.parse(stdout);
+          resolve({ note: said?.additionalContext, denial: said?.permissionDecisionReason, message });
         } catch {
           resolve({});
         }

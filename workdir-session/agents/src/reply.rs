@@ -85,12 +85,12 @@ pub(crate) fn claude_style_reply(output: &Output<'_>) -> Option<Value> {
     Some(reply)
 }
 
-/// The reply that workdir's own JavaScript modules take, which have no way to the user.
+/// The reply that workdir's own JavaScript modules take. The model gets the user's message too,
+/// because an agent may run with no screen, and an older module shows nothing.
 pub(crate) fn module_reply(output: &Output<'_>) -> Option<Value> {
     claude_style_reply(&Output {
         context: output.context_with_message(),
         denial: output.denial.clone(),
-        message: None,
         ..*output
     })
 }

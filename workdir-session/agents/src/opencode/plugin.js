@@ -1,19 +1,29 @@
 // workdir's plugin for OpenCode. `workdir setup opencode` writes this file, and replaces it whole.
 import { ask } from "../bridge.js";
 
-/** @param {{ directory: string }} project */
-export const Workdir = async ({ directory }) => {
+/** @param {{ directory: string, client?: any }} project */
+export const Workdir = async ({ directory, client }) => {
   /** Notes that wait for the next thing that the model will read. @type {Map<string, string[]>} */
   const waiting = new Map();
 
-  /** @type {(name: string, session: string, call?: () => object) => Promise<string | undefined>} */
-  const send = async (name, session, call) => {
-    const { note, denial } = await ask(() => ({
+  /** @type {(message: string) => Promise<void>} */
+  const toast = async (message) => client.tui.showToast({ body: { message, variant: "warning" } });
+
+  /** @type {(name: string, session: string, call?: () => object) => ReturnType<typeof ask>} */
+  const tell = async (name, session, call) => {
+    const reply = await ask(() => ({
       hook_event_name: name,
       session_id: session,
       cwd: directory,
       ...call?.(),
     }));
+    if (reply.message) toast(reply.message).catch(() => {});
+    return reply;
+  };
+
+  /** @type {(name: string, session: string, call?: () => object) => Promise<string | undefined>} */
+  const send = async (name, session, call) => {
+    const { note, denial } = await tell(name, session, call);
     if (note) waiting.set(session, [...(waiting.get(session) ?? []), note]);
     return denial;
   };

@@ -9,13 +9,18 @@ export default function (pi) {
 
   /** @type {(name: string, context: any, call?: () => object) => Promise<string | undefined>} */
   const send = async (name, context, call) => {
-    const { note, denial } = await ask(() => ({
+    const { note, denial, message } = await ask(() => ({
       hook_event_name: name,
       session_id: context.sessionManager.getSessionId(),
       cwd: context.cwd,
       ...call?.(),
     }));
     if (note) waiting.push(note);
+    try {
+      if (message) context.ui.notify(message, "warning");
+    } catch {
+      // pi takes a throw for a denial.
+    }
     return denial;
   };
 
