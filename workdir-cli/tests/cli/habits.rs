@@ -84,3 +84,34 @@ fn opencodes_other_databases_are_read() {
         assert!(ran.out.contains("\"agent\":\"opencode\""), "{ran:?}");
     }
 }
+
+/// What `driver` prints when it is run with the agent's module, in a session with a broken pin.
+fn drive(agent: &str, driver: &str) -> String {
+    let sandbox = Sandbox::new();
+    sandbox.run("", "bind api");
+    std::fs::remove_dir_all(sandbox.path("api")).unwrap();
+    sandbox.write("~/module.mjs", &sandbox.run("", &format!("setup {agent} --print")).out);
+    sandbox.write("~/driver.mjs", &format!("import * as module from './module.mjs';\n{driver}"));
+    sandbox.finish(sandbox.program("node", "").arg(sandbox.path("~/driver.mjs"))).out
+}
+
+#[test]
+fn the_modules_show_a_message_and_opencodes_note_outlasts_a_request() {
+    if !has("node") {
+        return;
+    }
+    let opencode = r#"const client = {tui: {showToast: ({body}) => console.log(body.variant)}};
+        const hooks = await module.Workdir({directory: process.cwd(), client});
+        hooks.event({event: {type: "session.compacted", properties: {sessionID: "s"}}});
+        for (const sessionID of ["s", "s", "other"]) {
+            const system = [];
+            await hooks["experimental.chat.system.transform"]({sessionID}, {system});
+            console.log(system.join().slice(0, 7), system.join().includes("Tell the user"));
+        }"#;
+    assert_eq!(drive("opencode", opencode), "warning\nSPATIAL false\nSPATIAL false\n false\n");
+    let pi = r#"const hooks = {};
+        module.default({on: (name, handler) => (hooks[name] = handler)});
+        const ui = {notify: (_, level) => console.log(level)};
+        await hooks.session_start({}, {cwd: process.cwd(), ui, sessionManager: {getSessionId: () => "s"}});"#;
+    assert_eq!(drive("pi", pi), "warning\n");
+}

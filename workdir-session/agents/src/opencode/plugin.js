@@ -5,6 +5,12 @@ import { ask } from "../bridge.js";
 export const Workdir = async ({ directory, client }) => {
   /** Notes that wait for the next thing that the model will read. @type {Map<string, string[]>} */
   const waiting = new Map();
+  /**
+   * The note after a compaction. The system prompt is built anew for each request, so this goes in
+   * every one, until a newer note is in the conversation.
+   * @type {Map<string, Promise<string | undefined>>}
+   */
+  const standing = new Map();
 
   /** @type {(message: string) => Promise<void>} */
   const toast = async (message) => client.tui.showToast({ body: { message, variant: "warning" } });
@@ -24,7 +30,8 @@ export const Workdir = async ({ directory, client }) => {
   /** @type {(name: string, session: string, call?: () => object) => Promise<string | undefined>} */
   const send = async (name, session, call) => {
     const { note, denial } = await tell(name, session, call);
-    if (note) waiting.set(session, [...(waiting.get(session) ?? []), note]);
+    if (note?.startsWith("SPATIAL AWARENESS")) standing.delete(session);
+if (note) waiting.set(session, [...(waiting.get(session) ?? []), note]);
     return denial;
   };
 
@@ -59,13 +66,19 @@ export const Workdir = async ({ directory, client }) => {
     },
     // This is the only way to the model after a tool's error, and after a compaction.
     "experimental.chat.system.transform": async ({ sessionID }, output) => {
-      flush(sessionID, (text) => output.system.push(text));
+      const note = await standing.get(sessionID);
+      if (note) output?.system?.push(note);
+flush(sessionID, (text) => output.system.push(text));
     },
     "shell.env": async ({ sessionID }, output) => {
       if (sessionID && output?.env) output.env.OPENCODE_SESSION_ID = sessionID;
     },
     event: async ({ event }) => {
-      if (event?.type === "session.compacted") await send("SessionStart", event.properties?.sessionID);
+      if (event?.type !== "session.compacted") return;
+      const session = event.properties?.sessionID;
+      // The next request may come before the answer. A message for the user is not to be repeated.
+      const reply = tell("SessionStart", session, () => ({ source: "compact" }));
+      standing.set(session, reply.then(({ note }) => note?.split("\nTell the user this: ")[0]));
     },
   };
   return hooks;
