@@ -115,3 +115,16 @@ fn the_modules_show_a_message_and_opencodes_note_outlasts_a_request() {
         await hooks.session_start({}, {cwd: process.cwd(), ui, sessionManager: {getSessionId: () => "s"}});"#;
     assert_eq!(drive("pi", pi), "warning\n");
 }
+
+#[test]
+fn geminis_replace_is_judged_by_the_file_that_it_finds() {
+    let sandbox = Sandbox::new();
+    sandbox.write("api/lib/ours.rs", "");
+    sandbox.write("web/lib/theirs.rs", "");
+    sandbox.run("", "bind api");
+    let replace =
+        |path| send(&sandbox, "gemini", call("BeforeTool", "replace", json!({"file_path": path})));
+    let reply = replace("lib/theirs.rs");
+    assert!(reply.contains("deny") && reply.contains("write in web"), "{reply}");
+    assert_eq!(replace("lib/ours.rs"), "");
+}

@@ -1,5 +1,6 @@
 //! Gemini CLI's hooks and tools.
 
+mod replace;
 mod transcript;
 
 use serde_json::{Value, json};
@@ -72,6 +73,11 @@ fn recognises(fields: &Object<'_>, request: &Request) -> bool {
 fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
     // Its session is its process, which outlives `/clear`.
     payload.clears_session = payload.event == Event::SessionStart && fields.is("source", "clear");
+    if let Some(call) = &mut payload.call
+        && call.tool == "replace"
+    {
+        replace::correct_path(call);
+    }
 }
 
 fn reply(output: &Output<'_>) -> Option<Value> {
