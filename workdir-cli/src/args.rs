@@ -59,19 +59,31 @@ Examples:
     /// Show every signal, what it said and why
     #[command(after_help = "Example:\n  workdir explain -- cargo build")]
     Explain(Detect),
-    /// Pin a repo until `unbind`, or until this shell exits
+    /// Pin repos until `unbind`, or until this shell exits
     #[command(after_help = "\
 Examples:
   workdir bind api
+  workdir bind api web
+  workdir bind --add web --to 5c1324
   eval \"$(workdir bind --export ../web)\"")]
     Bind {
-        /// A path, or the name of a known repo [default: the checkout you stand in]
-        repo: Option<PathBuf>,
+        /// Paths, or the names of known repos [default: the checkout you stand in]
+        #[arg(value_name = "REPO")]
+        repos: Vec<PathBuf>,
+        /// Keep the repos that are pinned already
+        #[arg(long, conflicts_with = "export")]
+        add: bool,
+        /// Pin for a live session, named by any unique start of its id
+        #[arg(long, value_name = "ID", conflicts_with = "export")]
+        to: Option<String>,
         #[command(flatten)]
         export: Export,
     },
-    /// Drop the pinned repo, and stop inheriting from the shells above
+    /// Drop the pin, and stop inheriting from the shells above
     Unbind {
+        /// Drop the pin of a live session, named by any unique start of its id
+        #[arg(long, value_name = "ID", conflicts_with = "export")]
+        to: Option<String>,
         #[command(flatten)]
         export: Export,
     },

@@ -53,9 +53,12 @@ impl Failure {
             Self::Unsure(_) => UNSURE,
             Self::Refused(_) => REFUSED,
             Self::Usage(_) | Self::Find(_) | Self::Payload(_) | Self::Query(_) => USAGE,
-            Self::State(StateError::Outranked { .. }) | Self::Build(BuildError::AppName(_)) => {
-                USAGE
-            }
+            Self::State(
+                StateError::Outranked { .. }
+                | StateError::UnknownId { .. }
+                | StateError::AmbiguousId { .. },
+            )
+            | Self::Build(BuildError::AppName(_)) => USAGE,
             Self::Build(_) | Self::State(_) | Self::Setup(_) | Self::Output(_) => FAULT,
             Self::CannotStart { cause, .. } if cause.kind() == ErrorKind::NotFound => NOT_FOUND,
             Self::CannotStart { .. } => NOT_RUNNABLE,

@@ -145,35 +145,42 @@ impl Engine {
 
     /// What is wrong with the pin and what to do, if there is a pin that no longer holds.
     pub fn broken_pin(&self, context: &Context<'_>) -> Option<String> {
-        let Subject { claim, .. } = self.pin(&context.moved_to(context.cwd()))?;
-        if claim.confidence > Confidence::None {
-            return None;
-        }
+        let pins = self.pins(&context.moved_to(context.cwd()));
+        let Subject { claim, .. } =
+            pins.iter().find(|pin| pin.claim.confidence == Confidence::None)?;
         Some(format!("{}; {}", claim.reason, claim.remedy().unwrap_or("pin another repo")))
     }
 
-    /// The pin, if there is one that can be relied on.
-    pub(crate) fn ask_for_pin(&self, context: &Context<'_>) -> Option<Subject> {
-        self.pin(context).filter(|pin| pin.claim.confidence >= Confidence::Medium)
+    /// The pins that can be relied on.
+    pub(crate) fn ask_for_pins(&self, context: &Context<'_>) -> Vec<Subject> {
+        let mut pins = self.pins(context);
+        pins.retain(|pin| pin.claim.confidence >= Confidence::Medium);
+        pins
     }
 
-    fn pin(&self, context: &Context<'_>) -> Option<Subject> {
+    /// The pin that answers for the context's folder, and then the others.
+    fn pins(&self, context: &Context<'_>) -> Vec<Subject> {
         for signal in self.signals.iter().filter(|signal| signal.can_pin()) {
-            let Reading::Answer(mut claim) = signal.read(context) else { continue };
-            if !claim.pinned {
-                return None;
+            let Reading::Answer(first) = signal.read(context) else { continue };
+            if !first.pinned {
+                break;
             }
-            let checkout = verify(&mut claim, context);
-            return Some(Subject {
-                source: signal.source(),
-                claim,
-                checkout,
-                standing_in: None,
-                trace: Vec::new(),
-                warnings: Vec::new(),
-            });
+            let subject = |claim: &Claim| {
+                let mut claim = claim.clone().among(first.among.clone());
+                let checkout = verify(&mut claim, context);
+                Subject {
+                    source: signal.source(),
+                    claim,
+                    checkout,
+                    standing_in: None,
+                    trace: Vec::new(),
+                    warnings: Vec::new(),
+                }
+            };
+            let others = first.among.iter().filter(|other| other.path != first.path);
+            return std::iter::once(&first).chain(others).map(subject).collect();
         }
-        None
+        Vec::new()
     }
 
     /// What the signals say about the context's folder.

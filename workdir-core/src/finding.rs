@@ -48,6 +48,8 @@ impl Finding {
     pub const WRONG_SUBFOLDER: &str = "wrong-subfolder";
     /// A commit would be made in one checkout, though the edits are in another.
     pub const COMMIT_ELSEWHERE: &str = "commit-elsewhere";
+    /// An agent would change a pin that the person made for it.
+    pub const LIFTS_PIN: &str = "lifts-pin";
 
     /// A finding whose `problem` is a sentence without its full stop.
     pub fn new(code: &'static str, severity: Severity, problem: impl Into<String>) -> Self {

@@ -24,13 +24,13 @@ pub struct Review<'a> {
     context: &'a Context<'a>,
     engine: &'a Engine,
     ask: Ask,
-    pin: OnceCell<Option<Rc<Subject>>>,
+    pins: OnceCell<Vec<Rc<Subject>>>,
     subjects: RefCell<HashMap<PathBuf, Rc<Subject>>>,
 }
 
 impl<'a> Review<'a> {
     pub(crate) fn new(context: &'a Context<'a>, engine: &'a Engine, ask: Ask) -> Self {
-        Self { context, engine, ask, pin: OnceCell::new(), subjects: RefCell::default() }
+        Self { context, engine, ask, pins: OnceCell::new(), subjects: RefCell::default() }
     }
 
     /// The context of the folder that the command starts in.
@@ -84,9 +84,15 @@ impl<'a> Review<'a> {
     /// What the user has pinned, if anything. It costs less than a whole
     /// [`subject`](Self::subject).
     pub fn pin(&self) -> Option<Rc<Subject>> {
-        let find =
-            || self.engine.ask_for_pin(&self.context.moved_to(self.context.cwd())).map(Rc::new);
-        self.pin.get_or_init(find).clone()
+        self.pins().first().cloned()
+    }
+
+    /// Everything that the user has pinned, starting with [`pin`](Self::pin).
+    pub fn pins(&self) -> &[Rc<Subject>] {
+        self.pins.get_or_init(|| {
+            let pins = self.engine.ask_for_pins(&self.context.moved_to(self.context.cwd()));
+            pins.into_iter().map(Rc::new).collect()
+        })
     }
 
     /// What the signals say about `folder`, which is absolute with symlinks resolved.

@@ -19,6 +19,7 @@ impl Levels {
         Warning::OUTER_WORKSPACE,
         Finding::WRONG_SUBFOLDER,
         Finding::COMMIT_ELSEWHERE,
+        Finding::LIFTS_PIN,
     ];
 
     /// Gives the findings with this code another severity.

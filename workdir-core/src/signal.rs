@@ -96,6 +96,8 @@ pub struct Claim {
     pub(crate) remedy: Option<String>,
     pub(crate) candidates: Vec<PathBuf>,
     pub(crate) pinned: bool,
+    /// All that is pinned, this one included, if that is more than one folder.
+    pub(crate) among: Vec<Claim>,
 }
 
 impl Claim {
@@ -108,7 +110,15 @@ impl Claim {
     ) -> Self {
         let path = path.into();
         let reason = reason.into();
-        Self { path, confidence, reason, remedy: None, candidates: Vec::new(), pinned: false }
+        Self {
+            path,
+            confidence,
+            reason,
+            remedy: None,
+            candidates: Vec::new(),
+            pinned: false,
+            among: Vec::new(),
+        }
     }
 
     /// Says what to do if this answer is too weak or, for a pinned one, wrong.
@@ -131,6 +141,21 @@ impl Claim {
     pub fn pinned(mut self) -> Self {
         self.pinned = true;
         self
+    }
+
+    /// Says that it is one of several pins. `pins` has a claim for each, this one included.
+    #[must_use]
+    pub fn among(mut self, pins: impl IntoIterator<Item = Claim>) -> Self {
+        self.among = pins.into_iter().collect();
+        self
+    }
+
+    /// Every pinned folder, in the user's order. There are none unless the claim is pinned.
+    pub fn pins(&self) -> Vec<&Path> {
+        if self.pinned && self.among.is_empty() {
+            return vec![self.path()];
+        }
+        self.among.iter().map(Self::path).collect()
     }
 
     /// Lowers the band if it is above `band`, and adds `why` to the reason.

@@ -7,21 +7,23 @@ use workdir_core::{
     Checkout, Context, Finding, Request, Review, Severity, Subject, display, paths,
 };
 
-/// The pin, if there is one and it fences `checkout`.
+/// A pin, if there are any and all of them fence `checkout`. One of its own project comes first.
 pub fn excluding(review: &Review<'_>, checkout: &Checkout) -> Option<Rc<Subject>> {
-    let pin = review.pin()?;
+    let pins = review.pins();
+    let first = pins.first()?;
     let context = review.context();
     let chain = context.with_superprojects(checkout);
-    if chain.iter().any(|checkout| takes_in(&pin, checkout)) {
+    if chain.iter().any(|checkout| pins.iter().any(|pin| takes_in(pin, checkout))) {
         return None;
     }
     let added = context.bounds().added;
     if chain.iter().any(|checkout| added.iter().any(|root| root == checkout.root()))
-        || is_scratch(checkout.root(), pin.claim().path(), context.request())
+        || pins.iter().all(|pin| is_scratch(checkout.root(), pin.claim().path(), context.request()))
     {
         return None;
     }
-    Some(pin)
+    let twin = pins.iter().find(|pin| chain.iter().any(|checkout| is_in_project(pin, checkout)));
+    Some(Rc::clone(twin.unwrap_or(first)))
 }
 
 /// Whether `checkout` is another checkout of the pinned project.
@@ -54,18 +56,20 @@ fn is_scratch(root: &Path, pinned: &Path, request: &Request) -> bool {
 
 /// `action` leads up to the checkout's name, as "npm would run in" does.
 pub fn finding(action: &str, other: &Checkout, pin: &Subject, context: &Context<'_>) -> Finding {
-    let (request, pinned) = (context.request(), pin.claim().path());
-    let [here, there] = match [other.root(), pinned].map(display::name) {
-        [a, b] if a == b => [other.root(), pinned].map(|path| request.show(path)),
-        names => names,
-    };
+    let (request, pins) = (context.request(), pin.claim().pins());
+    let is_alike = pins.iter().any(|path| display::name(path) == display::name(other.root()));
+    let name = |path: &Path| if is_alike { request.show(path) } else { display::name(path) };
+    let here = name(other.root());
+    let there = pins.iter().map(|path| name(path)).collect::<Vec<_>>().join(" and ");
+    let verb = if pins.len() == 1 { "is" } else { "are" };
     // The pin is the user's, so an agent is never told how to lift it.
     let fix = if context.is_agent() {
-        format!("Keep to {}, or tell the user that the task needs {here}", request.show(pinned))
+        let paths: Vec<_> = pins.iter().map(|path| request.show(path)).collect();
+        format!("Keep to {}, or tell the user that the task needs {here}", paths.join(" and "))
     } else {
         format!("To work in {here}, {}", pin.claim().remedy().unwrap_or("remove the pin"))
     };
-    let problem = format!("{action} {here}, but {there} is pinned");
+    let problem = format!("{action} {here}, but {there} {verb} pinned");
     Finding::new(Finding::OUTSIDE_PIN, Severity::Deny, problem)
         .with_fix(fix)
         .about(other.root(), "")

@@ -38,6 +38,24 @@ pub enum StateError {
         /// The variable's name.
         variable: String,
     },
+    /// No live session's id starts like this.
+    #[error("no live session's id starts with `{id}`; {}", live_ones(.candidates))]
+    #[non_exhaustive]
+    UnknownId {
+        /// The start that was given.
+        id: String,
+        /// The live sessions, for people.
+        candidates: Vec<String>,
+    },
+    /// Several live sessions' ids start like this.
+    #[error("`{id}` fits several sessions; give more of one id: {}", .candidates.join(", "))]
+    #[non_exhaustive]
+    AmbiguousId {
+        /// The start that was given.
+        id: String,
+        /// The sessions that it fits, for people.
+        candidates: Vec<String>,
+    },
     /// Another writer held the lock for too long.
     #[error("another process is holding {}; try again", .path.display())]
     #[non_exhaustive]
@@ -61,6 +79,13 @@ pub enum StateError {
         #[source]
         cause: io::Error,
     },
+}
+
+fn live_ones(candidates: &[String]) -> String {
+    if candidates.is_empty() {
+        return "none is live, so start the agent first".to_owned();
+    }
+    format!("name one of these: {}", candidates.join(", "))
 }
 
 impl StateError {

@@ -50,6 +50,7 @@ pub use home::{Home, HomeEvent};
 pub use identity::Identity;
 pub use live::{LiveSession, Peer};
 pub use memory::{Evidence, Memory};
+pub use pin::BindOptions;
 pub use provisional::Provisional;
 pub use sessions::{Options, Sessions};
 pub use store::known::KnownCheckout;

@@ -75,7 +75,9 @@ pub mod gate {
 /// Who is asking, and what can go wrong with their state.
 #[cfg(feature = "session")]
 pub mod session {
-    pub use workdir_session::{Host, Identity, LiveSession, Process, Processes, StateError};
+    pub use workdir_session::{
+        BindOptions, Host, Identity, LiveSession, Process, Processes, StateError,
+    };
 }
 
 /// Coding agents, their payloads, and what comes of one.

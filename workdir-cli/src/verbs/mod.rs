@@ -37,8 +37,10 @@ pub(crate) fn dispatch(cli: Cli) -> Outcome {
         Verb::Detect(args) => detect::run(&workdir()?, request, &args, cli.folder.is_some()),
         Verb::Focus(show) => detect::print(&workdir()?.focus(request), &show),
         Verb::Explain(args) => explain::run(&workdir()?, request, &args),
-        Verb::Bind { repo, export } => bind::run(&workdir()?, request, repo.as_deref(), &export),
-        Verb::Unbind { export } => bind::undo(&workdir()?, request, &export),
+        Verb::Bind { repos, add, to, export } => {
+            bind::run(&workdir()?, request, &repos, add, to, &export)
+        }
+        Verb::Unbind { to, export } => bind::undo(&workdir()?, request, to.as_deref(), &export),
         Verb::Touch { write, paths } => touch::run(&workdir()?, request, &paths, write),
         Verb::Repos { json, name } => repos::run(&workdir()?, request, json, name),
         Verb::Path { repo, min } => path::run(&workdir()?, request, repo.as_deref(), min),

@@ -12,7 +12,7 @@ fn the_json_contract() {
     let web = "/home/u/projects/org/web";
     let expected = json!({
         "path": web, "source": "git", "confidence": "high", "reason": null,
-        "candidates": [], "warnings": [],
+        "candidates": [], "warnings": [], "pins": [],
         "repo": {
             "name": "web", "vcs": "git", "main": web, "superproject": null,
             "project": "web", "remote": null, "branch": "main",

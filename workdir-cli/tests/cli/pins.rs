@@ -149,3 +149,84 @@ fn a_named_agents_hook_and_shell_give_one_answer() {
     sandbox.feed(&mut sandbox.command("", "hook"), payload);
     assert_eq!(sandbox.run("", "--json").answer(), "web sticky medium");
 }
+
+fn is_denied(sandbox: &Sandbox, payload: Value) -> bool {
+    let mut hook = sandbox.command("~", "hook --guard");
+    sandbox.feed(hook.env_remove("WORKDIR_SESSION"), payload).out.contains("\"deny\"")
+}
+
+#[test]
+fn a_pin_of_several_repos_answers_where_you_stand_and_fences_the_rest() {
+    let sandbox = Sandbox::new();
+    sandbox.repo("other");
+    sandbox.worktree("web-fix", "web");
+    sandbox.run("", "bind api");
+    sandbox.run("", "bind --add web web");
+    for (folder, repo) in [("", "api"), ("other", "api"), ("web/src", "web"), ("web-fix", "web")] {
+        let answer = sandbox.run(folder, "--json");
+        assert_eq!(answer.answer(), format!("{repo} binding high"));
+        assert_eq!(answer.json()["pins"], json!([format!("{ORG}/api"), format!("{ORG}/web")]));
+    }
+    assert!(!is_denied(&sandbox, edit("web/a")));
+    assert!(is_denied(&sandbox, edit("other/a")));
+    sandbox.run("", "bind --export api web").assert_fails(2, "holds one repo");
+
+    fs::remove_dir_all(sandbox.path("api")).unwrap();
+    assert_eq!(sandbox.run("", "--json").answer(), "api binding none");
+    assert!(is_denied(&sandbox, edit("other/a")));
+}
+
+#[test]
+fn a_live_session_is_named_by_a_unique_start_of_its_id() {
+    let sandbox = Sandbox::new();
+    for id in ["ab", "abc1", "abc2"] {
+        sandbox.run("", &format!("bind api --session {id}"));
+    }
+    sandbox.run("", "bind web --to abc").assert_fails(2, "abc2 (~/projects/org/api)");
+    sandbox.run("", "unbind --to x").assert_fails(2, "abc1 (~/projects/org/api)");
+    assert_eq!(sandbox.run("", "bind --add web --to ab").code, 0);
+    assert_eq!(sandbox.run("", "unbind --to abc1").code, 0);
+    for (id, count) in [("ab", 2), ("abc1", 0), ("abc2", 1), ("test", 0)] {
+        let answer = sandbox.run("", &format!("--json --session {id}")).json();
+        assert_eq!(answer["pins"].as_array().unwrap().len(), count, "{id}");
+    }
+}
+
+#[test]
+fn an_agent_may_change_its_own_pin_but_not_the_persons() {
+    let sandbox = Sandbox::new();
+    let denies =
+        |line: &str| is_denied(&sandbox, call("PreToolUse", "Bash", json!({"command": line})));
+    sandbox.run("", "bind web");
+    assert!(!denies("workdir unbind"));
+    sandbox.run("", "bind api --to te --session person");
+    // Pinning the same repo again leaves it the person's.
+    sandbox.run("", "bind api");
+    for words in ["unbind", "unbind", "bind web", "bind --add web", "-C web bind", "unbind --to t"]
+    {
+        assert!(denies(&format!("workdir {words}")), "{words}");
+    }
+    for words in ["bind api", "-C api bind --add", "unbind --help", "unbind --session x", "repos"] {
+        assert!(!denies(&format!("workdir {words}")), "{words}");
+    }
+    sandbox.write("~/.coily/workdir.toml", "[guard.levels]\nlifts-pin = \"off\"\n");
+    assert!(!denies("workdir unbind"));
+}
+
+#[test]
+fn an_agent_cannot_lift_the_pin_of_the_shell_above() {
+    let sandbox = Sandbox::new();
+    let unbind = call("PreToolUse", "Bash", json!({"command": "workdir unbind"}));
+    sandbox.write("~/call", &unbind.to_string());
+    sandbox.write("~/start", &event("SessionStart").to_string());
+    let mut terminal = Terminal::open(&sandbox, "bash --norc");
+    terminal.enter("workdir bind api");
+    terminal.enter("workdir hook --guard < ~/start > ~/reply");
+    terminal.enter("workdir hook --guard < ~/call > ~/reply");
+    assert!(sandbox.read("~/reply").contains("would change the user's pin"));
+
+    // Widening it from outside keeps what was inherited.
+    sandbox.run("", "bind --add web --to test --session person");
+    let pins = json!([format!("{ORG}/api"), format!("{ORG}/web")]);
+    assert_eq!(sandbox.run("", "--json").json()["pins"], pins);
+}

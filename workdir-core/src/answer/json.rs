@@ -22,6 +22,7 @@ struct AnswerJson<'a> {
     package: Option<Text<'a>>,
     working_set: Vec<UsedJson<'a>>,
     remedy: Option<&'a str>,
+    pins: Vec<Text<'a>>,
 }
 
 #[derive(Serialize)]
@@ -96,6 +97,7 @@ impl Serialize for Answer {
                 .map(|used| UsedJson { path: lossy.text(used.path()), wrote: used.wrote() })
                 .collect(),
             remedy: (self.confidence() < Confidence::Medium).then(|| self.remedy()),
+            pins: self.pins().into_iter().map(|path| lossy.text(path)).collect(),
         };
         if json.confidence.for_text(&self.subject.claim.path) < json.confidence {
             json.confidence = Confidence::None;

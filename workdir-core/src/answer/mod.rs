@@ -103,6 +103,11 @@ impl Answer {
         self.subject.claim.pinned
     }
 
+    /// Every pinned folder, in the user's order. There are none unless the answer is pinned.
+    pub fn pins(&self) -> Vec<&Path> {
+        self.subject.claim.pins()
+    }
+
     /// The nearest folder with a manifest, from the folder asked about up to the checkout's top.
     /// There is none when that folder is outside the answer.
     pub fn package(&self) -> Option<&Path> {

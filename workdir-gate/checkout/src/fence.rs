@@ -113,7 +113,7 @@ impl<'a> Fences<'a> {
 
     fn is_own(&self, checkout: &Checkout) -> bool {
         let bounds = self.bounds();
-        let is_pinned = || self.review.pin().is_some_and(|pin| pin.checkout() == Some(checkout));
+        let is_pinned = || self.review.pins().iter().any(|pin| pin.checkout() == Some(checkout));
         checkout.is_worktree()
             && (bounds.roams || bounds.own.iter().any(|own| own == checkout.root()) || is_pinned())
     }
@@ -127,7 +127,7 @@ impl<'a> Fences<'a> {
     /// Whether `path` lies in a home worktree or the pinned folder, before its links are followed.
     pub(crate) fn is_spelled_as_own(&self, path: &Path) -> bool {
         self.bounds().homes.iter().any(|(home, _)| path.starts_with(home))
-            || self.review.pin().is_some_and(|pin| path.starts_with(pin.claim().path()))
+            || self.review.pins().iter().any(|pin| path.starts_with(pin.claim().path()))
     }
 
     fn bounds(&self) -> &Bounds {

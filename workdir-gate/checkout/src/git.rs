@@ -133,7 +133,7 @@ fn fenced(vcs: &VcsCall, fence: &Fence, act: Act, review: &Review<'_>) -> Verdic
 
 fn removes_pin(vcs: &VcsCall, review: &Review<'_>) -> Option<Finding> {
     let worktree = paths::real(vcs.removed_worktree.as_ref()?);
-    if review.pin()?.checkout()?.root() != worktree {
+    if !review.pins().iter().filter_map(|pin| pin.checkout()).any(|pin| pin.root() == worktree) {
         return None;
     }
     let problem = format!("this would remove {}, which is pinned", display::show(&worktree, None));

@@ -70,7 +70,7 @@ fn has_worked_in(folder: &Path, review: &Review<'_>) -> bool {
     let top = checkout.as_ref().map_or(folder, Checkout::root);
     let is_work = |used: &UsedCheckout| used.wrote() || !context.is_agent();
     context.checkout().is_some_and(|here| here.root() == top)
-        || review.pin().is_some_and(|pin| pin.claim().path().starts_with(top))
+        || review.pins().iter().any(|pin| pin.claim().path().starts_with(top))
         || context.working_set().iter().any(|used| used.path() == top && is_work(used))
 }
 

@@ -215,6 +215,7 @@ impl Hook {
         let mut findings: Vec<_> =
             self.engine.review(context).findings().iter().filter(is_due).cloned().collect();
         if payload.event() == Event::BeforeCall {
+            findings.extend(self.engine.apply_levels(self.lifted_pins(context)));
             findings
                 .extend(self.engine.apply_levels(workdir_work::review(&self.sessions, context)));
         }

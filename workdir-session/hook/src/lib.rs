@@ -44,6 +44,7 @@ mod hidden_folder;
 mod home;
 mod insisting;
 mod kept_shell;
+mod lifts_pin;
 mod note;
 mod observation;
 mod observe;

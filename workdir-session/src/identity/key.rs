@@ -46,6 +46,10 @@ impl Key {
         self.0.split_once('@')?.1.split_once('.')
     }
 
+    pub(crate) fn pid(&self) -> Option<u32> {
+        self.process()?.1.split_once('.')?.0.parse().ok()
+    }
+
     pub(crate) fn is_process(&self) -> bool {
         self.process().is_some()
     }

@@ -17,6 +17,12 @@ const VERSION: u32 = 1;
 pub(crate) struct State {
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) binding: Option<ExactPath>,
+    /// The pinned folders after `binding`, which is the first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) more_pins: Vec<ExactPath>,
+    /// The pin was made for the session from outside it, so its agent may not change it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) imposed: bool,
     /// What was known of the pinned folder if it was a checkout, by which its loss can be seen.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) pinned_checkouts: Vec<PinnedCheckout>,

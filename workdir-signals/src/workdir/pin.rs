@@ -1,9 +1,9 @@
 //! Pinning a repo.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use workdir_core::{Context, Request, Warning, paths};
-use workdir_session::StateError;
+use workdir_session::{BindOptions, StateError};
 
 use crate::Workdir;
 
@@ -11,29 +11,53 @@ impl Workdir {
     /// Pins the folder `repo`, as [`find`](Self::find) gives it, until [`unbind`](Self::unbind) or
     /// the end of the session.
     pub fn bind(&self, request: &Request, repo: &Path) -> Result<Vec<Warning>, StateError> {
+        self.bind_all(request, &[repo.to_owned()], &BindOptions::default())
+    }
+
+    /// Pins several folders. The answer is the one that the session stands in, or else the first.
+    pub fn bind_all(
+        &self,
+        request: &Request,
+        repos: &[PathBuf],
+        options: &BindOptions,
+    ) -> Result<Vec<Warning>, StateError> {
         let request = &*request.completed_from(&self.base);
         let context = self.engine.context(request);
-        let repo = paths::real(&request.absolute(repo));
-        if let Some(variable) = self.outranking_variable(&context) {
+        let repos: Vec<_> = repos.iter().map(|repo| paths::real(&request.absolute(repo))).collect();
+        // The asker's variables say nothing of another session's.
+        if options.to.is_none()
+            && let Some(variable) = self.outranking_variable(&context)
+        {
             return Err(StateError::Outranked { variable });
         }
-        self.sessions.bind(&context, &repo)?;
+        self.sessions.bind_all(&context, &repos, options)?;
         let mut warnings = self.config.warnings().to_vec();
-        match self.locator.holding(&repo, request) {
-            Some(checkout) if checkout.is_healthy() => {
-                warnings.extend(self.sessions.remember(&context, &[checkout]))
-            }
-            Some(_) => {}
-            None => {
-                let repo = request.show(&repo);
-                let command = self.app.command();
-                let message = format!(
-                    "{repo} is not in a checkout; run `{command} unbind` if you did not mean it"
-                );
-                warnings.push(Warning::new(Warning::NOT_A_CHECKOUT, message));
+        for repo in &repos {
+            match self.locator.holding(repo, request) {
+                Some(checkout) if checkout.is_healthy() => {
+                    warnings.extend(self.sessions.remember(&context, &[checkout]))
+                }
+                Some(_) => {}
+                None => {
+                    let repo = request.show(repo);
+                    let command = self.app.command();
+                    let to = if options.to.is_some() { " --to ID" } else { "" };
+                    let message = format!(
+                        "{repo} is not in a checkout; run `{command} unbind{to}` if you did not \
+                         mean it"
+                    );
+                    warnings.push(Warning::new(Warning::NOT_A_CHECKOUT, message));
+                }
             }
         }
         Ok(warnings)
+    }
+
+    /// Drops the pin of the live session whose id starts with `id`, and any that it inherited.
+    pub fn unbind_session(&self, request: &Request, id: &str) -> Result<Vec<Warning>, StateError> {
+        let request = &*request.completed_from(&self.base);
+        self.sessions.unbind_session(&self.engine.context(request), id)?;
+        Ok(self.config.warnings().to_vec())
     }
 
     /// Drops the pin, and any that the session inherited.

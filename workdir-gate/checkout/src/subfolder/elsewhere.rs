@@ -27,7 +27,7 @@ pub(super) fn find(
         let here = context.moved_to(folder);
         let inside = here.checkout().and_then(|checkout| folder.strip_prefix(checkout.root()).ok());
         let bases = |root: &Path| [root.join(inside.unwrap_or(Path::new(""))), root.to_owned()];
-        found = existing(review.pin().iter().flat_map(|pin| bases(pin.claim().path())), relative);
+        found = existing(review.pins().iter().flat_map(|pin| bases(pin.claim().path())), relative);
         if found.is_empty() {
             let used = context.working_set();
             found = existing(used.iter().flat_map(|used| bases(used.path())), relative);
