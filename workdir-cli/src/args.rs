@@ -197,6 +197,19 @@ Examples:
   workdir sessions --repo api --titles
   workdir sessions --live")]
     Sessions(Sessions),
+    /// Show what the guard did, latest last
+    #[command(after_help = "Example:\n  workdir log --since 2h --repo api")]
+    Log {
+        /// Only entries within AGE, such as 7d or 12h
+        #[arg(long, value_name = "AGE", value_parser = humantime::parse_duration)]
+        since: Option<Duration>,
+        /// Only entries in one project or worktree
+        #[arg(long, value_name = "NAME")]
+        repo: Option<PathBuf>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Record the folders that a prompt has just left, then this one (used by `init`)
     #[command(hide = true)]
     Visit { left: Vec<OsString> },

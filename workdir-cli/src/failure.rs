@@ -3,6 +3,7 @@
 use std::io::{self, ErrorKind};
 
 use workdir_signals::agents::PayloadError;
+use workdir_signals::board::LogError;
 use workdir_signals::session::StateError;
 use workdir_signals::setup::SetupError;
 use workdir_signals::view::QueryError;
@@ -37,6 +38,8 @@ pub(crate) enum Failure {
     State(#[from] StateError),
     #[error(transparent)]
     Setup(#[from] SetupError),
+    #[error(transparent)]
+    Log(#[from] LogError),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
     #[error("cannot run {program}: {cause}")]
@@ -59,7 +62,9 @@ impl Failure {
                 | StateError::AmbiguousId { .. },
             )
             | Self::Build(BuildError::AppName(_)) => USAGE,
-            Self::Build(_) | Self::State(_) | Self::Setup(_) | Self::Output(_) => FAULT,
+            Self::Build(_) | Self::State(_) | Self::Setup(_) | Self::Log(_) | Self::Output(_) => {
+                FAULT
+            }
             Self::CannotStart { cause, .. } if cause.kind() == ErrorKind::NotFound => NOT_FOUND,
             Self::CannotStart { .. } => NOT_RUNNABLE,
         }

@@ -88,6 +88,12 @@ pub mod agents {
     pub use workdir_session::Agent;
 }
 
+/// Who is working where, and what the guard did.
+#[cfg(feature = "agents")]
+pub mod board {
+    pub use workdir_board::{LogEntry, LogError, LogOutcome, LogQuery};
+}
+
 /// The `cwd_sessions` view.
 #[cfg(feature = "agents")]
 pub mod view {

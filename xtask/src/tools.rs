@@ -118,13 +118,14 @@ impl Home {
 }
 
 /// The folder of each crate that is published.
-pub(crate) const CRATES: [&str; 17] = [
+pub(crate) const CRATES: [&str; 18] = [
     "workdir-core",
     "workdir-core/command",
     "workdir-core/command/shell",
     "workdir-core/os",
     "workdir-session/process",
     "workdir-session/work",
+    "workdir-session/board",
     "workdir-core/locator",
     "workdir-gate",
     "workdir-gate/checkout",

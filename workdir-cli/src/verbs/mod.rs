@@ -1,6 +1,7 @@
 //! A file for each verb.
 
 mod bind;
+mod columns;
 mod completions;
 mod confirm;
 mod detect;
@@ -8,6 +9,7 @@ mod doctor;
 mod explain;
 mod hook;
 mod init;
+mod log;
 mod observe;
 mod path;
 mod prompt;
@@ -56,6 +58,9 @@ pub(crate) fn dispatch(cli: Cli) -> Outcome {
         Verb::Observe { preamble: true, .. } => observe::preamble(),
         Verb::Observe { format, .. } => observe::run(&workdir()?, request, format),
         Verb::Sessions(args) => sessions::run(&workdir()?, request, &args),
+        Verb::Log { since, repo, json } => {
+            log::run(&workdir()?, request, since, repo.as_deref(), json)
+        }
         Verb::Visit { left } => {
             Ok(tolerant()?.visit(request, &left.iter().map(Path::new).collect::<Vec<_>>())?)
         }

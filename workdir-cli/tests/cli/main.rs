@@ -17,6 +17,7 @@ mod hook;
 mod insisting;
 mod installed;
 mod known;
+mod log;
 mod manual;
 mod observe;
 mod others;

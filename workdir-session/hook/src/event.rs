@@ -153,8 +153,11 @@ impl Hook {
             _ => call.targets(&request),
         };
         let evidence = self.evidence(&context, &targets, warnings);
+        let open = self.open_findings(&context, payload, &findings);
         let outcome =
             self.respond_and_record(&context, payload, &findings, &targets, &evidence, guard);
+        let could_stop =
+            outcome.is_ok() && guard == Guard::On && payload.event() == Event::BeforeCall;
         let reply = match outcome {
             Ok(reply) => reply,
             Err(error) => {
@@ -162,6 +165,7 @@ impl Hook {
                 guard::respond_without_state(payload, &findings, guard)
             }
         };
+        open.log(&context, payload, reply.as_ref(), could_stop);
         warnings.extend(self.sessions.warning(&context));
         if matches!(reply, Some(Reply::Deny(_))) {
             return reply;

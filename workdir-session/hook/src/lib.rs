@@ -45,6 +45,7 @@ mod home;
 mod insisting;
 mod kept_shell;
 mod lifts_pin;
+mod log;
 mod note;
 mod observation;
 mod observe;

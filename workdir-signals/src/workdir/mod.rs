@@ -2,6 +2,8 @@
 
 #[cfg(feature = "agents")]
 mod agents;
+#[cfg(feature = "agents")]
+mod board;
 mod find;
 pub(crate) mod launch;
 #[cfg(feature = "session")]

@@ -1,0 +1,78 @@
+//! `log`.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use serde_json::{Value, json};
+use workdir_signals::board::{LogEntry, LogOutcome, LogQuery};
+use workdir_signals::display::{ago, rfc3339};
+use workdir_signals::{Request, Workdir};
+
+use super::Outcome;
+use super::columns::{keep_end, keep_start};
+use crate::output::{self, BOLD, DIM, paint};
+
+pub(super) fn run(
+    workdir: &Workdir,
+    request: &Request,
+    since: Option<Duration>,
+    repo: Option<&Path>,
+    json: bool,
+) -> Outcome {
+    let mut query = LogQuery::default();
+    query.since = since;
+    query.repo = repo.map(|repo| workdir.find(request, Some(repo))).transpose()?;
+    let entries = workdir.log(request, &query)?;
+    if json {
+        return Ok(output::json([&entries.iter().map(to_json).collect::<Vec<_>>()])?);
+    }
+    if entries.is_empty() {
+        output::note(if since.is_some() || repo.is_some() {
+            "no entry fits; `workdir log` with no --repo or --since lists all that there are"
+        } else {
+            "nothing yet; calls that the guard notes, denies or asks about appear here"
+        });
+        return Ok(());
+    }
+    let heading = "WHEN        AGENT    SESSION  OUTCOME  FINDING          PATH";
+    let mut text = paint(BOLD, heading) + "\n";
+    for entry in &entries {
+        text += &line(entry, request);
+    }
+    Ok(output::styled(&text)?)
+}
+
+fn line(entry: &LogEntry, request: &Request) -> String {
+    let when = ago(entry.time, request.now());
+    let id: String = entry.session_id.as_deref().unwrap_or("-").chars().take(8).collect();
+    let path = entry.path.as_ref().map_or("-".to_owned(), |path| request.show(path));
+    format!(
+        "{} {} {} {} {} {}\n",
+        keep_start(&when.replace(" second", " sec").replace(" minute", " min"), 11),
+        keep_start(&entry.agent, 8),
+        keep_start(&id, 8),
+        paint(style(entry.outcome), keep_start(entry.outcome.as_str(), 8)),
+        keep_start(&entry.code, 16),
+        keep_end(&path, 24).trim_end(),
+    )
+}
+
+fn style(outcome: LogOutcome) -> Style {
+    match outcome {
+        LogOutcome::Noted => DIM,
+        LogOutcome::Insisted => AnsiColor::Red.on_default().bold(),
+        _ => AnsiColor::Yellow.on_default(),
+    }
+}
+
+fn to_json(entry: &LogEntry) -> Value {
+    json!({
+        "time": rfc3339(entry.time),
+        "session_id": entry.session_id,
+        "agent": entry.agent,
+        "code": entry.code,
+        "outcome": entry.outcome,
+        "path": entry.path.as_deref().map(Path::to_string_lossy),
+    })
+}

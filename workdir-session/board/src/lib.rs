@@ -1,0 +1,7 @@
+//! What the person is shown of the agents' work.
+//!
+//! A hook adds what the guard did with [`append_to_log`], and [`read_log`] gives it back.
+
+mod log;
+
+pub use self::log::{LogEntry, LogError, LogOutcome, LogQuery, append_to_log, read_log};

@@ -1,0 +1,223 @@
+//! What the guard did, in one stored file. It holds no commands or contents.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+use workdir_core::Context;
+use workdir_core::files::{self, MIB};
+use workdir_core::text::without_bom;
+use workdir_core::time::{from_millis, is_within, to_millis};
+use workdir_session::{ExactPath, LockedFile};
+
+const VERSION: u32 = 1;
+const MAX_ENTRIES: usize = 1000;
+const MAX_FILE: u64 = 32 * MIB;
+// These two keep a full log below `MAX_FILE`, even with every byte escaped.
+const MAX_ID: usize = 128;
+const MAX_PATH: usize = 4096;
+
+/// What the guard did about a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum LogOutcome {
+    /// The call ran, and the agent was told.
+    Noted,
+    /// The call did not run.
+    Denied,
+    /// The person was asked.
+    Asked,
+    /// The agent repeated a denied call, and it ran.
+    Insisted,
+}
+
+impl LogOutcome {
+    /// Its name in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Noted => "noted",
+            Self::Denied => "denied",
+            Self::Asked => "asked",
+            Self::Insisted => "insisted",
+        }
+    }
+}
+
+/// One thing that the guard did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LogEntry {
+    /// When the hook ran.
+    pub time: SystemTime,
+    /// The id that the agent gave its session.
+    pub session_id: Option<String>,
+    /// The agent's name.
+    pub agent: String,
+    /// The finding's code.
+    pub code: String,
+    /// What came of it.
+    pub outcome: LogOutcome,
+    /// The file or folder concerned, unless it is ignored or in no checkout.
+    pub path: Option<PathBuf>,
+    /// The main checkout of that path's project.
+    pub main: Option<PathBuf>,
+}
+
+impl LogEntry {
+    /// An entry for the context's session and time. A `path` that may not be stored is left out.
+    pub fn new(
+        context: &Context<'_>,
+        session_id: Option<&str>,
+        agent: &str,
+        code: &str,
+        outcome: LogOutcome,
+        path: &Path,
+    ) -> Self {
+        let is_storable = |path: &Path| path.is_absolute() && path.as_os_str().len() <= MAX_PATH;
+        let checkout = if is_storable(path) { context.touched_by(path) } else { None };
+        let place = checkout.map(|checkout| (path.to_owned(), checkout.main().to_owned()));
+        let (path, main) = place.unzip();
+        Self {
+            time: context.request().now(),
+            session_id: session_id.map(|id| id.chars().take(MAX_ID).collect()),
+            agent: agent.to_owned(),
+            code: code.to_owned(),
+            outcome,
+            path,
+            // A worktree may belong to a checkout that is ignored.
+            main: main.filter(|main| context.touched_by(main).is_some()),
+        }
+    }
+
+    fn is_in(&self, repo: &Path) -> bool {
+        self.main.as_deref() == Some(repo)
+            || self.path.as_ref().is_some_and(|path| path.starts_with(repo))
+    }
+}
+
+/// Which entries to read. The default is all of them.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LogQuery {
+    /// Only those younger than this.
+    pub since: Option<Duration>,
+    /// Only those in this checkout, or in one of its worktrees.
+    pub repo: Option<PathBuf>,
+}
+
+/// The log could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LogError {
+    /// A later release owns the file.
+    #[error("{} is from a newer workdir; upgrade, or delete it", .path.display())]
+    #[non_exhaustive]
+    Newer {
+        /// The log.
+        path: PathBuf,
+    },
+    /// The file system refused to read it.
+    #[error("cannot read {}: {cause}; let your user read it, or delete it", .path.display())]
+    #[non_exhaustive]
+    Unreadable {
+        /// The log.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// It could not be locked or replaced.
+    #[error(transparent)]
+    Unwritable(#[from] workdir_session::StateError),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    version: u32,
+}
+
+/// An entry as it is stored.
+#[derive(Serialize, Deserialize)]
+struct Line {
+    at: u64,
+    session_id: Option<String>,
+    agent: String,
+    code: String,
+    outcome: LogOutcome,
+    path: Option<ExactPath>,
+    main: Option<ExactPath>,
+}
+
+impl From<LogEntry> for Line {
+    fn from(entry: LogEntry) -> Self {
+        let LogEntry { time, session_id, agent, code, outcome, path, main } = entry;
+        let (path, main) = (path.map(ExactPath), main.map(ExactPath));
+        Self { at: to_millis(time), session_id, agent, code, outcome, path, main }
+    }
+}
+
+impl From<Line> for LogEntry {
+    fn from(line: Line) -> Self {
+        let Line { at, session_id, agent, code, outcome, path, main } = line;
+        let (path, main) = (path.map(|path| path.0), main.map(|main| main.0));
+        Self { time: from_millis(at), session_id, agent, code, outcome, path, main }
+    }
+}
+
+/// Adds entries to the log, and drops the oldest that no longer fit.
+pub fn append_to_log(context: &Context<'_>, entries: Vec<LogEntry>) -> Result<(), LogError> {
+    let Some(path) = log_path(context) else { return Ok(()) };
+    if entries.is_empty() {
+        return Ok(());
+    }
+    let lock = LockedFile::take(&path, context)?;
+    let mut lines = read_lines(&path)?;
+    for entry in entries {
+        lines.extend(serde_json::to_string(&Line::from(entry)));
+    }
+    lines.drain(..lines.len().saturating_sub(MAX_ENTRIES));
+    Ok(lock.replace(&format!("{{\"version\":{VERSION}}}\n{}\n", lines.join("\n")))?)
+}
+
+/// The entries that fit `query`, latest last. A damaged line is skipped.
+pub fn read_log(context: &Context<'_>, query: &LogQuery) -> Result<Vec<LogEntry>, LogError> {
+    let Some(path) = log_path(context) else { return Ok(Vec::new()) };
+    let now = context.request().now();
+    let mut entries = Vec::new();
+    for line in read_lines(&path)? {
+        let Ok(entry) = serde_json::from_str::<Line>(&line).map(LogEntry::from) else { continue };
+        if query.since.is_none_or(|since| is_within(entry.time, since, now))
+            && query.repo.as_deref().is_none_or(|repo| entry.is_in(repo))
+        {
+            entries.push(entry);
+        }
+    }
+    // Hooks that run at once may get the lock in any order.
+    entries.sort_by_key(|entry| entry.time);
+    Ok(entries)
+}
+
+fn log_path(context: &Context<'_>) -> Option<PathBuf> {
+    Some(context.app().folder(context.request())?.join("log.jsonl"))
+}
+
+/// The lines after the header. They stay text, so that a writer holds the lock only briefly.
+fn read_lines(path: &Path) -> Result<Vec<String>, LogError> {
+    let bytes = match files::read(path, MAX_FILE) {
+        Ok(bytes) => bytes,
+        Err(cause) if files::is_absent(&cause) || cause.kind() == ErrorKind::FileTooLarge => {
+            return Ok(Vec::new());
+        }
+        Err(cause) => return Err(LogError::Unreadable { path: path.to_owned(), cause }),
+    };
+    let text = String::from_utf8_lossy(without_bom(&bytes));
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty()).peekable();
+    if let Some(Ok(Header { version })) = lines.peek().map(|line| serde_json::from_str(line)) {
+        if version > VERSION {
+            return Err(LogError::Newer { path: path.to_owned() });
+        }
+        lines.next();
+    }
+    Ok(lines.map(str::to_owned).collect())
+}

@@ -1,0 +1,91 @@
+//! Writing what the guard did to the log.
+
+use std::cmp::Reverse;
+
+use workdir_agents::{Payload, Reply};
+use workdir_board::{LogEntry, LogOutcome};
+use workdir_core::{Context, Finding, Severity};
+use workdir_session::AgentState;
+
+use crate::{Hook, insisting};
+
+/// A call's findings that the agent has not insisted past, gravest first.
+#[derive(Default)]
+pub(crate) struct OpenFindings<'a> {
+    findings: Vec<&'a Finding>,
+    /// The topics that had been noted before this call.
+    said: Vec<u64>,
+}
+
+impl Hook {
+    /// This must be asked before the reply is worked out, because that changes the state.
+    pub(crate) fn open_findings<'a>(
+        &self,
+        context: &Context<'_>,
+        payload: &Payload,
+        findings: &'a [Finding],
+    ) -> OpenFindings<'a> {
+        if findings.is_empty() {
+            return OpenFindings::default();
+        }
+        let state = self.sessions.agent_state(context);
+        let mut findings: Vec<_> =
+            findings.iter().filter(|finding| is_open(finding, &state, payload)).collect();
+        findings.sort_by_key(|finding| Reverse(finding.severity()));
+        OpenFindings { findings, said: state.said }
+    }
+}
+
+fn is_open(finding: &Finding, state: &AgentState, payload: &Payload) -> bool {
+    match finding.severity() {
+        Severity::Quiet => false,
+        Severity::Deny => true,
+        Severity::Ask if payload.can_ask() => true,
+        _ => !insisting::is_waived(state, finding),
+    }
+}
+
+impl OpenFindings<'_> {
+    /// Logs what `reply` did about them, once for each code. `could_stop` says that a stop would
+    /// have denied the call, so that one which ran was insisted on.
+    pub(crate) fn log(
+        &self,
+        context: &Context<'_>,
+        payload: &Payload,
+        reply: Option<&Reply>,
+        could_stop: bool,
+    ) {
+        let of_stops = match reply {
+            Some(Reply::Deny(_)) => Some(LogOutcome::Denied),
+            Some(Reply::Ask(_)) => Some(LogOutcome::Asked),
+            _ => could_stop.then_some(LogOutcome::Insisted),
+        };
+        let may_note = matches!(of_stops, None | Some(LogOutcome::Insisted));
+        let mut entries: Vec<LogEntry> = Vec::new();
+        for finding in &self.findings {
+            if let Some(outcome) = of_stops
+                && finding.severity() >= Severity::Stop
+            {
+                if entries.iter().all(|entry| entry.code != finding.code()) {
+                    entries.push(entry(context, payload, finding, outcome));
+                }
+            } else if may_note && !self.said.contains(&finding.topic()) {
+                // A call gets one note.
+                entries.push(entry(context, payload, finding, LogOutcome::Noted));
+                break;
+            }
+        }
+        // The reply stands without its entry, and `log` reports a file that it cannot use.
+        let _ = workdir_board::append_to_log(context, entries);
+    }
+}
+
+fn entry(
+    context: &Context<'_>,
+    payload: &Payload,
+    finding: &Finding,
+    outcome: LogOutcome,
+) -> LogEntry {
+    let path = finding.file().or(finding.fenced()).unwrap_or(context.cwd());
+    LogEntry::new(context, payload.session(), payload.agent().name(), finding.code(), outcome, path)
+}
