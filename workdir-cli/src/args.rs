@@ -20,6 +20,7 @@ Examples:
   workdir --json                 print the whole answer, at any band
   workdir bind api               pin a repo for this shell
   workdir run -- npm test        run in the session's repo, if npm belongs there
+  workdir status                 see who is working where
   workdir explain                see every signal and what it said
   workdir doctor                 check the set-up
 
@@ -197,6 +198,13 @@ Examples:
   workdir sessions --repo api --titles
   workdir sessions --live")]
     Sessions(Sessions),
+    /// Show who is working in which checkout, and what is uncommitted there
+    #[command(after_help = "Example:\n  watch workdir status")]
+    Status {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Show what the guard did, latest last
     #[command(after_help = "Example:\n  workdir log --since 2h --repo api")]
     Log {

@@ -1,6 +1,7 @@
 //! The sessions that are alive now.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -29,6 +30,8 @@ pub struct LiveSession {
     pub last_active: SystemTime,
     /// The checkouts that both it and another live session have written to lately.
     pub shared_writes: Vec<PathBuf>,
+    /// The checkouts that it or a subagent of it has written to, each with a time that it did.
+    pub writes: Vec<(PathBuf, SystemTime)>,
 }
 
 /// Another session that is at work now.
@@ -79,7 +82,14 @@ impl Sessions {
         let sticky_for = self.options.sticky_for;
         let mut stored: Vec<_> =
             store.keys().filter_map(|key| Some((self.load(&store, &key)?, key))).collect();
-        stored.retain(|(loaded, _)| !loaded.state.agent.subagent);
+        let subagents: Vec<_> =
+            stored.extract_if(.., |(loaded, _)| loaded.state.agent.subagent).collect();
+        let mut subagent_writes = HashMap::<_, Vec<_>>::new();
+        for (loaded, _) in &subagents {
+            if let Some(parent) = loaded.state.agent.shells.first() {
+                subagent_writes.entry(parent.as_str()).or_default().extend(writes(loaded));
+            }
+        }
         stored.sort_by_key(|(loaded, key)| (Reverse(loaded.written), key.unescaped()));
 
         // An agent starts a new session in the same process when its context is cleared.
@@ -107,6 +117,7 @@ impl Sessions {
                 let process = key.find(&*self.processes).flatten()?;
                 Some(name_of(&process).to_owned())
             };
+            let by_subagents = subagent_writes.get(key.as_str()).into_iter().flatten().cloned();
             LiveSession {
                 id: key.unescaped(),
                 program: loaded.state.agent.name.clone().or_else(shell),
@@ -115,6 +126,7 @@ impl Sessions {
                 confidence: confidence.unwrap_or(Confidence::None),
                 last_active: loaded.written,
                 shared_writes: written(loaded).filter(is_shared).collect(),
+                writes: writes(loaded).chain(by_subagents).collect(),
             }
         };
         stored.iter().map(describe).collect()
@@ -156,4 +168,8 @@ impl Sessions {
             },
         ))
     }
+}
+
+fn writes(loaded: &Loaded) -> impl Iterator<Item = (PathBuf, SystemTime)> {
+    loaded.state.repos.repos.iter().filter_map(|repo| Some((repo.path.clone(), repo.wrote_at()?)))
 }

@@ -17,6 +17,7 @@ mod repos;
 mod run;
 mod sessions;
 mod setup;
+mod status;
 mod touch;
 
 use std::ffi::OsStr;
@@ -58,6 +59,7 @@ pub(crate) fn dispatch(cli: Cli) -> Outcome {
         Verb::Observe { preamble: true, .. } => observe::preamble(),
         Verb::Observe { format, .. } => observe::run(&workdir()?, request, format),
         Verb::Sessions(args) => sessions::run(&workdir()?, request, &args),
+        Verb::Status { json } => status::run(&workdir()?, request, json),
         Verb::Log { since, repo, json } => {
             log::run(&workdir()?, request, since, repo.as_deref(), json)
         }

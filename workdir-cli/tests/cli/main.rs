@@ -30,6 +30,7 @@ mod secrets;
 mod sessions;
 mod setup;
 mod stash;
+mod status;
 mod stored;
 mod suggestions;
 mod terminal;

@@ -13,7 +13,11 @@ use workdir_core::{Request, paths, platform};
 
 /// For all the questions about one command together.
 const TIME_LIMIT: Duration = Duration::from_millis(900);
+/// A person who asks for a count will wait longer than an agent's call should.
+const COUNT_TIME_LIMIT: Duration = Duration::from_secs(2);
 const MAX_OUTPUT: u64 = 16 * MIB;
+const STATUS: [&str; 5] =
+    ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all"];
 
 /// How a file differs from the last commit.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,12 +31,13 @@ pub(crate) enum Status {
 
 pub(crate) struct Git<'a> {
     request: &'a Request,
+    time_limit: Duration,
     started: OnceCell<Instant>,
 }
 
 impl<'a> Git<'a> {
     pub(crate) fn new(request: &'a Request) -> Self {
-        Self { request, started: OnceCell::new() }
+        Self { request, time_limit: TIME_LIMIT, started: OnceCell::new() }
     }
 
     /// What `git status` lists when it runs in `folder` of `checkout`. A failure lists nothing.
@@ -43,8 +48,7 @@ impl<'a> Git<'a> {
         options: &[&str],
         pathspecs: &[OsString],
     ) -> Vec<(PathBuf, Status)> {
-        let fixed = ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all"];
-        let mut words: Vec<_> = fixed.iter().chain(options).map(OsStr::new).collect();
+        let mut words: Vec<_> = STATUS.iter().chain(options).map(OsStr::new).collect();
         words.push(OsStr::new("--"));
         words.extend(pathspecs.iter().map(OsString::as_os_str));
         let mut listed = Vec::new();
@@ -80,7 +84,8 @@ impl<'a> Git<'a> {
     }
 
     fn run(&self, folder: &Path, words: &[&OsStr]) -> Option<Vec<u8>> {
-        let time_left = TIME_LIMIT.checked_sub(self.started.get_or_init(Instant::now).elapsed())?;
+        let time_left =
+            self.time_limit.checked_sub(self.started.get_or_init(Instant::now).elapsed())?;
         let mut command = platform::command(OsStr::new("git"));
         // `GIT_DIR` and its like would lead to another repository.
         for (name, _) in std::env::vars_os() {
@@ -112,6 +117,15 @@ impl<'a> Git<'a> {
         }
         if child.wait().ok()?.success() { output } else { None }
     }
+}
+
+/// How many files of a checkout are changed or untracked, unless git fails or is slow.
+pub fn count_uncommitted(checkout: &Path, request: &Request) -> Option<usize> {
+    // Without a `.git` of its own, git would answer for a checkout above.
+    reflog(checkout)?;
+    let words: Vec<_> = STATUS.iter().chain(&["--untracked-files=all"]).map(OsStr::new).collect();
+    let output = Git { time_limit: COUNT_TIME_LIMIT, ..Git::new(request) }.run(checkout, &words)?;
+    Some(output.split(|&byte| byte == 0).filter(|line| !line.is_empty()).count())
 }
 
 /// Where git logs the moves of the checkout's `HEAD`, unless it is not git's checkout.

@@ -9,5 +9,6 @@ mod ledger;
 mod review;
 mod stash;
 
+pub use self::git::count_uncommitted;
 pub use self::ledger::record;
 pub use self::review::review;

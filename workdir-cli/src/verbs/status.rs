@@ -1,0 +1,128 @@
+//! `status`.
+
+use std::collections::BTreeSet;
+use std::ops::Bound::{Excluded, Unbounded};
+
+use anstyle::{AnsiColor, Style};
+use serde_json::{Value, json};
+use workdir_signals::board::{Board, BoardRow, LogEntry, LogOutcome};
+use workdir_signals::display::{ago, count, rfc3339};
+use workdir_signals::session::LiveSession;
+use workdir_signals::{Answer, Confidence, Request, Workdir};
+
+use super::Outcome;
+use super::columns::{keep_end, keep_start};
+use crate::output::{self, ACCENT, BOLD, DIM, band_style, paint};
+
+const ALERT: Style = AnsiColor::Yellow.on_default();
+const SHORT_ID: usize = 8;
+const HEADING: &str = "PROJECT         BRANCH              UNCOMMITTED  PATH";
+const EMPTY: &str = "\
+No running shell or agent has used a repo yet. Each checkout in use will appear
+here, with its branch, its uncommitted files and who is in it.
+If one is missing, run `workdir doctor`.
+";
+
+pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
+    let board = workdir.board(request);
+    if json {
+        let checkouts: Vec<_> = board.checkouts.iter().map(to_json).collect();
+        return Ok(output::json([&json!({"answer": board.answer, "checkouts": checkouts})])?);
+    }
+    output::warnings(board.answer.warnings());
+    let guarded = match &board.guarded {
+        Ok(entries) => tally(entries),
+        Err(error) => {
+            output::note(&error.to_string());
+            "unknown".to_owned()
+        }
+    };
+    let (here, table) = (here(&board.answer, request), table(&board, request));
+    let (first, last) = (paint(BOLD, "Here:"), paint(BOLD, "Guard, last 24 hours:"));
+    Ok(output::styled(&format!("{first} {here}\n\n{table}\n{last} {guarded}\n"))?)
+}
+
+fn here(answer: &Answer, request: &Request) -> String {
+    let Ok(path) = answer.at_least(Confidence::Low) else { return "no repo".to_owned() };
+    let band = paint(band_style(answer.confidence()), answer.confidence());
+    format!("{} ({band}, by {})", keep_end(&request.show(path), 48).trim_end(), answer.source())
+}
+
+fn table(board: &Board, request: &Request) -> String {
+    if board.checkouts.is_empty() {
+        return EMPTY.to_owned();
+    }
+    let sessions = board.checkouts.iter().flat_map(|row| &row.sessions);
+    let ids: BTreeSet<_> = sessions.map(|session| session.id.as_str()).collect();
+    let mut text = paint(BOLD, HEADING) + "\n";
+    for row in &board.checkouts {
+        text += &checkout_line(row, request);
+        for session in &row.sessions {
+            text += &format!(
+                "  {}  {}  {}\n",
+                keep_start(session.program.as_deref().unwrap_or("-"), 12),
+                keep_start(&short_id(&session.id, &ids), 18),
+                paint(DIM, ago(session.last_active, request.now())),
+            );
+        }
+        if row.is_shared {
+            text += &(paint(ALERT, "  ! more than one session writes here") + "\n");
+        }
+    }
+    text
+}
+
+fn checkout_line(row: &BoardRow, request: &Request) -> String {
+    let (style, uncommitted) = match row.uncommitted {
+        None => (DIM, "unknown".to_owned()),
+        Some(0) => (DIM, "none".to_owned()),
+        Some(files) => (ALERT, count(files as u64, "file")),
+    };
+    format!(
+        "{}  {}  {}  {}\n",
+        paint(ACCENT.bold(), keep_start(&row.project, 14)),
+        keep_start(row.branch.as_deref().unwrap_or("-"), 18),
+        paint(style, keep_start(&uncommitted, 11)),
+        keep_end(&request.show(&row.path), 31).trim_end(),
+    )
+}
+
+/// The start of `id` that no other has. Ids that are made from the time begin alike.
+fn short_id(id: &str, ids: &BTreeSet<&str>) -> String {
+    let before = ids.range::<&str, _>(..id).next_back();
+    let after = ids.range::<&str, _>((Excluded(id), Unbounded)).next();
+    let shared = |other: &&str| id.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+    let longest = before.into_iter().chain(after).map(shared).max().unwrap_or(0);
+    id.chars().take(SHORT_ID.max(longest + 1)).collect()
+}
+
+fn tally(entries: &[LogEntry]) -> String {
+    let mut parts = Vec::new();
+    for outcome in [LogOutcome::Denied, LogOutcome::Insisted, LogOutcome::Asked, LogOutcome::Noted]
+    {
+        let number = entries.iter().filter(|entry| entry.outcome == outcome).count();
+        if number > 0 {
+            parts.push(format!("{number} {}", outcome.as_str()));
+        }
+    }
+    if parts.is_empty() { "nothing".to_owned() } else { parts.join(", ") + " (workdir log)" }
+}
+
+fn to_json(row: &BoardRow) -> Value {
+    json!({
+        "path": row.path.to_string_lossy(),
+        "project": row.project,
+        "branch": row.branch,
+        "uncommitted": row.uncommitted,
+        "shared": row.is_shared,
+        "sessions": row.sessions.iter().map(session_json).collect::<Vec<_>>(),
+    })
+}
+
+fn session_json(session: &LiveSession) -> Value {
+    json!({
+        "session_id": session.id,
+        "agent": if session.is_agent { session.program.as_deref() } else { None },
+        "last_active": rfc3339(session.last_active),
+    })
+}

@@ -1,0 +1,98 @@
+//! `status`.
+
+use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
+
+use crate::hook::{ORG, call, with};
+use crate::log::stray;
+use crate::sandbox::Sandbox;
+
+fn edit(sandbox: &Sandbox, who: Value, repo: &str, file: &str) {
+    let edit = call("PreToolUse", "Write", json!({"file_path": format!("{ORG}/{repo}/{file}")}));
+    sandbox.hook(with(with(edit, json!({"cwd": format!("{ORG}/{repo}")})), who));
+    sandbox.write(&format!("{repo}/{file}"), "new");
+}
+
+fn session(id: &str) -> Value {
+    json!({"session_id": id})
+}
+
+/// The lines without their ages, which depend on how fast the test runs.
+fn status(sandbox: &Sandbox, folder: &str) -> Vec<String> {
+    let out = sandbox.run(folder, "status").out;
+    assert!(out.lines().all(|line| line.width() <= 80 && !line.contains(char::is_control)));
+    let timeless = |line: &str| {
+        let has_age = line.ends_with(" ago") || line.ends_with("just now");
+        let line = if has_age { line.rsplit_once("  ").unwrap().0 } else { line };
+        line.trim_end().to_owned()
+    };
+    out.lines().map(timeless).collect()
+}
+
+#[test]
+fn an_empty_board_says_what_would_appear() {
+    let sandbox = Sandbox::new();
+    let lines = status(&sandbox, "api");
+    assert!(lines[2].ends_with("will appear"), "{lines:?}");
+    assert_eq!(lines.last().unwrap(), "Guard, last 24 hours: nothing");
+    assert_eq!(sandbox.run("api", "status --json").json()["checkouts"], json!([]));
+}
+
+#[test]
+fn the_board_shows_who_is_where() {
+    let sandbox = Sandbox::new();
+    sandbox.worktree("api-fix", "api");
+    edit(&sandbox, session("019b2c3d-1111"), "api", "a");
+    edit(&sandbox, session("019b2c3d-2222"), "api", "new/b");
+    edit(&sandbox, session("5c1324cf-3af0"), "api-fix", "a");
+    stray(&sandbox, "5c1324cf-3af0", "a", "1");
+    assert_eq!(
+        status(&sandbox, "api")[2..],
+        [
+            "PROJECT         BRANCH              UNCOMMITTED  PATH",
+            "api             main                4 files      ~/projects/org/api",
+            "  claude        019b2c3d-2",
+            "  claude        019b2c3d-1",
+            "  ! more than one session writes here",
+            "api             api-fix             1 file       ~/projects/org/api-fix",
+            "  claude        5c1324cf",
+            "",
+            "Guard, last 24 hours: 1 denied (workdir log)",
+        ]
+    );
+    assert!(!sandbox.path("api/.git/index").exists());
+}
+
+#[test]
+fn a_subagents_checkout_is_shown_under_its_session() {
+    let sandbox = Sandbox::new();
+    edit(&sandbox, session("test"), "api", "a");
+    edit(&sandbox, json!({"agent_id": "helper"}), "web", "a");
+    let board = sandbox.run("", "status --json").json();
+    assert_eq!(board["checkouts"][1]["project"], "web");
+    assert_eq!(board["checkouts"][1]["sessions"][0]["session_id"], "test");
+}
+
+#[test]
+fn a_git_that_fails_or_hangs_leaves_only_its_own_count_unknown() {
+    for fault in ["exit 1", "exec sleep 600"] {
+        let sandbox = Sandbox::new();
+        edit(&sandbox, session("a"), "api", "a");
+        edit(&sandbox, session("b"), "web", "a");
+        sandbox.script("~/bin/git", &format!("[ -e Cargo.toml ] && {fault}\nprintf '?? a\\0'"));
+        let rows = &sandbox.run("", "status --json").json()["checkouts"];
+        assert_eq!(json!([rows[0]["uncommitted"], rows[1]["uncommitted"]]), json!([null, 1]));
+    }
+}
+
+#[test]
+fn hostile_names_are_escaped_and_fit() {
+    let sandbox = Sandbox::new();
+    let name = format!("\x1b[2J{}\n", "窯".repeat(40));
+    sandbox.repo(&name);
+    sandbox.write(&format!("{name}/.git/HEAD"), &format!("ref: refs/heads/{}\n", "枝".repeat(30)));
+    edit(&sandbox, session("\x07id"), &name, "a");
+    let lines = status(&sandbox, &name);
+    assert!(lines[3].starts_with("\\u{1b}[2J窯窯…  枝枝枝枝枝枝枝枝…   1 file  "), "{lines:?}");
+    assert_eq!(lines[4], "  claude        \\u{7}id");
+}

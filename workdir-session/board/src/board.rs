@@ -1,0 +1,115 @@
+//! Who is working where, and what is uncommitted there.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use workdir_core::time::is_within;
+use workdir_core::{Answer, Checkout, Context, Request, paths};
+use workdir_session::{LiveSession, Sessions};
+
+use crate::{LogEntry, LogError, LogQuery, read_log};
+
+const DAY: Duration = Duration::from_hours(24);
+/// How many gits run at once. With more, they would spend their time limits waiting for each other.
+const MAX_GITS: usize = 8;
+
+/// The live sessions by checkout.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Board {
+    /// The asking session's own answer.
+    pub answer: Answer,
+    /// The checkouts that a live session uses or wrote to in the last day, by project and path.
+    pub checkouts: Vec<BoardRow>,
+    /// What the guard did in the last day.
+    pub guarded: Result<Vec<LogEntry>, LogError>,
+}
+
+/// One checkout, and who is in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BoardRow {
+    /// Its top folder.
+    pub path: PathBuf,
+    /// The name of its project.
+    pub project: String,
+    /// Its branch, if it is on one.
+    pub branch: Option<String>,
+    /// How many files are changed or untracked, unless git failed or was slow.
+    pub uncommitted: Option<usize>,
+    /// The sessions that use it or wrote to it, latest first.
+    pub sessions: Vec<LiveSession>,
+    /// Whether two or more of them have written to it lately.
+    pub is_shared: bool,
+    is_countable: bool,
+}
+
+impl Board {
+    /// Reads the sessions and the log, and runs git in each checkout. It writes nothing.
+    pub fn new(sessions: &Sessions, context: &Context<'_>, answer: Answer) -> Self {
+        let mut by_checkout = BTreeMap::<PathBuf, Vec<LiveSession>>::new();
+        for session in sessions.live(context) {
+            for path in checkouts_of(&session, context.request().now()) {
+                by_checkout.entry(path.to_owned()).or_default().push(session.clone());
+            }
+        }
+        let mut checkouts = Vec::new();
+        for (path, sessions) in by_checkout {
+            if path.is_dir() {
+                checkouts.push(BoardRow::new(path, sessions, context));
+            }
+        }
+        checkouts.sort_by(|a, b| a.project.cmp(&b.project));
+        count_side_by_side(&mut checkouts, context.request());
+        let guarded = read_log(context, &LogQuery { since: Some(DAY), repo: None });
+        Self { answer, checkouts, guarded }
+    }
+}
+
+impl BoardRow {
+    fn new(path: PathBuf, sessions: Vec<LiveSession>, context: &Context<'_>) -> Self {
+        // A pin may name a plain folder.
+        let checkout = context.locator().holding(&path, context.request());
+        let checkout = checkout.as_ref().filter(|checkout| checkout.root() == path);
+        let project = checkout.map_or(paths::last_part(&path), Checkout::project);
+        Self {
+            project: project.to_string_lossy().into_owned(),
+            branch: checkout.and_then(Checkout::branch).map(str::to_owned),
+            uncommitted: None,
+            is_shared: sessions.iter().any(|session| session.shared_writes.contains(&path)),
+            is_countable: checkout.is_some_and(|it| it.is_healthy() && it.git_acts_on().is_none()),
+            sessions,
+            path,
+        }
+    }
+}
+
+fn checkouts_of(session: &LiveSession, now: SystemTime) -> Vec<&Path> {
+    let recent = session.writes.iter().filter(|(_, time)| is_within(*time, DAY, now));
+    let mut paths: Vec<_> = recent.map(|(path, _)| path.as_path()).collect();
+    paths.extend(session.checkout.as_deref());
+    paths.sort_unstable();
+    paths.dedup();
+    paths
+}
+
+fn count_side_by_side(rows: &mut [BoardRow], request: &Request) {
+    let threads = rows.len().min(MAX_GITS);
+    let queue = Mutex::new(rows.iter_mut().filter(|row| row.is_countable));
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work = || {
+        while let Some(row) = next() {
+            row.uncommitted = workdir_work::count_uncommitted(&row.path, request);
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            // This thread takes the share of one that cannot start.
+            let _ = thread::Builder::new().spawn_scoped(scope, work);
+        }
+        work();
+    });
+}
