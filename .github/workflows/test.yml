@@ -27,12 +27,14 @@ jobs:
       # With CI set, a test fails when a program that it needs is missing. Only `.ci/run` installs them all.
       - run: env -u CI cargo xtask test
       - if: github.event_name == 'release'
-        run: cargo xtask dist
+        run: pipx install maturin && cargo xtask dist
       - if: github.event_name == 'release'
         uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
-          path: target/dist/*.tar.gz
+          path: |
+            target/dist/*.tar.gz
+            target/dist/*.whl
 
   checks:
     runs-on: ubuntu-latest
@@ -54,6 +56,6 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: gh release upload "$GITHUB_REF_NAME" ./*.tar.gz --repo "$GITHUB_REPOSITORY"
+      - run: gh release upload "$GITHUB_REF_NAME" ./*.tar.gz ./*.whl --repo "$GITHUB_REPOSITORY"
         env:
           GH_TOKEN: ${{ github.token }}

@@ -1,7 +1,7 @@
-//! The release archive: the binary, completions and man pages.
+//! What is released: an archive of the binary, completions and man pages, and a wheel.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -22,13 +22,30 @@ fn completion_file(shell: Shell) -> &'static str {
 
 /// Builds the binary. On Linux it is static, which starts faster, and still position-independent.
 pub(crate) fn binary(target: &str) -> Result<PathBuf> {
+    build_for(target, &mut cargo("build -p workdir-cli"))?;
+    Ok(target_dir().join(target).join("release").join(file_name(target)))
+}
+
+fn build_for(target: &str, build: &mut Command) -> Result<()> {
     // Naming the target keeps the flags away from build scripts and macros, which cannot be static.
-    let mut build = cargo(&format!("build --locked --release -p workdir-cli --target {target}"));
+    build.args(["--locked", "--release", "--target", target]);
     if !target.contains("apple") {
         build.env("RUSTFLAGS", "-C target-feature=+crt-static");
     }
-    build.run()?;
-    Ok(target_dir().join(target).join("release").join(file_name(target)))
+    build.run()
+}
+
+/// Builds the wheel, which holds the same binary, into `folder`.
+pub(crate) fn wheel(target: &str, folder: &Path) -> Result<()> {
+    let mut maturin = Command::new("maturin");
+    maturin.current_dir(root().join("workdir-cli")).arg("build").arg("--out").arg(folder);
+    build_for(target, &mut maturin).context("the wheel needs maturin: `uv tool install maturin`")
+}
+
+/// Builds the archive and the wheel in `target/dist`.
+pub(crate) fn run(target: &str) -> Result<()> {
+    println!("{}", archive(target)?.display());
+    wheel(target, &target_dir().join("dist"))
 }
 
 fn file_name(target: &str) -> &'static str {

@@ -17,6 +17,7 @@ pub(crate) fn run() -> Result<()> {
     home.write("org/api/src/", "")?;
     from_git(&home)?;
     from_archive(&home)?;
+    from_wheel(&home)?;
     from_packages(&home)
 }
 
@@ -46,6 +47,17 @@ fn from_archive(home: &Home) -> Result<()> {
         ensure!(home.path.join("archive").join(file).is_file(), "the archive has no {file}");
     }
     names_the_repo(home, &home.path.join("archive/workdir"), "the archive")
+}
+
+fn from_wheel(home: &Home) -> Result<()> {
+    let wheels = home.path.join("wheels");
+    dist::wheel(&host()?, &wheels)?;
+    home.command("uv", "")
+        .args(["tool", "install", "--quiet", "--offline", "--no-index", "workdir-cli"])
+        .arg("--find-links")
+        .arg(wheels)
+        .run()?;
+    names_the_repo(home, &home.path.join(".local/bin/workdir"), "uv tool install")
 }
 
 /// Unpacks the crates as they would be published, and builds the CLI and a new crate from them.

@@ -34,7 +34,7 @@ enum Task {
     LintScripts,
     /// Run clippy for macOS and Windows, where their toolchains are installed
     Cross,
-    /// Build the release archive in target/dist
+    /// Build the release archive and the wheel in target/dist
     Dist {
         /// The platform [default: this one]
         #[arg(long)]
@@ -67,8 +67,7 @@ fn run(task: Task) -> Result<()> {
         Task::Install => install::run(),
         Task::LintScripts => lint::scripts(),
         Task::Cross => cross::run(),
-        Task::Dist { target } => dist::archive(&target.map_or_else(host, Ok)?)
-            .map(|archive| println!("{}", archive.display())),
+        Task::Dist { target } => dist::run(&target.map_or_else(host, Ok)?),
         Task::Bench { part } => bench::run(part),
     }
 }
