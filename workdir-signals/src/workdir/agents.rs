@@ -45,7 +45,7 @@ impl Workdir {
         chain.fill(self.sessions.write_target_signal());
         // These guess from what other people have done, and an agent would follow the guess.
         let guesses = [workdir_core::Source::RECALL, workdir_core::Source::RECENT];
-        let signals = chain.signals().into_iter().filter(|it| !guesses.contains(&it.source()));
+        let signals = chain.signals().filter(|it| !guesses.contains(&it.source()));
         let note_engine = self.engine.clone().with_signals(signals);
         let warnings = self.config.warnings().to_vec();
         Hook::new(self.detector(), note_engine, self.sessions.clone(), warnings)
