@@ -27,7 +27,8 @@ impl Sessions {
     /// That the session starts in the context's folder.
     pub fn start(&self, context: &Context<'_>) -> HomeEvent {
         // An ignored folder is never stored.
-        let may_store = !context.locator().ignores(context.cwd(), context.request());
+        let may_store = context.cwd().is_absolute()
+            && !context.locator().ignores(context.cwd(), context.request());
         HomeEvent::Started(may_store.then(|| context.cwd().to_owned()))
     }
 

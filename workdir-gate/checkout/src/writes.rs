@@ -58,6 +58,7 @@ impl CheckoutGate {
                 findings.extend(self.finding(&write, fences));
             }
         }
+        findings.extend(effects.removed.iter().filter_map(|it| self.emptied(it, effects, fences)));
         let expanded = reach::with_patterns_expanded(call, effects);
         let effects = expanded.as_ref().unwrap_or(effects);
         for path in &effects.written {
@@ -76,6 +77,18 @@ impl CheckoutGate {
             findings.extend(self.finding(&write, fences));
         }
         findings
+    }
+
+    /// A last slash or a star sends a removal through a link, and empties the folder behind it.
+    fn emptied(&self, removed: &Path, effects: &Effects, fences: &Fences<'_>) -> Option<Finding> {
+        let link = if removed.ends_with("*") { removed.parent()? } else { removed };
+        let real = effects.resolve(link);
+        if !link.is_symlink() || real.is_symlink() {
+            return None;
+        }
+        let write = Write { path: &real, real: real.clone(), act: Act::Discard };
+        let fix = format!("To remove only the link, `unlink` {}", display::show(link, None));
+        Some(self.finding(&write, fences)?.with_fix(fix))
     }
 
     fn finding(&self, write: &Write<'_>, fences: &Fences<'_>) -> Option<Finding> {

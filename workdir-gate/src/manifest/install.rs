@@ -16,6 +16,8 @@ use crate::Manager;
 
 /// A sample is enough to tell a folder of links.
 const MAX_PACKAGES: usize = 16;
+/// With these, a manager changes the manifest or the lock file and installs nothing.
+const ONLY_LOCKS: [&str; 4] = ["--package-lock-only", "--lockfile-only", "--no-sync", "--lock"];
 
 /// What is wrong with a call that would use `manifest`. Each finding is a warning too.
 pub(crate) fn findings(
@@ -49,7 +51,9 @@ pub(crate) fn findings(
         let candidates: Vec<_> = candidates().collect();
         findings.extend(other_manager(call, &folders, &candidates, created, context));
     }
-    findings.extend(linked_dependencies(call, installs, &folders, created, advice));
+    if !call.arguments.has_flag(&ONLY_LOCKS.map(Flag::Set)) && !call.is_one_of("lock") {
+        findings.extend(linked_dependencies(call, installs, &folders, created, advice));
+    }
     for finding in &findings {
         context.warn(Warning::new(finding.code(), finding.message()));
     }
@@ -162,8 +166,11 @@ fn linked_dependencies(
         .iter()
         .filter(|link| link.starts_with(here) && !created.is_removed(link))
         .find_map(|link| Some((link, linked_folder(link)?)))?;
-    let (what, remove) =
-        if link.is_symlink() { ("a link", "link") } else { ("a folder of links", "folder") };
+    let (what, remove) = if link.is_symlink() {
+        ("a link", "link with `unlink`")
+    } else {
+        ("a folder of links", "folder")
+    };
     let other = context.locator().holding(&target, context.request());
     let other = other.filter(|other| other.is_healthy() && other.root() != here)?;
     let problem = format!(

@@ -209,7 +209,7 @@ fn has_session_since(agent: Agent, time: SystemTime, request: &Request) -> bool 
         // A session that was already open when the hooks were added does not run them.
         let is_later =
             metadata.created().or(metadata.modified()).is_ok_and(|started| started > time);
-        if is_later && TranscriptFile::named(&entry.path().to_string_lossy()).is_some() {
+        if is_later && TranscriptFile::named(&entry.file_name().to_string_lossy()).is_some() {
             return true;
         }
     }
