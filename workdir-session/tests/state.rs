@@ -218,3 +218,26 @@ fn a_held_lock_is_waited_for_only_so_long_and_by_no_other_session() {
     assert!(matches!(world.visit("s", 600), Err(StateError::Busy { .. })));
     world.visit("other", 600).unwrap();
 }
+
+#[cfg(unix)]
+#[test]
+fn a_lock_that_is_removed_while_others_wait_still_has_one_holder() {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    let world = World::new();
+    let (path, is_held) = (world.file("shared"), AtomicBool::new(false));
+    let take_turns = |context: &Context<'_>| {
+        for _ in 0..10 {
+            let lock = workdir_session::LockedFile::take(&path, context).unwrap();
+            assert!(!is_held.swap(true, Ordering::SeqCst));
+            std::thread::sleep(Duration::from_millis(2));
+            is_held.store(false, Ordering::SeqCst);
+            lock.remove();
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| world.run("shared", 0, take_turns));
+        }
+    });
+}

@@ -35,17 +35,22 @@ impl<'a> Lock<'a> {
         context: &'a Context<'a>,
     ) -> Result<Self, StateError> {
         let lock_path = beside(path, "lock");
-        let lock = files::open_or_create(&lock_path).map_err(write_error(&lock_path, context))?;
+        let open = || files::open_or_create(&lock_path).map_err(write_error(&lock_path, context));
+        let mut lock = open()?;
         let started = Instant::now();
         loop {
             match lock.try_lock() {
-                Ok(()) => return Ok(Self { context, path: path.to_owned(), lock }),
+                Ok(()) if is_at(&lock, &lock_path) => {
+                    return Ok(Self { context, path: path.to_owned(), lock });
+                }
                 Err(TryLockError::Error(cause)) => {
                     return Err(write_error(&lock_path, context)(cause));
                 }
-                Err(_) if started.elapsed() >= timeout => {
+                _ if started.elapsed() >= timeout => {
                     return Err(StateError::Busy { path: lock_path });
                 }
+                // Its last holder deleted it, so the next process would lock another file.
+                Ok(()) => lock = open()?,
                 Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(1)),
             }
         }
@@ -85,6 +90,12 @@ impl Drop for Lock<'_> {
     fn drop(&mut self) {
         let _ = self.lock.unlock();
     }
+}
+
+/// Whether the open file is still the one at `path`.
+fn is_at(file: &File, path: &Path) -> bool {
+    let (Ok(open), Ok(named)) = (file.metadata(), path.metadata()) else { return false };
+    platform::file_id(path, &open) == platform::file_id(path, &named)
 }
 
 fn beside(path: &Path, extension: &str) -> PathBuf {
