@@ -115,8 +115,9 @@ fn is_interactive_shell(
         process.group != 0
             && (process.group != pid || (child_group == pid && !processes.reads_terminal(pid)))
     };
-    matches!(shell_input(name_of(process), &arguments), Some((ShellInput::Stdin, _)))
-        && !reads_pipe()
+    // A shell may be installed under its version, as `zsh-5.9` and `ksh93` are.
+    let name = name_of(process).trim_end_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
+    matches!(shell_input(name, &arguments), Some((ShellInput::Stdin, _))) && !reads_pipe()
 }
 
 /// The program's name. A login shell has a dash in front of it.

@@ -52,6 +52,11 @@ fn subshells_scripts_and_wrappers_reach_the_interactive_shell() {
 }
 
 #[test]
+fn a_shell_may_have_its_version_in_its_name() {
+    check(&["*bash", "/bin/zsh-5.9", "ksh93"], &[], "3 2 1");
+}
+
+#[test]
 fn the_walk_ends_at_the_top_of_the_terminal() {
     check(&["*bash", "!tmux", "*bash"], &[], "3");
     check(&["*bash", "!tmux", "*vim", "sh -c x"], &[], "3");
