@@ -115,9 +115,11 @@ pub(crate) fn parse_reply(bytes: &[u8], now: SystemTime) -> Result<(Registry, bo
     let listed: HashSet<_> = paths().collect();
     let sessions =
         reply.recent_sessions.iter().flatten().filter_map(|RecentSession { session }| {
-            let repo = Path::new(session.cwd.as_ref()?)
-                .ancestors()
-                .find(|folder| listed.contains(folder))?;
+            let cwd = Path::new(session.cwd.as_ref()?);
+            let holding =
+                |path: &Path| path.ancestors().find_map(|folder| listed.get(folder).copied());
+            // The service resolves symlinks before it matches a session to a repo.
+            let repo = holding(&paths::real(cwd)).or_else(|| holding(cwd))?;
             Some([(repo, session.started_at), (repo, session.ended_at)])
         });
     let commits = reply.recent_commits.iter().flatten();
