@@ -30,12 +30,22 @@ impl Near {
     }
 }
 
+/// Whether `path` is in a temp folder. One that holds the home folder holds real work too.
+fn is_temporary(path: &Path, request: &Request) -> bool {
+    let named = ["TMPDIR", "TEMP"].into_iter().filter_map(|name| request.path_var(name));
+    named.chain(["/tmp", "/var/tmp"].map(PathBuf::from)).any(|temp| {
+        let temp = paths::real(&temp);
+        path.starts_with(&temp) && !request.home().is_some_and(|home| home.starts_with(&temp))
+    })
+}
+
 impl Workdir {
     /// The repo that `target` means: a path, the name of one of the [known](Self::repos) repos, or
     /// `PROJECT:WORKTREE`. With no target, the checkout that the request stands in.
     ///
     /// A path inside a checkout gives its top folder. A path in none gives that folder itself. Of
-    /// several repos with one name, one under this folder or beside this repo is preferred.
+    /// several repos with one name, one under this folder or beside this repo is preferred, and
+    /// one in a temp folder comes last.
     pub fn find(&self, request: &Request, target: Option<&Path>) -> Result<PathBuf, FindError> {
         let request = &*request.completed_from(&self.base);
         let context = self.engine.context(request);
@@ -153,6 +163,26 @@ impl Workdir {
         }
     }
 
+    /// The one of several repos of a name that is plainly meant, if there is one.
+    fn preferred(&self, twins: &[PathBuf], near: &Near, context: &Context<'_>) -> Option<PathBuf> {
+        let request = context.request();
+        let is_near = |path: &Path| near.holds(path, context);
+        let is_checkout =
+            |path: &Path| self.locator.holding(path, request).is_some_and(|it| it.root() == path);
+        let is_lasting = |path: &Path| !is_temporary(path, request);
+        let rules: [&dyn Fn(&Path) -> bool; 3] = [&is_near, &is_checkout, &is_lasting];
+        let mut left: Vec<_> = twins.iter().collect();
+        for fits in rules {
+            let fitting: Vec<_> = left.iter().copied().filter(|path| fits(path)).collect();
+            match fitting[..] {
+                [] => {}
+                [only] => return Some(only.clone()),
+                _ => left = fitting,
+            }
+        }
+        None
+    }
+
     fn pick(
         &self,
         name: &Path,
@@ -169,9 +199,7 @@ impl Workdir {
         };
         let candidates = match FindError::pick(name, known) {
             Err(FindError::Ambiguous { candidates, .. }) => {
-                let is_here = |path: &&PathBuf| near.holds(path, context);
-                let near: Vec<_> = candidates.iter().filter(is_here).cloned().collect();
-                if near.len() == 1 { near } else { candidates }
+                self.preferred(&candidates, near, context).map_or(candidates, |path| vec![path])
             }
             // A bare project has no checkout of its own name, and its worktrees lie under that
             // name.
