@@ -128,3 +128,41 @@ fn path_takes_a_start_of_a_name_that_fits_one_repo() {
     sandbox.run("loom", "path kil").assert_fails(2, "kiln-old");
     sandbox.run("loom", "bind Loo").assert_fails(2, "did you mean");
 }
+
+#[test]
+fn a_file_that_cannot_be_read_is_left_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.run("api", "");
+    fs::remove_file(sandbox.path(FILE)).unwrap();
+    // A link to itself cannot be read even by root.
+    std::os::unix::fs::symlink("checkouts.tsv", sandbox.path(FILE)).unwrap();
+    assert_eq!(sandbox.run("web", "--json").json()["warnings"][0]["code"], "state-corrupt");
+    assert!(sandbox.path(FILE).is_symlink());
+}
+
+#[test]
+fn a_secret_that_an_earlier_release_stored_goes_at_the_next_write() {
+    let sandbox = Sandbox::new();
+    sandbox.run("api", "");
+    let first = sandbox.read(FILE);
+    let now = first.trim_end().rsplit('\t').next().unwrap();
+    let old = format!("/a\t/a\tb.c/x&token=secret\t{now}\n/b\t/b\text/:sshpass -p secret\t{now}\n");
+    sandbox.write(FILE, &format!("{first}{old}"));
+    sandbox.run("web", "");
+    let text = sandbox.read(FILE);
+    assert!(text.ends_with(&format!("/a\t/a\t\t{now}\n/b\t/b\t\t{now}\n")), "{text}");
+}
+
+#[test]
+fn a_temporary_clone_or_a_former_repo_does_not_spoil_a_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("~/elsewhere/file", "");
+    for repo in ["~/code/kiln", "~/tmp/x/kiln", "~/old/kiln"] {
+        sandbox.repo(repo);
+        sandbox.run(repo, "");
+    }
+    fs::remove_dir_all(sandbox.path("~/old/kiln/.git")).unwrap();
+    let mut command = sandbox.command("~/elsewhere", "path kiln");
+    let found = sandbox.finish(command.env("TMPDIR", sandbox.path("~/tmp")));
+    found.assert_prints("/home/u/code/kiln\n");
+}

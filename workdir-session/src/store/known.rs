@@ -5,6 +5,7 @@
 //! others, and a damaged one costs only itself. The latest line comes first. When a path's main
 //! checkout or remote changes, its earlier line stays, to show whose the folder was.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -62,7 +63,7 @@ impl KnownCheckout {
     }
 
     fn of(checkout: &Checkout, seen: SystemTime) -> Self {
-        let remote = checkout.remote().filter(|remote| !remote.contains(char::is_control));
+        let remote = checkout.remote().filter(|remote| is_host_and_path(remote));
         Self {
             path: checkout.root().to_owned(),
             main: checkout.main().to_owned(),
@@ -75,9 +76,14 @@ impl KnownCheckout {
         (&self.path, &self.main, &self.remote) == (&other.path, &other.main, &other.remote)
     }
 
-    fn encode(&self) -> String {
+    /// The start of its line, which is all but the time.
+    fn line_start(&self) -> String {
         let [path, main] = [&self.path, &self.main].map(|path| exact_path::encode(path));
-        format!("{path}\t{main}\t{}\t{}\n", self.remote().unwrap_or_default(), to_millis(self.seen))
+        format!("{path}\t{main}\t{}\t", self.remote().unwrap_or_default())
+    }
+
+    fn encode(&self) -> String {
+        format!("{}{}", self.line_start(), to_millis(self.seen))
     }
 
     fn decode(line: &str) -> Option<Self> {
@@ -87,10 +93,19 @@ impl KnownCheckout {
         Some(Self {
             path: exact_path::decode(path)?,
             main: exact_path::decode(main)?,
-            remote: if remote.is_empty() { None } else { Some(remote.to_owned()) },
+            remote: if is_host_and_path(remote) { Some(remote.to_owned()) } else { None },
             seen: from_millis(seen.trim().parse().ok()?),
         })
     }
+}
+
+/// Anything else may hold a secret, which earlier releases stored with the remote.
+fn is_host_and_path(remote: &str) -> bool {
+    let is_plain = |text: &str, also: &str| {
+        text.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c) || also.contains(c))
+    };
+    let Some((host, path)) = remote.split_once('/') else { return false };
+    is_plain(host, if host.starts_with('[') { "[:]" } else { "" }) && is_plain(path, "/~%+")
 }
 
 /// The file's text, which is empty if there is none.
@@ -130,6 +145,25 @@ impl CheckoutsFile {
         })
     }
 
+    /// The lines that must not be written again as they are, each with what replaces it.
+    fn corrections(&self, now: SystemTime) -> HashMap<&str, Option<String>> {
+        let mut corrections = HashMap::new();
+        for line in self.lines() {
+            let entry = KnownCheckout::decode(line).filter(|it| age(it.seen, now) < Some(KEEP_FOR));
+            let corrected = entry.map(|entry| entry.encode());
+            if corrected.as_deref() != Some(line) {
+                corrections.insert(line, corrected);
+            }
+        }
+        corrections
+    }
+
+    /// Whether writing it would lose lines that could not be read.
+    fn must_be_left(&self) -> bool {
+        let is_unread = |error: &io::Error| error.kind() != io::ErrorKind::FileTooLarge;
+        self.is_newer() || self.text.as_ref().is_err_and(is_unread)
+    }
+
     fn entries(&self) -> (Vec<KnownCheckout>, Option<Warning>) {
         if self.is_newer() {
             return (Vec::new(), Some(StateError::newer_warning(&self.path)));
@@ -146,7 +180,12 @@ impl CheckoutsFile {
         };
         let problem = format!("cannot use all of {}: {why}", self.path.display());
         let warning = Warning::new(Warning::STATE_CORRUPT, problem);
-        (entries, Some(warning.with_remedy("the next new checkout rewrites it")))
+        let remedy = if self.must_be_left() {
+            "let your user read it, or delete it"
+        } else {
+            "the next new checkout rewrites it"
+        };
+        (entries, Some(warning.with_remedy(remedy)))
     }
 }
 
@@ -198,19 +237,40 @@ impl Sessions {
             return Ok(None);
         }
 
-        let lock = Lock::take(&path, LOCK_TIMEOUT / 3, context)?;
-        let file = CheckoutsFile::read(&path);
-        let (mut entries, warning) = file.entries();
-        entries.retain(|old| {
-            age(old.seen, now) < Some(KEEP_FOR) && !new.iter().any(|new| new.is_same_checkout(old))
-        });
-        let lines = new.iter().chain(&entries).take(MAX_ENTRIES).map(KnownCheckout::encode);
-        if !file.is_newer() {
-            lock.replace(
-                &[format!("version: {VERSION}\n")].into_iter().chain(lines).collect::<String>(),
-                Durability::BestEffort,
-            )?;
+        let (_, warning) = file.entries();
+        if file.must_be_left() {
+            return Ok(warning);
         }
+
+        // Decoding is the slow part, so it is done before other writers have to wait.
+        let corrections = file.corrections(now);
+        let lock = lock_in_turn(&path, context)?;
+        let latest = CheckoutsFile::read(&path);
+        if latest.must_be_left() {
+            return Ok(latest.entries().1);
+        }
+        let header = format!("version: {VERSION}");
+        let new_lines: Vec<_> = new.iter().map(KnownCheckout::encode).collect();
+        let starts: Vec<_> = new.iter().map(KnownCheckout::line_start).collect();
+        let old_lines = latest
+            .lines()
+            .filter_map(|line| corrections.get(line).map_or(Some(line), Option::as_deref))
+            .filter(|line| *line != header && !starts.iter().any(|start| line.starts_with(start)));
+        let mut lines = vec![header.as_str()];
+        lines.extend(new_lines.iter().map(String::as_str).chain(old_lines).take(MAX_ENTRIES));
+        lock.replace(&(lines.join("\n") + "\n"), Durability::BestEffort)?;
         Ok(warning)
+    }
+}
+
+/// Gives up soon on a writer that is stopped, and waits longer while others are getting through.
+fn lock_in_turn<'a>(path: &Path, context: &'a Context<'a>) -> Result<Lock<'a>, StateError> {
+    let written = || path.metadata().and_then(|metadata| metadata.modified()).ok();
+    let before = written();
+    match Lock::take(path, LOCK_TIMEOUT / 3, context) {
+        Err(StateError::Busy { .. }) if written() != before => {
+            Lock::take(path, LOCK_TIMEOUT * 2 / 3, context)
+        }
+        taken => taken,
     }
 }
