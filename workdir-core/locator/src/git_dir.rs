@@ -7,12 +7,14 @@ use std::time::SystemTime;
 
 use gix_discover::upwards::{Options, TrustPolicy};
 use workdir_core::files::{self, KIB, MIB};
-use workdir_core::{Checkout, display, paths, platform};
+use workdir_core::{Checkout, Request, Warning, display, paths, platform};
 
 use crate::remote;
 
 /// Bounds the work for a project with a great many worktrees.
 const MAX_WORKTREES: usize = 1000;
+/// The code of the warning for a checkout that git takes for a bare repository.
+const MARKED_BARE: &str = "marked-bare";
 
 /// A valid git folder, with symlinks resolved.
 #[derive(Clone)]
@@ -103,8 +105,17 @@ impl GitDir {
 
     /// The checkout, when this was reached through `folder/.git`. If the repository is bare there
     /// is none: the folder is a container for it and its worktrees.
-    pub(super) fn checkout_from(&self, folder: &Path) -> Option<Checkout> {
+    pub(super) fn checkout_from(&self, folder: &Path, request: &Request) -> Option<Checkout> {
         match self.tree() {
+            Tree::Bare if self.has_had_tree() && self.path.parent() == Some(folder) => {
+                let message = format!(
+                    "{} is marked bare, so git refuses to work on its files; if that is a \
+                     mistake, run `git config core.bare false` there",
+                    request.show(folder),
+                );
+                let weakness = Warning::new(MARKED_BARE, message);
+                Some(self.checkout_at(folder, request).with_weakness(weakness))
+            }
             Tree::Bare => None,
             Tree::At(root) if root != folder && root.join(".git").exists() => {
                 let why = format!(
@@ -112,11 +123,11 @@ impl GitDir {
                      `git config --show-origin core.worktree` says where to remove that",
                     display::show(&root, None),
                 );
-                Some(self.checkout_at(folder).with_git_acting_on(root, why))
+                Some(self.checkout_at(folder, request).with_git_acting_on(root, why))
             }
-            Tree::At(root) => Some(self.checkout_at(&root)),
+            Tree::At(root) => Some(self.checkout_at(&root, request)),
             Tree::Unsaid => {
-                let checkout = self.checkout_at(folder);
+                let checkout = self.checkout_at(folder, request);
                 let Some(original) = self.original_of(folder) else { return Some(checkout) };
                 let why = format!(
                     "this is a copy of the worktree {}, so git here changes that one's index and \
@@ -126,6 +137,11 @@ impl GitDir {
                 Some(checkout.with_git_acting_on(original, why))
             }
         }
+    }
+
+    /// Whether files were checked out beside it. A repository that was made bare has no index.
+    fn has_had_tree(&self) -> bool {
+        self.path.ends_with(".git") && self.path.join("index").is_file()
     }
 
     /// The worktree that `folder` is a copy of. One that was moved has left none behind.
@@ -145,20 +161,22 @@ impl GitDir {
     }
 
     /// The checkout, when this was reached from the inside.
-    pub(super) fn own_checkout(&self) -> Checkout {
-        let Some(common) = self.common() else { return self.checkout_at(&self.main_root()) };
+    pub(super) fn own_checkout(&self, request: &Request) -> Checkout {
+        let Some(common) = self.common() else {
+            return self.checkout_at(&self.main_root(), request);
+        };
         worktree_of(&self.path)
-            .and_then(|root| self.checkout_from(&root))
-            .unwrap_or_else(|| common.own_checkout())
+            .and_then(|root| self.checkout_from(&root, request))
+            .unwrap_or_else(|| common.own_checkout(request))
     }
 
-    pub(super) fn checkout_at(&self, root: &Path) -> Checkout {
+    pub(super) fn checkout_at(&self, root: &Path, request: &Request) -> Checkout {
         let common = self.common.as_ref().unwrap_or(&self.path);
         let mut checkout = Checkout::new(root, "git")
             .with_git_dirs(self.path.clone(), common.clone())
             .with_branch(self.branch.clone())
             .with_superproject_from(superproject)
-            .with_remote_from(common.join("config"), remote::in_config)
+            .with_remote_from(remote::source(common, request), remote::read)
             .with_settings_changed(self.config_changed);
         if let Some(common) = self.common() {
             checkout = checkout.with_main(common.main_root());
@@ -175,6 +193,7 @@ impl GitDir {
                 parent.to_owned()
             }
             (Tree::At(root), _) => root,
+            (Tree::Bare, Some(parent)) if self.has_had_tree() => parent.to_owned(),
             (Tree::Unsaid, Some(parent)) if self.path.ends_with(".git") => parent.to_owned(),
             _ => self.path.clone(),
         }

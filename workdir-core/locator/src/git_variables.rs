@@ -31,8 +31,10 @@ pub(super) fn apply(
         // With no tree named, git would take any folder for the top of one.
         let git_dir = git_dir?;
         return match (tree, git_dir.tree()) {
-            (Some(tree), _) => Some(git_dir.checkout_at(&tree?)),
-            (None, Tree::At(root)) if folder.starts_with(&root) => Some(git_dir.checkout_at(&root)),
+            (Some(tree), _) => Some(git_dir.checkout_at(&tree?, request)),
+            (None, Tree::At(root)) if folder.starts_with(&root) => {
+                Some(git_dir.checkout_at(&root, request))
+            }
             (None, _) => None,
         };
     };
@@ -41,7 +43,7 @@ pub(super) fn apply(
         (Some(_), Some(Some(tree))) if tree == checkout.root() => Some(checkout),
         // A bare repo's hook, deploying to a tree.
         (Some(bare), Some(Some(tree))) if bare.path() == checkout.root() => {
-            Some(bare.checkout_at(&tree))
+            Some(bare.checkout_at(&tree, request))
         }
         _ if checkout.vcs() != "git" => Some(checkout),
         _ => {

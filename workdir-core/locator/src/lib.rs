@@ -22,6 +22,7 @@
 //! }
 //! ```
 
+mod git_config;
 mod git_dir;
 mod git_variables;
 mod ignore;

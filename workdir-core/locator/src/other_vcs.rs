@@ -43,5 +43,5 @@ fn source_of_share(own: &Path) -> Option<PathBuf> {
 }
 
 fn remote_of_store(store: &Path) -> Option<String> {
-    remote::in_config(&pointer(store, "git_target")?.join("config"))
+    remote::read(&pointer(store, "git_target")?)
 }

@@ -1,12 +1,58 @@
 //! A project's remote, in one spelling and without its credentials.
 
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
-use crate::git_dir::read_config;
+use workdir_core::{Request, paths};
 
-/// `origin` in the git config at `path`, or else its only remote.
-pub(super) fn in_config(path: &Path) -> Option<String> {
-    let config = read_config(path)?;
+use crate::git_config::{self, VARIABLES};
+
+/// What [`read`] needs, as the one path that a checkout keeps until its remote is asked for: the
+/// git folder and then the values of [`VARIABLES`], with a NUL before each.
+pub(super) fn source(git_dir: &Path, request: &Request) -> PathBuf {
+    let mut source = OsString::from(git_dir);
+    for name in VARIABLES {
+        source.push("\0");
+        match name {
+            "HOME" => source.push(request.home().unwrap_or(Path::new(""))),
+            _ => source.push(request.var(name).unwrap_or_default()),
+        }
+    }
+    source.into()
+}
+
+/// The remote of a git folder, or of a [`source`], as `git remote get-url` would give it.
+pub(super) fn read(source: &Path) -> Option<String> {
+    let bytes = source.as_os_str().as_encoded_bytes();
+    let mut parts = bytes.split(|byte| *byte == 0).map(paths::from_bytes);
+    let git_dir = parts.next()?;
+    let request = Request::new(&git_dir).with_vars(VARIABLES.into_iter().zip(parts));
+    let own = git_config::read(&git_dir.join("config"), Some(&git_dir), &request)?;
+    let url = url_in(&own)?;
+    let mut configs = git_config::outside_repo(Some(&git_dir), &request);
+    configs.push(own);
+    normalize(&String::from_utf8_lossy(&rewritten(&url, &configs)))
+}
+
+/// Applies the longest `url.BASE.insteadOf` that starts the URL.
+fn rewritten(url: &[u8], configs: &[gix_config::File]) -> Vec<u8> {
+    let (mut longest, mut rewritten) = (None, url.to_vec());
+    for section in configs.iter().filter_map(|config| config.sections_by_name("url")).flatten() {
+        let Some(base) = section.header().subsection_name().map(|base| base.to_vec()) else {
+            continue;
+        };
+        for start in section.values("insteadOf") {
+            if url.starts_with(&start) && Some(start.len()) > longest {
+                longest = Some(start.len());
+                rewritten = [&base[..], &url[start.len()..]].concat();
+            }
+        }
+    }
+    rewritten
+}
+
+/// The URL of `origin`, or else of the only remote.
+fn url_in(config: &gix_config::File) -> Option<Vec<u8>> {
     let remotes = config.sections_by_name("remote")?.filter_map(|section| {
         Some((
             section.header().subsection_name()?.to_vec(),
@@ -16,7 +62,7 @@ pub(super) fn in_config(path: &Path) -> Option<String> {
     let remotes: Vec<_> = remotes.collect();
     let only = remotes.first().filter(|first| remotes.iter().all(|(name, _)| *name == first.0));
     let (_, url) = remotes.iter().find(|(name, _)| name == b"origin").or(only)?;
-    normalize(&String::from_utf8_lossy(url))
+    Some(url.to_vec())
 }
 
 /// `host/owner/name` for a URL or for `user@host:path`. A local path has no such form.

@@ -1,12 +1,11 @@
 //! Git's ownership rule: it refuses another user's repo unless `safe.directory` lists it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use gix_config::Source;
-use gix_config::file::{Metadata, includes, init};
-use workdir_core::files::{self, MIB};
 use workdir_core::{Request, Warning, display, paths, platform};
+
+use crate::git_config;
 
 /// Why git would refuse the repo found at `folder`, whose metadata is `top`, if it would.
 pub(super) fn weakness(
@@ -18,7 +17,9 @@ pub(super) fn weakness(
     let is_foreign = |path: &Path, metadata: &fs::Metadata| {
         !platform::is_own(path, metadata, request.var("SUDO_UID"))
     };
+    let dot_git = folder.join(".git");
     let is_refused = is_foreign(folder, top)
+        || dot_git.symlink_metadata().is_ok_and(|metadata| is_foreign(&dot_git, &metadata))
         || git_dir.metadata().is_ok_and(|metadata| is_foreign(git_dir, &metadata));
     if !is_refused || is_listed(folder, request) {
         return None;
@@ -33,52 +34,56 @@ pub(super) fn weakness(
 }
 
 fn is_listed(folder: &Path, request: &Request) -> bool {
-    let from_files = config_files(request)
-        .into_iter()
-        .flat_map(|file| entries_in(&file, request).unwrap_or_default());
+    // The repo's own config cannot vouch for it.
+    let mut entries = Vec::new();
+    for config in git_config::outside_repo(None, request) {
+        entries.extend(config.strings("safe.directory").iter().flatten().map(|it| it.to_vec()));
+    }
+    entries.extend(entries_in_variables(request));
+    entries.extend(entries_in_options(request));
     let mut listed = false;
-    for entry in from_files.chain(entries_in_variables(request)) {
+    for entry in entries {
         // An empty entry drops the ones before it.
-        if entry.as_os_str().is_empty() {
+        if entry.is_empty() {
             listed = false;
             continue;
         }
-        let path = paths::expand_home(&entry, request.home());
+        let Some(path) = git_config::expand(&entry, request) else { continue };
         listed |= match path.parent() {
-            Some(above) if path.ends_with("*") => folder.starts_with(paths::real(above)),
+            Some(above) if path.ends_with("*") => paths::is_under(folder, &paths::real(above)),
             _ => paths::real(&path) == folder,
         };
     }
     listed
 }
 
-/// The system's and the user's config. The repo's own cannot vouch for it.
-fn config_files(request: &Request) -> Vec<PathBuf> {
-    let mut variable = |name: &str| match name {
-        "HOME" => request.home().map(Into::into),
-        _ => request.var(name).map(Into::into),
-    };
-    [Source::System, Source::Git, Source::User]
-        .iter()
-        .filter_map(|source| source.storage_location(&mut variable))
-        .collect()
+/// The entries of `git -c`, which git hands to hooks and aliases as quoted words.
+fn entries_in_options(request: &Request) -> Vec<Vec<u8>> {
+    let text = request.var("GIT_CONFIG_PARAMETERS").unwrap_or_default();
+    let mut bytes = text.as_encoded_bytes().iter().copied();
+    let (mut words, mut word, mut is_quoted) = (Vec::new(), Vec::new(), false);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\'' => is_quoted = !is_quoted,
+            b'\\' if !is_quoted => word.extend(bytes.next()),
+            b' ' if !is_quoted => words.push(std::mem::take(&mut word)),
+            _ => word.push(byte),
+        }
+    }
+    words.push(word);
+    let start = b"safe.directory=";
+    let mut entries = Vec::new();
+    for word in words {
+        if let Some((key, value)) = word.split_at_checked(start.len())
+            && key.eq_ignore_ascii_case(start)
+        {
+            entries.push(value.to_vec());
+        }
+    }
+    entries
 }
 
-fn entries_in(file: &Path, request: &Request) -> Option<Vec<PathBuf>> {
-    let options = init::Options {
-        includes: includes::Options::follow_without_conditional(request.home()),
-        ..Default::default()
-    };
-    let config = gix_config::File::from_bytes_owned(
-        &mut files::read(file, MIB).ok()?,
-        Metadata::api().at(file),
-        options,
-    )
-    .ok()?;
-    Some(config.strings("safe.directory")?.iter().map(|entry| paths::from_bytes(entry)).collect())
-}
-
-fn entries_in_variables(request: &Request) -> impl Iterator<Item = PathBuf> {
+fn entries_in_variables(request: &Request) -> impl Iterator<Item = Vec<u8>> {
     let count =
         request.var("GIT_CONFIG_COUNT").and_then(|count| count.to_str()?.parse::<u16>().ok());
     let is_entry = |index: &u16| {
@@ -88,5 +93,6 @@ fn entries_in_variables(request: &Request) -> impl Iterator<Item = PathBuf> {
     };
     (0..count.unwrap_or(0))
         .filter(is_entry)
-        .map(|index| request.var(&format!("GIT_CONFIG_VALUE_{index}")).unwrap_or_default().into())
+        .map(|index| request.var(&format!("GIT_CONFIG_VALUE_{index}")).unwrap_or_default())
+        .map(|value| value.as_encoded_bytes().to_vec())
 }

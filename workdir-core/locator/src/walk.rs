@@ -40,10 +40,10 @@ pub(super) fn nearest(
         return None;
     }
     let ceilings = ceilings(request);
-    let folders = path
-        .ancestors()
-        .take_while(|folder| *folder == path || !ceilings.iter().any(|ceiling| ceiling == folder));
-    for folder in folders {
+    for folder in path.ancestors() {
+        if folder != path && ceilings.iter().any(|ceiling| ceiling == folder) {
+            return above_ceiling(folder);
+        }
         match probe(folder, request) {
             Probe::Checkout(found) => return vet(found, folder, path, worktree_folders, request),
             Probe::BareContainer => return None,
@@ -51,6 +51,12 @@ pub(super) fn nearest(
         }
     }
     None
+}
+
+/// Only git heeds its ceiling, so another system's checkout is still found from there up.
+fn above_ceiling(ceiling: &Path) -> Option<Discovery> {
+    let mut folders = ceiling.ancestors().take_while(|folder| !folder.join(".git").exists());
+    Some(Discovery { checkout: folders.find_map(other_vcs::at)?, git_dir: None })
 }
 
 /// Adds the weaknesses of what the walk from `path` found at `folder`. Gives `None` if git would
@@ -87,7 +93,7 @@ fn probe(folder: &Path, request: &Request) -> Probe {
     match dot_git.symlink_metadata() {
         Ok(metadata) => match GitDir::open(&dot_git, &metadata) {
             Some(git_dir) => {
-                return match git_dir.checkout_from(folder) {
+                return match git_dir.checkout_from(folder, request) {
                     Some(checkout) => with_git_dir(checkout, &git_dir),
                     None => Probe::BareContainer,
                 };
@@ -104,7 +110,7 @@ fn probe(folder: &Path, request: &Request) -> Probe {
         return without_git_dir(checkout);
     }
     match GitDir::open_folder(folder.to_owned()) {
-        Some(git_dir) => with_git_dir(git_dir.own_checkout(), &git_dir),
+        Some(git_dir) => with_git_dir(git_dir.own_checkout(request), &git_dir),
         None => Probe::Nothing,
     }
 }

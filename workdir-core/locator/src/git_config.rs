@@ -1,0 +1,72 @@
+//! Git's config files, found and read as git does it.
+
+use std::path::{Path, PathBuf};
+
+use gix_config::Source;
+use gix_config::file::{Metadata, includes, init};
+use workdir_core::files::{self, MIB};
+use workdir_core::{Request, paths};
+
+/// The variables that say where the files are.
+pub(super) const VARIABLES: [&str; 7] = [
+    "HOME",
+    "USERPROFILE",
+    "PATH",
+    "XDG_CONFIG_HOME",
+    "GIT_CONFIG_GLOBAL",
+    "GIT_CONFIG_SYSTEM",
+    "GIT_CONFIG_NOSYSTEM",
+];
+
+/// The system's and the user's config, in the order that git reads them.
+pub(super) fn outside_repo(git_dir: Option<&Path>, request: &Request) -> Vec<gix_config::File> {
+    let mut variable = |name: &str| match name {
+        "HOME" => request.home().map(Into::into),
+        "GIT_CONFIG_SYSTEM" => {
+            request.var(name).map(Into::into).or_else(|| Some(under_prefix(request)?.into()))
+        }
+        _ => request.var(name).map(Into::into),
+    };
+    [Source::System, Source::Git, Source::User]
+        .iter()
+        .filter_map(|source| read(&source.storage_location(&mut variable)?, git_dir, request))
+        .collect()
+}
+
+/// A config with the files that it includes. `git_dir` decides the conditional ones.
+pub(super) fn read(
+    file: &Path,
+    git_dir: Option<&Path>,
+    request: &Request,
+) -> Option<gix_config::File> {
+    let mut includes = includes::Options::follow_without_conditional(request.home());
+    includes.conditional.git_dir = git_dir;
+    let mut bytes = files::read(file, 16 * MIB).ok()?;
+    let options = init::Options { includes, ..Default::default() };
+    gix_config::File::from_bytes_owned(&mut bytes, Metadata::api().at(file), options).ok()
+}
+
+/// A setting's path, with a leading `~`, `~user` or `%(prefix)` expanded.
+pub(super) fn expand(value: &[u8], request: &Request) -> Option<PathBuf> {
+    let prefix = program(request).and_then(|git| prefix_of(&paths::real(&git)));
+    let mut context = includes::Options::follow_without_conditional(request.home()).interpolate;
+    context.git_install_dir = prefix.as_deref();
+    gix_config::Path { value: value.into(), is_optional: false }.interpolate(context).ok()
+}
+
+/// The system config of a git that is installed apart, as Homebrew's and conda's are.
+fn under_prefix(request: &Request) -> Option<PathBuf> {
+    let git = program(request)?;
+    let prefixes = [prefix_of(&git)?, prefix_of(&paths::real(&git))?];
+    prefixes.into_iter().map(|prefix| prefix.join("etc/gitconfig")).find(|file| file.is_file())
+}
+
+fn program(request: &Request) -> Option<PathBuf> {
+    let name = format!("git{}", std::env::consts::EXE_SUFFIX);
+    let folders = std::env::split_paths(request.var("PATH")?).filter(|path| path.is_absolute());
+    folders.map(|folder| folder.join(&name)).find(|git| git.is_file())
+}
+
+fn prefix_of(program: &Path) -> Option<PathBuf> {
+    Some(program.parent()?.parent()?.to_owned())
+}
