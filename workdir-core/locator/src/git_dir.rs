@@ -15,6 +15,21 @@ use crate::remote;
 const MAX_WORKTREES: usize = 1000;
 /// The code of the warning for a checkout that git takes for a bare repository.
 const MARKED_BARE: &str = "marked-bare";
+/// The code of the warning for a repository that needs what git does not have.
+const UNKNOWN_EXTENSION: &str = "unknown-extension";
+/// The keys that git accepts under `[extensions]`.
+const EXTENSIONS: [&str; 10] = [
+    "compatObjectFormat",
+    "noop",
+    "noop-v1",
+    "objectFormat",
+    "partialClone",
+    "preciousObjects",
+    "refStorage",
+    "relativeWorktrees",
+    "submodulePathConfig",
+    "worktreeConfig",
+];
 
 /// A valid git folder, with symlinks resolved.
 #[derive(Clone)]
@@ -23,7 +38,8 @@ pub(super) struct GitDir {
     /// The main git folder, when this one belongs to a linked worktree.
     common: Option<PathBuf>,
     branch: Option<String>,
-    /// The project's config, if it is one of the few that could move the working tree.
+    /// The project's config, if it is one of the few that could move the working tree, or that
+    /// has extensions.
     config: Option<Vec<u8>>,
     config_changed: Option<SystemTime>,
 }
@@ -81,7 +97,7 @@ impl GitDir {
             .filter(|name| *name != ".invalid");
         Some(Self {
             branch: branch.map(str::to_owned),
-            config: config.filter(|config| could_move_tree(&String::from_utf8_lossy(config))),
+            config: config.filter(|config| is_worth_parsing(&String::from_utf8_lossy(config))),
             config_changed: metadata.and_then(|metadata| metadata.modified().ok()),
             path,
             common,
@@ -181,7 +197,26 @@ impl GitDir {
         if let Some(common) = self.common() {
             checkout = checkout.with_main(common.main_root());
         }
+        if let Some(name) = self.unknown_extension() {
+            let message = format!(
+                "git refuses {}, which needs the unknown extension `{name}`; use the tool that \
+                 made it",
+                request.show(root),
+            );
+            checkout = checkout.with_weakness(Warning::new(UNKNOWN_EXTENSION, message));
+        }
         checkout
+    }
+
+    /// Git heeds extensions only from version 1 of its format on.
+    fn unknown_extension(&self) -> Option<String> {
+        let config = parse_config(self.config.as_deref()?)?;
+        if !matches!(config.integer("core.repositoryFormatVersion"), Ok(Some(1..))) {
+            return None;
+        }
+        let is_known = |name: &str| EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(name));
+        let mut sections = config.sections_by_name("extensions")?;
+        sections.find_map(|section| section.value_names().find(|name| !is_known(name)))
     }
 
     fn main_root(&self) -> PathBuf {
@@ -241,9 +276,10 @@ fn is_git_folder(path: &Path, is_linked: bool) -> bool {
 }
 
 /// Most configs say only `bare = false`, and are not worth parsing.
-fn could_move_tree(config: &str) -> bool {
+fn is_worth_parsing(config: &str) -> bool {
     let config = config.to_ascii_lowercase();
     config.contains("worktree")
+        || config.contains("[extensions]")
         || config.matches("bare").count() != config.matches("bare = false").count()
 }
 

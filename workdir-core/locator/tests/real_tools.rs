@@ -109,3 +109,11 @@ fn another_users_repo_is_trusted_when_git_trusts_it() {
     world.variables.push(("GIT_CONFIG_PARAMETERS", world.run(passed).unwrap().into()));
     world.trusts("a", true);
 }
+
+#[test]
+fn an_unknown_extension_counts_from_version_1_on() {
+    let world = World::new("git init -q a; git -C a config extensions.glaze true");
+    world.trusts("a", true);
+    world.run("git -C a config core.repositoryFormatVersion 1").unwrap();
+    world.trusts("a", false);
+}
