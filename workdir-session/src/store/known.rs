@@ -145,14 +145,16 @@ impl CheckoutsFile {
         })
     }
 
-    /// The lines that must not be written again as they are, each with what replaces it.
+    /// The lines that must not be written again as they are, each with what replaces it. The
+    /// version's line is among them.
     fn corrections(&self, now: SystemTime) -> HashMap<&str, Option<String>> {
         let mut corrections = HashMap::new();
         for line in self.lines() {
-            let entry = KnownCheckout::decode(line).filter(|it| age(it.seen, now) < Some(KEEP_FOR));
-            let corrected = entry.map(|entry| entry.encode());
-            if corrected.as_deref() != Some(line) {
-                corrections.insert(line, corrected);
+            match KnownCheckout::decode(line).filter(|it| age(it.seen, now) < Some(KEEP_FOR)) {
+                Some(entry) if entry.remote.is_some() || line.contains("\t\t") => {}
+                entry => {
+                    corrections.insert(line, entry.map(|entry| entry.encode()));
+                }
             }
         }
         corrections
@@ -237,13 +239,13 @@ impl Sessions {
             return Ok(None);
         }
 
-        let (_, warning) = file.entries();
+        // Decoding is the slow part, so it is done once, and before other writers have to wait.
+        let corrections = file.corrections(now);
+        let is_plainly_whole = file.version() == Some(VERSION) && corrections.len() == 1;
+        let warning = if is_plainly_whole { None } else { file.entries().1 };
         if file.must_be_left() {
             return Ok(warning);
         }
-
-        // Decoding is the slow part, so it is done before other writers have to wait.
-        let corrections = file.corrections(now);
         let lock = lock_in_turn(&path, context)?;
         let latest = CheckoutsFile::read(&path);
         if latest.must_be_left() {
