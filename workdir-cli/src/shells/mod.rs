@@ -30,8 +30,9 @@ pub(crate) struct Profile {
     /// The line that sets a variable.
     pub(crate) export: fn(&str, &[u8]) -> Vec<u8>,
     pub(crate) start_up: fn(&Request) -> Option<PathBuf>,
-    /// What `setup` puts in the start-up file, given the command.
-    pub(crate) block: fn(&str, Extras) -> String,
+    /// What `setup` puts in the start-up file, given the quoted binary and the command. It is
+    /// silent once the binary is gone. `setup` knows its lines by their `init` or `completions`.
+    pub(crate) block: fn(&str, &str, Extras) -> String,
     pub(crate) completions: fn() -> String,
 }
 
@@ -94,6 +95,12 @@ impl Shell {
             Some(flag) => format!("{program} {flag}"),
             None => program,
         }
+    }
+
+    /// What `setup` puts in the start-up file.
+    pub(crate) fn block(self, program: &Path, app: &App, extras: Extras) -> String {
+        let binary = (self.profile().quote)(&program.to_string_lossy());
+        (self.profile().block)(&binary, &self.command(program, app), extras)
     }
 
     /// What `init` prints.

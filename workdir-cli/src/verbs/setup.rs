@@ -79,7 +79,7 @@ impl Job<'_> {
                 choice(args.guard, args.no_guard).unwrap_or(old.guard) && profile.guard.is_some();
             let extras =
                 Extras { guard, prompt: choice(args.prompt, args.no_prompt).unwrap_or(old.prompt) };
-            (profile.block)(&shell.command(self.installer.program(), self.app), extras)
+            shell.block(self.installer.program(), self.app, extras)
         };
         let path = (profile.start_up)(self.request).ok_or(SetupError::NoHome)?;
         self.installer.edit_start_up(path, (!args.remove).then_some(&lines as _))

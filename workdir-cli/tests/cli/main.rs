@@ -29,6 +29,7 @@ mod sandbox;
 mod secrets;
 mod sessions;
 mod setup;
+mod start_up;
 mod stash;
 mod status;
 mod stored;

@@ -17,8 +17,12 @@ pub(super) const PROFILE: Profile = Profile {
             ".bashrc"
         }))
     },
-    block: |command, extras| {
-        format!("eval \"$({command} init bash{extras})\"\neval \"$({command} completions bash)\"")
+    block: |binary, command, extras| {
+        let load = |verb: &str| {
+            let can_load = format!("[ -n \"${{BASH_VERSION-}}\" ] && [ -x {binary} ]");
+            format!("if {can_load}; then eval \"$({command} {verb})\"; fi\n")
+        };
+        load(&format!("init bash{extras}")) + &load("completions bash")
     },
     completions: || clap_completions(clap_complete::Shell::Bash) + include_str!("repos.bash"),
 };

@@ -11,8 +11,12 @@ pub(super) const PROFILE: Profile = Profile {
     export: export_posix,
     start_up: |request| Some(config_folder(request, ".config")?.join("fish").join("config.fish")),
     // fish reads this file for scripts too.
-    block: |command, extras| {
-        let load = |verb: String| format!("status is-interactive; and {command} {verb} | source\n");
+    block: |binary, command, extras| {
+        let load = |verb: String| {
+            format!(
+                "if status is-interactive; and test -x {binary}; {command} {verb} | source; end\n"
+            )
+        };
         load(format!("init fish{extras}")) + &load("completions fish".to_owned())
     },
     completions: || clap_completions(clap_complete::Shell::Fish) + include_str!("repos.fish"),

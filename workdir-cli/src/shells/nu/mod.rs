@@ -29,7 +29,7 @@ pub(super) const PROFILE: Profile = Profile {
         )
     },
     // For the same reason, the block holds the scripts themselves.
-    block: |command, extras| {
+    block: |_, command, extras| {
         format!(
             "# made by: {command} init nu{extras}\n{}\n{}",
             Shell::Nu.script(command, extras),

@@ -17,8 +17,11 @@ pub(super) const PROFILE: Profile = Profile {
         format!("$env:{name} = {}", quote_powershell(&String::from_utf8_lossy(value))).into_bytes()
     },
     start_up,
-    block: |command, extras| {
-        let load = |verb: String| format!("Invoke-Expression (& {command} {verb} | Out-String)\n");
+    block: |binary, command, extras| {
+        let load = |verb: String| {
+            let run = format!("Invoke-Expression (& {command} {verb} | Out-String)");
+            format!("if (Test-Path -LiteralPath {binary}) {{ {run} }}\n")
+        };
         load(format!("init powershell{extras}")) + &load("completions powershell".to_owned())
     },
     completions: || clap_completions(clap_complete::Shell::PowerShell),

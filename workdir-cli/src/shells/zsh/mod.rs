@@ -12,11 +12,12 @@ pub(super) const PROFILE: Profile = Profile {
     start_up: |request| {
         Some(request.path_var("ZDOTDIR").or_else(|| request.home().map(Into::into))?.join(".zshrc"))
     },
-    block: |command, extras| {
-        let completions = format!(
-            "if (( $+functions[compdef] )); then eval \"$({command} completions zsh)\"; fi"
-        );
-        format!("eval \"$({command} init zsh{extras})\"\n{completions}")
+    block: |binary, command, extras| {
+        let load = |condition: &str, verb: &str| {
+            format!("if [[ -x {binary} ]]{condition}; then eval \"$({command} {verb})\"; fi\n")
+        };
+        load("", &format!("init zsh{extras}"))
+            + &load(" && (( $+functions[compdef] ))", "completions zsh")
     },
     completions,
 };

@@ -1,0 +1,25 @@
+//! What real shells make of their start-up files.
+
+use crate::sandbox::{BINARY, Sandbox, has};
+
+const SHELLS: [(&str, &str); 3] =
+    [("bash", "~/.bashrc"), ("zsh", "~/.zshrc"), ("fish", "~/.config/fish/config.fish")];
+
+fn set_up_with_a_lost_binary(shell: &str, file: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("~/.local/share/fish/generated_completions/none", "");
+    sandbox.write(file, "");
+    sandbox.run("", &format!("setup {shell}"));
+    sandbox.write(file, &sandbox.read(file).replace(BINARY, "/gone/workdir"));
+    sandbox
+}
+
+#[test]
+fn a_new_shell_is_silent_once_the_binary_is_gone() {
+    for (shell, file) in SHELLS.into_iter().filter(|shell| has(shell.0)) {
+        let sandbox = set_up_with_a_lost_binary(shell, file);
+        let ran =
+            sandbox.finish(sandbox.program(shell, "").args(["-c", &format!("source {file}")]));
+        ran.assert_prints("");
+    }
+}
