@@ -14,6 +14,7 @@ use clap::{Command, CommandFactory, ValueEnum};
 use clap_complete::Generator;
 use workdir_signals::display::quote;
 use workdir_signals::gate::ManifestGate;
+use workdir_signals::setup::Installer;
 use workdir_signals::{App, Request};
 
 use crate::args::{Cli, Shell};
@@ -86,6 +87,12 @@ impl Shell {
             Some(path) => Self::named(Path::new(path).file_stem()?.to_str()?),
             None => cfg!(windows).then_some(Self::Powershell),
         }
+    }
+
+    /// Whether its start-up file has the block that `setup` writes.
+    pub(crate) fn has_block(self, installer: &Installer<'_>, request: &Request) -> bool {
+        let Some(path) = (self.profile().start_up)(request) else { return false };
+        installer.edit_start_up(path, None).is_ok_and(|removal| removal.is_change())
     }
 
     /// The words that run workdir for `app`, quoted for this shell.

@@ -18,12 +18,9 @@ pub(super) fn run(app: &App, request: &Request, args: &Setup) -> Outcome {
             (Shell::named(name).into_iter().collect(), name.parse().into_iter().collect())
         }
         None if args.remove => (Shell::value_variants().to_vec(), Agent::ALL.to_vec()),
-        None => (
-            Shell::of_user(request).into_iter().collect(),
-            job.installer.installed_agents().collect(),
-        ),
+        None => (job.shells_in_use(), job.installer.installed_agents().collect()),
     };
-    if args.name.is_none() && shells.is_empty() {
+    if args.name.is_none() && !args.remove && Shell::of_user(request).is_none() {
         output::note(
             "$SHELL names no shell that workdir knows; name yours, as in `workdir setup bash`",
         );
@@ -63,6 +60,13 @@ fn choice(on: bool, off: bool) -> Option<bool> {
 }
 
 impl Job<'_> {
+    /// The user's own shell, and each that was set up before.
+    fn shells_in_use(&self) -> Vec<Shell> {
+        let own = Shell::of_user(self.request);
+        let is_used =
+            |shell: &Shell| own == Some(*shell) || shell.has_block(&self.installer, self.request);
+        Shell::value_variants().iter().copied().filter(is_used).collect()
+    }
     fn edit_agent(&self, agent: Agent) -> Result<Edit, SetupError> {
         let install = Action::Install { guard: choice(self.args.guard, self.args.no_guard) };
         self.installer.edit_agent(agent, if self.args.remove { Action::Remove } else { install })

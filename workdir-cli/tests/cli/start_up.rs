@@ -23,3 +23,12 @@ fn a_new_shell_is_silent_once_the_binary_is_gone() {
         ran.assert_prints("");
     }
 }
+
+#[test]
+fn a_bare_setup_mends_each_shell_that_has_a_block_and_no_other() {
+    let sandbox = set_up_with_a_lost_binary("zsh", "~/.zshrc");
+    sandbox.finish(sandbox.command("", "setup").env("SHELL", "/bin/bash"));
+    let text = sandbox.read("~/.zshrc");
+    assert!(text.contains(BINARY) && !text.contains("/gone/"), "{text}");
+    assert!(!sandbox.path("~/.config/fish").exists());
+}
