@@ -5,6 +5,7 @@ mod bash;
 mod fish;
 mod nu;
 mod powershell;
+pub(crate) mod probe;
 mod zsh;
 
 use std::fmt;

@@ -32,3 +32,13 @@ fn a_bare_setup_mends_each_shell_that_has_a_block_and_no_other() {
     assert!(text.contains(BINARY) && !text.contains("/gone/"), "{text}");
     assert!(!sandbox.path("~/.config/fish").exists());
 }
+
+#[test]
+fn a_zdotdir_that_is_not_exported_is_followed() {
+    if has("zsh") {
+        let sandbox = Sandbox::new();
+        sandbox.write("~/.zshenv", "echo hello\nZDOTDIR=~/dots\n");
+        sandbox.run("", "setup zsh");
+        assert!(sandbox.read("~/dots/.zshrc").contains(" init zsh"));
+    }
+}

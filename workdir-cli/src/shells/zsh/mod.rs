@@ -1,6 +1,10 @@
+use std::path::PathBuf;
+
+use workdir_signals::Request;
 use workdir_signals::display::quote_posix;
 
-use super::{Profile, clap_completions, export_posix};
+use super::{Profile, clap_completions, export_posix, probe};
+use crate::args::Shell;
 
 pub(super) const PROFILE: Profile = Profile {
     name: "zsh",
@@ -9,9 +13,7 @@ pub(super) const PROFILE: Profile = Profile {
     guard: Some(include_str!("guard.zsh")),
     quote: quote_posix,
     export: export_posix,
-    start_up: |request| {
-        Some(request.path_var("ZDOTDIR").or_else(|| request.home().map(Into::into))?.join(".zshrc"))
-    },
+    start_up,
     block: |binary, command, extras| {
         let load = |condition: &str, verb: &str| {
             format!("if [[ -x {binary} ]]{condition}; then eval \"$({command} {verb})\"; fi\n")
@@ -21,6 +23,15 @@ pub(super) const PROFILE: Profile = Profile {
     },
     completions,
 };
+
+/// zsh is asked, because `.zshenv` may set `ZDOTDIR` without exporting it.
+fn start_up(request: &Request) -> Option<PathBuf> {
+    let folder = match probe::ask(Shell::Zsh, &[], "answer=${ZDOTDIR-}", request) {
+        Ok(folder) if !folder.is_empty() => request.absolute(folder.as_ref()),
+        _ => request.path_var("ZDOTDIR").or_else(|| request.home().map(Into::into))?,
+    };
+    Some(folder.join(".zshrc"))
+}
 
 fn completions() -> String {
     let script = clap_completions(clap_complete::Shell::Zsh);
