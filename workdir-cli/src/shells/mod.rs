@@ -36,6 +36,9 @@ pub(crate) struct Profile {
     /// silent once the binary is gone. `setup` knows its lines by their `init` or `completions`.
     pub(crate) block: fn(&str, &str, Extras) -> String,
     pub(crate) completions: fn() -> String,
+    /// The flags that start it as a terminal does, and a script that sets `answer` to 0 if the hook
+    /// is loaded. Without them, `doctor` can only read the start-up file.
+    pub(crate) hook_test: Option<(&'static [&'static str], &'static str)>,
 }
 
 /// The optional parts of `init`.

@@ -154,7 +154,7 @@ fn doctor_is_content_with_a_fresh_set_up_and_finds_each_silent_failure() {
         (CLAUDE, None, "/gone/workdir"),
         (CLAUDE, Some("{\"hooks\": []}"), "is not an object"),
         ("~/.pi/agent/extensions/workdir.js", Some("// mine"), "did not write it"),
-        ("~/.bashrc", None, "/gone/workdir"),
+        ("~/.bashrc", None, "does not load the prompt hook"),
         (config, Some("workspace_roots = ['~/cdoe']"), "cdoe"),
         (config, Some("workspace_root = []"), "workspace_root"),
         (config, Some("ignore ="), "workdir.toml"),

@@ -42,3 +42,24 @@ fn a_zdotdir_that_is_not_exported_is_followed() {
         assert!(sandbox.read("~/dots/.zshrc").contains(" init zsh"));
     }
 }
+
+#[test]
+fn doctor_goes_by_what_the_shell_does() {
+    for (shell, file) in SHELLS.into_iter().filter(|shell| has(shell.0)) {
+        let sandbox = set_up_with_a_lost_binary(shell, file);
+        let doctor = || sandbox.finish(sandbox.command("", "doctor").env("SHELL", shell));
+        assert_eq!(doctor().code, 1, "{shell}");
+
+        sandbox.write("~/hook", &sandbox.run("", &format!("init {shell}")).out);
+        sandbox.write(file, "source ~/hook\n");
+        let ran = doctor();
+        assert!(ran.code == 0 && ran.out.contains("loads the prompt hook\n"), "{ran:?}");
+
+        sandbox.write(file, "return\n");
+        sandbox.run("", &format!("setup {shell}"));
+        assert_eq!(doctor().code, 1, "{shell}");
+
+        sandbox.write(file, "exec true\n");
+        assert!(doctor().out.contains("cannot tell"), "{shell}");
+    }
+}

@@ -25,4 +25,8 @@ pub(super) const PROFILE: Profile = Profile {
         load(&format!("init bash{extras}")) + &load("completions bash")
     },
     completions: || clap_completions(clap_complete::Shell::Bash) + include_str!("repos.bash"),
+    hook_test: Some((
+        if cfg!(target_os = "macos") { &["-l", "-i"] } else { &["-i"] },
+        "unset HISTFILE; answer=0; declare -F __workdir_prompt || answer=1",
+    )),
 };

@@ -20,4 +20,5 @@ pub(super) const PROFILE: Profile = Profile {
         load(format!("init fish{extras}")) + &load("completions fish".to_owned())
     },
     completions: || clap_completions(clap_complete::Shell::Fish) + include_str!("repos.fish"),
+    hook_test: Some((&["-i"], "functions --query __workdir_prompt; set answer $status")),
 };

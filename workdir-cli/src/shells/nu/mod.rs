@@ -37,6 +37,7 @@ pub(super) const PROFILE: Profile = Profile {
         )
     },
     completions,
+    hook_test: None,
 };
 
 /// Its strings in double quotes take JSON's escapes, and expand nothing.

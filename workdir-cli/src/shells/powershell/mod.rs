@@ -25,6 +25,7 @@ pub(super) const PROFILE: Profile = Profile {
         load(format!("init powershell{extras}")) + &load("completions powershell".to_owned())
     },
     completions: || clap_completions(clap_complete::Shell::PowerShell),
+    hook_test: None,
 };
 
 fn start_up(request: &Request) -> Option<PathBuf> {

@@ -22,6 +22,10 @@ pub(super) const PROFILE: Profile = Profile {
             + &load(" && (( $+functions[compdef] ))", "completions zsh")
     },
     completions,
+    hook_test: Some((
+        if cfg!(target_os = "macos") { &["-l", "-i"] } else { &["-i"] },
+        "unset HISTFILE; answer=0; whence __workdir_prompt || answer=1",
+    )),
 };
 
 /// zsh is asked, because `.zshenv` may set `ZDOTDIR` without exporting it.
