@@ -127,3 +127,15 @@ fn the_segment_is_empty_at_none_and_never_fails_or_records() {
     sandbox.write("~/.coily/workdir.toml", "ignore =");
     sandbox.run("", "prompt").assert_prints("web?\n");
 }
+
+#[test]
+fn an_exported_wrapper_works_in_a_child_script() {
+    let own = "npm() { echo own; command npm \"$@\"; }\nexport -f npm";
+    for (own, expected) in [(own, "own\nran i\n"), ("", "ran i\n")] {
+        let sandbox = set_up("bash", "--guard", ("~/.bashrc", own));
+        sandbox.script("~/bin/npm", "echo ran \"$@\"");
+        let mut terminal = Terminal::open(&sandbox, "bash");
+        terminal.enter("export -f npm; bash -c 'npm i' > ~/log 2>&1");
+        assert_eq!(sandbox.read("~/log"), expected);
+    }
+}

@@ -1,19 +1,19 @@
 # Wraps one package manager. A function of the user's own is kept, and runs in place of the program.
 # One that replaces itself when first called, as nvm's lazy loader does, is wrapped again.
+# The wrapper needs no other function, because `export -f` takes it to a child shell alone.
 __workdir_guard() {
     local own run="command $1"
     own=$(declare -f "$1") || :
     if [[ $own == *workdir_allows* ]]; then
         return
     elif [[ -n $own ]]; then
-        eval "function workdir_own_$own"
-        run=workdir_own_$1
+        run="function workdir_own_$own"$'\n'workdir_own_$1
     fi
     eval "function $1 {
-        workdir_allows $1 \"\$@\" || return
+        if declare -F workdir_allows >/dev/null; then workdir_allows $1 \"\$@\" || return; fi
         $run \"\$@\"
         local status=\$?
-        if [[ \$- == *i* ]]; then __workdir_guard $1; fi
+        if [[ \$- == *i* ]] && declare -F __workdir_guard >/dev/null; then __workdir_guard $1; fi
         return \$status
     }"
 }
