@@ -3,6 +3,7 @@
 mod args;
 mod deadline;
 mod failure;
+mod keyboard;
 mod output;
 mod shells;
 mod verbs;

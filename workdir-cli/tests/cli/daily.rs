@@ -139,3 +139,25 @@ fn an_exported_wrapper_works_in_a_child_script() {
         assert_eq!(sandbox.read("~/log"), expected);
     }
 }
+
+#[test]
+fn only_an_answer_to_the_question_runs_the_command() {
+    let files =
+        [("bash", "~/.bashrc"), ("zsh", "~/.zshrc"), ("fish", "~/.config/fish/config.fish")];
+    for (shell, file) in files.into_iter().filter(|shell| has(shell.0)) {
+        let sandbox = set_up(shell, "--guard", (file, ""));
+        sandbox.script("~/bin/npm", "touch ~/ran");
+        sandbox.script("~/bin/y", "printf %s-kept line");
+        sandbox.script("~/bin/busy", "echo waiting; until [ -e ~/go ]; do sleep 0.1; done");
+        let mut terminal = Terminal::open(&sandbox, shell);
+        terminal.type_until("npm install", "Run it anyway?");
+        terminal.enter("\x1an");
+        assert!(!sandbox.path("~/ran").exists(), "Ctrl-Z in {shell}");
+
+        terminal.type_until("busy; npm install", "waiting");
+        terminal.type_until("y", "y");
+        sandbox.write("~/go", "");
+        terminal.type_until("", "line-kept");
+        assert!(!sandbox.path("~/ran").exists(), "a typed-ahead line in {shell}");
+    }
+}
