@@ -6,7 +6,7 @@ use crate::terminal::Terminal;
 /// A sandbox in which `setup` has run for the shell.
 fn set_up(shell: &str, flags: &str, own_lines: (&str, &str)) -> Sandbox {
     println!("in {shell}");
-    let sandbox = Sandbox::new();
+    let sandbox = crate::start_up::with_one_bashrc();
     sandbox.write("~/.local/share/fish/generated_completions/none", "");
     sandbox.write(own_lines.0, own_lines.1);
     assert_eq!(sandbox.run("", &format!("setup {shell} {flags}")).code, 0);

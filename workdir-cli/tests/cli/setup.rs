@@ -160,7 +160,7 @@ fn doctor_is_content_with_a_fresh_set_up_and_finds_each_silent_failure() {
         (config, Some("ignore ="), "workdir.toml"),
     ];
     for (file, text, named) in faults {
-        let sandbox = Sandbox::new();
+        let sandbox = crate::start_up::with_one_bashrc();
         let run = |words| sandbox.finish(sandbox.command("", words).env("SHELL", "/bin/bash"));
         sandbox.write(CLAUDE, "{}");
         run("setup");

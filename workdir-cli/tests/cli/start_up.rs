@@ -5,8 +5,16 @@ use crate::sandbox::{BINARY, Sandbox, has};
 const SHELLS: [(&str, &str); 3] =
     [("bash", "~/.bashrc"), ("zsh", "~/.zshrc"), ("fish", "~/.config/fish/config.fish")];
 
-fn set_up_with_a_lost_binary(shell: &str, file: &str) -> Sandbox {
+/// A sandbox where bash has one start-up file, whether or not it is a login shell as on macOS.
+pub(crate) fn with_one_bashrc() -> Sandbox {
     let sandbox = Sandbox::new();
+    sandbox.write("~/.bashrc", "");
+    std::os::unix::fs::symlink(".bashrc", sandbox.path("~/.bash_profile")).unwrap();
+    sandbox
+}
+
+fn set_up_with_a_lost_binary(shell: &str, file: &str) -> Sandbox {
+    let sandbox = with_one_bashrc();
     sandbox.write("~/.local/share/fish/generated_completions/none", "");
     sandbox.write(file, "");
     sandbox.run("", &format!("setup {shell}"));

@@ -1,3 +1,5 @@
+use std::path::{Path, PathBuf};
+
 use workdir_signals::display::quote_posix;
 
 use super::{Profile, clap_completions, export_posix};
@@ -9,13 +11,10 @@ pub(super) const PROFILE: Profile = Profile {
     guard: Some(include_str!("guard.bash")),
     quote: quote_posix,
     export: export_posix,
-    // The terminals of macOS start login shells, which do not read `.bashrc`.
     start_up: |request| {
-        Some(request.home()?.join(if cfg!(target_os = "macos") {
-            ".bash_profile"
-        } else {
-            ".bashrc"
-        }))
+        let home = request.home()?;
+        // The terminals of macOS start login shells, which do not read `.bashrc`.
+        Some(if cfg!(target_os = "macos") { login_file(home) } else { home.join(".bashrc") })
     },
     block: |binary, command, extras| {
         let load = |verb: &str| {
@@ -30,3 +29,24 @@ pub(super) const PROFILE: Profile = Profile {
         "unset HISTFILE; answer=0; declare -F __workdir_prompt || answer=1",
     )),
 };
+
+/// A login shell reads only the first of these, so making an earlier one would turn off the user's.
+fn login_file(home: &Path) -> PathBuf {
+    let files = [".bash_profile", ".bash_login", ".profile"].map(|name| home.join(name));
+    files.iter().find(|file| file.exists()).unwrap_or(&files[0]).clone()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_login_file_is_the_one_that_bash_reads() {
+        let home = tempfile::tempdir().unwrap();
+        assert_eq!(login_file(home.path()), home.path().join(".bash_profile"));
+        for name in [".profile", ".bash_login", ".bash_profile"] {
+            std::fs::write(home.path().join(name), "").unwrap();
+            assert_eq!(login_file(home.path()), home.path().join(name));
+        }
+    }
+}
