@@ -220,3 +220,23 @@ fn a_read_only_file_is_left_alone() {
     sandbox.run("~", "setup zsh").assert_fails(3, "read-only; use --print");
     assert_eq!(sandbox.read("~/.zshrc"), "alias l=ls\n");
 }
+
+#[test]
+fn a_binary_under_home_is_named_through_the_variable() {
+    let sandbox = Sandbox::new();
+    sandbox.write(CLAUDE, "{}");
+    sandbox.run("", "setup claude");
+    sandbox.write("~/bin/other", "");
+    symlink(BINARY, sandbox.path("~/bin/workdir")).unwrap();
+    sandbox.run("", "setup claude");
+    let text = sandbox.read(CLAUDE);
+    assert!(text.contains(r#""\"$HOME/bin/workdir\" hook"#) && !text.contains(BINARY), "{text}");
+    sandbox.run("", "setup claude");
+    assert_eq!(sandbox.read(CLAUDE), text);
+    assert_eq!(sandbox.run("", "doctor").code, 0);
+
+    fs::remove_file(sandbox.path("~/bin/workdir")).unwrap();
+    assert!(sandbox.run("", "doctor").out.contains("bin/workdir, which does not exist"));
+    sandbox.run("", "setup claude --remove");
+    assert_eq!(sandbox.read(CLAUDE), "{}");
+}

@@ -25,6 +25,7 @@
 mod block;
 mod check;
 mod edit;
+mod home;
 mod hooks;
 mod json;
 
@@ -115,15 +116,24 @@ impl<'a> Installer<'a> {
             return Ok(Vec::new());
         };
         let own = hooks::Own { program: &self.program };
-        Edit::open(path)?.read_text(|text| own.commands(text, &self.hooks(agent, false)))
+        let mut commands =
+            Edit::open(path)?.read_text(|text| own.commands(text, &self.hooks(agent, false)))?;
+        for program in commands.iter_mut().filter_map(|words| words.first_mut()) {
+            if let Some(path) = home::expand(program, self.request) {
+                *program = path;
+            }
+        }
+        Ok(commands)
     }
 
     fn hooks(&self, agent: Agent, is_guarded: bool) -> Hooks {
-        Protocol::of(agent).hooks(&HookCommand {
+        let mut hooks = Protocol::of(agent).hooks(&HookCommand {
             program: &self.program,
             app: self.app,
             is_guarded,
-        })
+        });
+        home::contract(&mut hooks, &self.program, self.request);
+        hooks
     }
 
     /// Whether a hook should stay silent, because the agent's own settings will run workdir for the
