@@ -41,7 +41,9 @@ fn completions() -> String {
     let script = clap_completions(clap_complete::Shell::Zsh);
     let lines = script.split_inclusive('\n').map(|line| match line {
         _ if line.starts_with("#compdef") => [line, include_str!("repos.zsh")].concat(),
-        _ if line.starts_with("'::repo ") => line.replace(":_files'", ":_workdir_repos'"),
+        _ if line.starts_with("'::repo ") || line.starts_with("'*::repos ") => {
+            line.replace(":_files'", ":_workdir_repos'")
+        }
         _ => line.to_owned(),
     });
     lines.collect()
