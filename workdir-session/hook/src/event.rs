@@ -76,13 +76,14 @@ impl Hook {
         Handled { message: self.message(&context, payload, &problems), reply, warnings }
     }
 
-    /// What the user must hear of: a bad config, unusable state, and a broken pin.
+    /// What the user must hear of: a bad config, unusable state, and a pin that cannot be used.
     fn problems(&self, context: &Context<'_>) -> Vec<String> {
         let config = self.config_warnings.iter();
         let unusable = config.filter(|warning| warning.code() == Warning::CONFIG_UNUSABLE);
         let mut problems: Vec<_> = unusable.map(Warning::to_string).collect();
         problems.extend(self.sessions.warning(context).map(|warning| warning.to_string()));
         problems.extend(self.engine.broken_pin(context));
+        problems.extend(context.shared_environment().map(|warning| warning.to_string()));
         problems
     }
 

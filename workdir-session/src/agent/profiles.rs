@@ -9,7 +9,8 @@ pub(super) const CLAUDE: Profile = Profile {
     package: "claude-code",
     id_variable: Some("CLAUDE_CODE_SESSION_ID"),
     pid_variable: Some("CLAUDE_PID"),
-    server_modes: &[],
+    // Background sessions run under one supervisor, which has the first terminal's environment.
+    server_modes: &["--bg-spare", "--bg-pty-host"],
     hides_processes: false,
     folder: Folder::new("CLAUDE_CONFIG_DIR", ".claude"),
     project_folder: ".claude",

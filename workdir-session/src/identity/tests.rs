@@ -118,6 +118,13 @@ fn nothing_is_inherited_through_a_shared_process() {
 }
 
 #[test]
+fn claudes_background_session_inherits_nothing() {
+    let daemon = ["*bash", "claude", "!claude daemon run", "!claude bg-pty-host --bg-pty-host"];
+    let line = [&daemon[..], &["*claude bg-spare --bg-spare", "!bash -c x"]].concat();
+    check(&line, &[("CLAUDE_CODE_SESSION_ID", "c"), ("CLAUDE_PID", "5")], "c");
+}
+
+#[test]
 fn a_named_session_inherits_nothing() {
     check(&["*bash"], &[("WORKDIR_SESSION", "n"), ("CODEX_SESSION_ID", "x")], "n");
     check(&["*bash"], &[("WORKDIR_SESSION", " ")], "1");
