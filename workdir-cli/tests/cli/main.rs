@@ -2,6 +2,7 @@
 #![cfg(test)]
 #![cfg(unix)]
 
+mod agent_habits;
 mod agents;
 mod answers;
 mod claude_mem;

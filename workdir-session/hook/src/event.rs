@@ -55,6 +55,7 @@ impl Hook {
         {
             warnings.extend(error.to_warning());
         }
+        let mut insisted = None;
         let reply = match (payload.event(), payload.call()) {
             (Event::SessionStart | Event::SubagentStart | Event::Prompt, _) => {
                 if let Err(error) = self.record_home(&context, payload) {
@@ -69,11 +70,13 @@ impl Hook {
                 None
             }
             (Event::BeforeCall | Event::AfterCall, Some(call)) => {
-                self.reply_to_call(&request, payload, call, guard, &mut warnings)
+                self.reply_to_call(&request, payload, call, guard, &mut warnings, &mut insisted)
             }
             _ => None,
         };
-        Handled { message: self.message(&context, payload, &problems), reply, warnings }
+        let messages = self.message(&context, payload, &problems).into_iter().chain(insisted);
+        let message = messages.reduce(|first, second| format!("{first}\n{second}"));
+        Handled { message, reply, warnings }
     }
 
     /// What the user must hear of: a bad config, unusable state, and a pin that cannot be used.
@@ -130,6 +133,7 @@ impl Hook {
     }
 
     /// Reviews and records a tool call. `turn` is the payload's request, without the call.
+    /// `insisted` is given a message for the user if the call gets past a stop.
     fn reply_to_call(
         &self,
         turn: &Request,
@@ -137,6 +141,7 @@ impl Hook {
         call: &ToolCall,
         guard: Guard,
         warnings: &mut Vec<Warning>,
+        insisted: &mut Option<String>,
     ) -> Option<Reply> {
         let request = with_call(turn, payload, call);
         let context = self.engine.context(&request);
@@ -155,10 +160,14 @@ impl Hook {
         };
         let evidence = self.evidence(&context, &targets, warnings);
         let open = self.open_findings(&context, payload, &findings);
+        let if_insisted = self.message_if_insisted(&context, payload, &findings, guard);
         let outcome =
             self.respond_and_record(&context, payload, &findings, &targets, &evidence, guard);
         let could_stop =
             outcome.is_ok() && guard == Guard::On && payload.event() == Event::BeforeCall;
+        if matches!(outcome, Ok(None | Some(Reply::Context(_)))) {
+            *insisted = if_insisted;
+        }
         let reply = match outcome {
             Ok(reply) => reply,
             Err(error) => {

@@ -71,7 +71,7 @@ pub(crate) fn respond_without_state(
 }
 
 /// The finding's severity for the payload's agent.
-fn level(finding: &Finding, payload: &Payload) -> Severity {
+pub(crate) fn level(finding: &Finding, payload: &Payload) -> Severity {
     match finding.severity() {
         Severity::Ask if !payload.can_ask() => Severity::Stop,
         severity => severity,

@@ -42,6 +42,7 @@ mod event;
 mod guard;
 mod hidden_folder;
 mod home;
+mod insisted;
 mod insisting;
 mod kept_shell;
 mod lifts_pin;

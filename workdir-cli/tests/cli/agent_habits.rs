@@ -1,0 +1,38 @@
+//! Claude's and Codex's own ways, in a repo with a worktree.
+
+use serde_json::{Value, json};
+
+use crate::hook::{ORG, call, event, with};
+use crate::sandbox::Sandbox;
+
+fn send(sandbox: &Sandbox, agent: &str, folder: &str, payload: Value) -> Value {
+    let payload = with(payload, json!({"cwd": format!("{ORG}/{folder}")}));
+    let mut hook = sandbox.command("~", &format!("hook --guard --agent {agent}"));
+    sandbox.feed(&mut hook, payload).json_or_null()
+}
+
+fn started_in(agent: &str, folder: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.repo("kiln");
+    sandbox.worktree("fix", "kiln");
+    sandbox.write("kiln/a", "");
+    sandbox.write("fix/a", "");
+    send(&sandbox, agent, folder, event("SessionStart"));
+    sandbox
+}
+
+fn is_denied(reply: &Value) -> bool {
+    reply["hookSpecificOutput"]["permissionDecision"] == "deny"
+}
+
+#[test]
+fn the_user_is_told_once_where_an_agent_insisted() {
+    let sandbox = started_in("claude", "fix");
+    let [first, second, third] = ["a", "b", "c"].map(|id| {
+        let write = call("PreToolUse", "Write", json!({"file_path": format!("{ORG}/kiln/a")}));
+        send(&sandbox, "claude", "fix", with(write, json!({"tool_use_id": id})))
+    });
+    assert!(is_denied(&first) && first["systemMessage"].is_null(), "{first}");
+    assert!(second["systemMessage"].as_str().unwrap().contains("/kiln that was stopped"));
+    assert!(third["systemMessage"].is_null(), "{third}");
+}
