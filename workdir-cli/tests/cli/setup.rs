@@ -39,7 +39,7 @@ fn each_agent_gets_its_own_file_events_and_units() {
         (
             "claude",
             CLAUDE,
-            "PostToolUseFailure PreToolUse SessionStart SubagentStart UserPromptSubmit",
+            "PostToolUse PostToolUseFailure PreToolUse SessionStart SubagentStart UserPromptSubmit",
             5,
         ),
         (

@@ -190,7 +190,9 @@ impl Hook {
         {
             warnings.extend(error.to_warning());
         }
-        let is_note_due = reply.is_none() && payload.takes_note() && self.owes_note(&context);
+        let has_moved = call.moves_session() && payload.reports_success();
+        let is_note_due =
+            reply.is_none() && payload.takes_note() && (has_moved || self.owes_note(&context));
         if is_note_due { self.note(&self.engine.context(turn), payload, warnings) } else { reply }
     }
 

@@ -21,7 +21,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
         EventRow::hooked("UserPromptSubmit", Event::Prompt),
         EventRow::hooked("SubagentStart", Event::SubagentStart),
         EventRow::hooked("PreToolUse", Event::BeforeCall),
-        EventRow::known("PostToolUse", Event::AfterCall),
+        EventRow::hooked("PostToolUse", Event::AfterCall).matching("EnterWorktree|ExitWorktree"),
         EventRow::hooked("PostToolUseFailure", Event::AfterCall),
     ],
     tools: &[
