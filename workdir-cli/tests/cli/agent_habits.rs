@@ -47,3 +47,17 @@ fn a_note_follows_the_session_into_a_worktree_and_out() {
         assert!(note.contains(&format!("/{to}")), "{tool}: {reply}");
     }
 }
+
+#[test]
+fn only_plain_powershell_is_judged() {
+    let sandbox = started_in("claude", "fix");
+    for (command, expected) in [
+        ("echo x > ../kiln/a", true),
+        ("Set-Location sub/deep; echo x > ../kiln/a", false),
+        ("CD sub/deep; echo x > ../kiln/a", false),
+        ("echo $x > ../kiln/a", false),
+    ] {
+        let payload = call("PreToolUse", "PowerShell", json!({"command": command}));
+        assert_eq!(is_denied(&send(&sandbox, "claude", "fix", payload)), expected, "{command}");
+    }
+}

@@ -26,6 +26,8 @@ pub(crate) enum Use {
         command: Names,
         folder: Names,
     },
+    /// It runs PowerShell text, which is read only if bash would read it the same way.
+    PowerShell(Names),
     Read(Names),
     Write(Names),
     /// It looks through some folders, or below them through the fixed start of a glob.
@@ -66,12 +68,10 @@ pub(crate) fn read_input(agent: Agent, call: &mut ToolCall, input: Option<&RawVa
         Use::Shell { command, folder } => {
             call.start_in(input.path(folder));
             read_command(call, &input, command);
-            // Without these characters, a command means the same in both shells.
-            let may_differ =
-                |text: &mut String| text.contains(['(', '{', '$', '`', '\\', '|', '@']);
             call.command
                 .take_if(|text| cfg!(windows) && protocol.uses_powershell && may_differ(text));
         }
+        Use::PowerShell(key) => call.command = input.string(key).filter(|text| !may_differ(text)),
         Use::Read(key) => call.reads.extend(input.path(key)),
         Use::Write(key) => call.writes.extend(input.path(key)),
         Use::Search { folders, glob } => {
@@ -91,6 +91,18 @@ pub(crate) fn read_input(agent: Agent, call: &mut ToolCall, input: Option<&RawVa
     }
     (protocol.adjust_call)(call);
     true
+}
+
+/// Whether PowerShell may read the text otherwise than bash, or change folder where bash would not.
+fn may_differ(text: &str) -> bool {
+    let moves = |word: &str| {
+        let lower = word.to_ascii_lowercase();
+        lower.ends_with("-location")
+            || ["sl", "chdir", "cd..", "cd~", "-path", "-literalpath"].contains(&&*lower)
+            || (lower != word && ["cd", "pushd", "popd"].contains(&&*lower))
+    };
+    text.contains(['(', '{', '$', '`', '\\', '|', '@'])
+        || text.split(|c: char| c.is_whitespace() || c == ';' || c == '&').any(moves)
 }
 
 /// The `path` or `file_path` of a tool that we do not know. An MCP server has a folder of its own,

@@ -25,7 +25,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
         EventRow::hooked("PostToolUseFailure", Event::AfterCall),
     ],
     tools: &[
-        // Its `PowerShell` tool is left out, because only bash is read.
+        Tool(&["PowerShell"], Use::PowerShell(&["command"])),
         Tool(&["Bash", "Monitor"], Use::Shell { command: &["command"], folder: &[] }),
         Tool(&["Read", "NotebookRead"], Use::Read(&["file_path", "notebook_path"])),
         Tool(
