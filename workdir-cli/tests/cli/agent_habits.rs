@@ -61,3 +61,14 @@ fn only_plain_powershell_is_judged() {
         assert_eq!(is_denied(&send(&sandbox, "claude", "fix", payload)), expected, "{command}");
     }
 }
+
+#[test]
+fn codexs_patch_starts_from_the_folder_of_its_cd() {
+    let sandbox = started_in("codex", "fix");
+    for (start, expected) in [("cd ../kiln &&", true), ("cd ../fix &&", false), ("echo", false)] {
+        let patch = "*** Begin Patch\n*** Update File: a\n@@\n+x\n*** End Patch";
+        let command = format!("{start} apply_patch <<'EOF'\n{patch}\nEOF");
+        let payload = call("PreToolUse", "Bash", json!({"command": command}));
+        assert_eq!(is_denied(&send(&sandbox, "codex", "fix", payload)), expected, "{start}");
+    }
+}

@@ -148,7 +148,7 @@ fn read_command(call: &mut ToolCall, input: &Object<'_>, key: impl Key) {
     }
 }
 
-fn patched_files(patch: &str) -> Vec<PathBuf> {
+pub(crate) fn patched_files(patch: &str) -> Vec<PathBuf> {
     let file = |line: &str| {
         PATCH_HEADERS.iter().find_map(|header| Some(line.strip_prefix(header)?.trim().into()))
     };

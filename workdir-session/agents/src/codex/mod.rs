@@ -5,8 +5,9 @@ mod transcript;
 use workdir_core::Request;
 use workdir_session::Agent;
 
+use crate::tools::patched_files;
 use crate::{
-    Event, EventRow, Fields, Layout, Object, Protocol, Settings, Tool, Transcripts, Use,
+    Event, EventRow, Fields, Layout, Object, Payload, Protocol, Settings, Tool, Transcripts, Use,
     claude_style_reply,
 };
 
@@ -30,7 +31,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
         Tool(&["view_image"], Use::Read(&["path"])),
     ],
     adjust_call: |_| {},
-    adjust_payload: |_, _, _| {},
+    adjust_payload,
     reply: claude_style_reply,
     takes_note_before_call: true,
     can_ask: false,
@@ -47,6 +48,22 @@ pub(super) const PROTOCOL: Protocol = Protocol {
         ..Transcripts::new(&["sessions", "archived_sessions"], "codex resume ")
     },
 };
+
+/// A patch may follow other commands, as in `cd DIR && apply_patch <<EOF`, and its paths then start
+/// from the folder that they lead to.
+fn adjust_payload(payload: &mut Payload, _: &Object<'_>, request: &Request) {
+    let Some(call) = payload.call.as_mut() else { return };
+    let Some((command, folder)) = call.command().zip(call.cwd()) else { return };
+    if !call.writes.is_empty() || !command.contains("apply_patch") {
+        return;
+    }
+    let Ok(script) = workdir_shell::read_past(command, folder, request) else { return };
+    let mut patches = script.invocations().iter().filter(|it| it.program() == Some("apply_patch"));
+    // With two patches it is not known which of them a path belongs to.
+    if let (Some(patch), None) = (patches.next(), patches.next()) {
+        call.writes = patched_files(command).iter().filter_map(|it| patch.absolute(it)).collect();
+    }
+}
 
 /// Its transcript's name shows it. A session that keeps none is known by its other fields.
 fn recognises(fields: &Object<'_>, _: &Request) -> bool {
