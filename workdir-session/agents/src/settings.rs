@@ -28,6 +28,8 @@ pub(crate) struct Settings {
     pub(crate) runs_others_hooks: bool,
     /// What the user must do before the hooks will run.
     pub(crate) advice: Option<&'static str>,
+    /// The file that lists the hooks which the user has trusted, from the agent's folder.
+    pub(crate) trust_file: Option<&'static str>,
 }
 
 pub(crate) enum Layout {
@@ -49,6 +51,7 @@ impl Settings {
             failure_denies: false,
             runs_others_hooks: false,
             advice: None,
+            trust_file: None,
         }
     }
 }
@@ -105,6 +108,11 @@ impl Protocol {
     /// What the user must do before new hooks will run, if anything.
     pub fn advice(&self) -> Option<&'static str> {
         self.settings.advice
+    }
+
+    /// The file that lists the hooks which the user has trusted, if it runs no others.
+    pub fn trust_file(&self, request: &Request) -> Option<PathBuf> {
+        Some(self.agent.folder(request)?.join(self.settings.trust_file?))
     }
 
     /// Whether its hooks can deny a call.

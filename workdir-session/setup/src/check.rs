@@ -44,7 +44,12 @@ pub struct Check {
 }
 
 impl Check {
-    fn new(name: &str, status: Health, detail: impl Into<String>, fix: Option<String>) -> Self {
+    pub(crate) fn new(
+        name: &str,
+        status: Health,
+        detail: impl Into<String>,
+        fix: Option<String>,
+    ) -> Self {
         Self { name: name.to_owned(), status, detail: detail.into(), fix }
     }
 
@@ -143,7 +148,7 @@ impl Installer<'_> {
         let guard = if has_guard(&hooks) { "with the guard" } else { "without the guard" };
         let installed = path.metadata().and_then(|metadata| metadata.modified()).ok()?;
         let advice = Protocol::of(agent).advice().map(str::to_owned);
-        Some(match last_run {
+        let check = match last_run {
             Some(time) => Check::ok(
                 name,
                 format!(
@@ -167,7 +172,11 @@ impl Installer<'_> {
                 format!("the hooks are in {file}, {guard}, and have never run"),
                 advice,
             ),
-        })
+        };
+        if check.status == Health::Problem {
+            return Some(check);
+        }
+        Some(self.check_stale(agent, &path, &hooks).unwrap_or(check))
     }
 
     /// The note for an agent whose hooks are installed without the guard.

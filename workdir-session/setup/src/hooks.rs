@@ -54,6 +54,21 @@ impl Own<'_> {
         Ok(found.into_iter().map(|found| found.words).collect())
     }
 
+    /// The event of each of workdir's commands, and its place there as `GROUP:INDEX`.
+    pub(super) fn places(
+        &self,
+        text: &str,
+        allows_comments: bool,
+    ) -> Result<Vec<(String, String)>, String> {
+        let index = |(container, item): &(Container, Range<usize>)| {
+            container.items.iter().take_while(|other| other.start < item.start).count().to_string()
+        };
+        let place = |found: InstalledHook| {
+            (found.event, found.parents.iter().skip(2).map(index).collect::<Vec<_>>().join(":"))
+        };
+        Ok(self.find(&Document::parse(text, allows_comments)?)?.into_iter().map(place).collect())
+    }
+
     pub(super) fn add(&self, text: Option<&str>, hooks: Hooks) -> Result<String, String> {
         let (entries, allows_comments, has_version) = match hooks {
             Hooks::Entries { entries, allows_comments, has_version, .. } => {

@@ -28,6 +28,7 @@ mod edit;
 mod home;
 mod hooks;
 mod json;
+mod stale;
 
 use std::path::{Path, PathBuf};
 

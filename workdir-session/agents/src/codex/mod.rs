@@ -38,9 +38,10 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     uses_powershell: true,
     settings: Settings {
         advice: Some(
-            "Codex runs a hook only once you trust it: start codex, then review and trust the \
-             new hooks",
+            "Codex runs a hook only once you trust it, and must trust it again after each change: \
+             start codex, then review and trust the hooks",
         ),
+        trust_file: Some("config.toml"),
         ..Settings::new("hooks.json", Layout::Nested { timeout: 5 })
     },
     transcripts: Transcripts {
