@@ -29,6 +29,7 @@ pub struct Finding {
     fix_with_command: Option<String>,
     run_from: Option<PathBuf>,
     topic: Option<u64>,
+    place: Option<PathBuf>,
     file: Option<PathBuf>,
     fenced: Option<PathBuf>,
 }
@@ -61,6 +62,7 @@ impl Finding {
             fix_with_command: None,
             run_from: None,
             topic: None,
+            place: None,
             file: None,
             fenced: None,
         }
@@ -107,6 +109,7 @@ impl Finding {
     pub fn about(mut self, place: &Path, detail: &str) -> Self {
         let parts = [self.code.as_bytes(), place.as_os_str().as_encoded_bytes(), detail.as_bytes()];
         self.topic = Some(fingerprint(&parts.join(&0)));
+        self.place = Some(place.to_owned());
         self
     }
 
@@ -121,6 +124,11 @@ impl Finding {
     #[must_use]
     pub fn with_fenced(self, checkout: &Path) -> Self {
         Self { fenced: Some(checkout.to_owned()), ..self }
+    }
+
+    /// The place that it is [about](Self::about), if it has one.
+    pub fn place(&self) -> Option<&Path> {
+        self.place.as_deref()
     }
 
     /// The file that would be written, if it is about one.

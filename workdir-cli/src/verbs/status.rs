@@ -18,7 +18,7 @@ const ALERT: Style = AnsiColor::Yellow.on_default();
 const SHORT_ID: usize = 8;
 const HEADING: &str = "PROJECT         BRANCH              UNCOMMITTED  PATH";
 const EMPTY: &str = "\
-No running shell or agent has used a repo yet. Each checkout in use will appear
+No running shell or agent is using a repo now. Each checkout in use will appear
 here, with its branch, its uncommitted files and who is in it.
 If one is missing, run `workdir doctor`.
 ";

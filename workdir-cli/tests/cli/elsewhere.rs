@@ -73,3 +73,10 @@ fn git_and_jj_pass_over_each_others_markers() {
     sh(&sandbox, "kiln/spare", "git reset --hard");
     assert_eq!(sandbox.read("kiln/a"), "old");
 }
+
+#[test]
+fn the_log_names_the_checkout_that_git_would_have_changed() {
+    let sandbox = kiln();
+    assert!(is_denied(&sandbox, "glaze", "cd ../kiln && git reset --hard"));
+    assert_eq!(sandbox.run("~", "log --json").json()[0]["path"], format!("{ORG}/kiln"));
+}

@@ -35,7 +35,7 @@ pub enum FindError {
     },
     /// Several repos have that name.
     #[error(
-        "several repos are named `{name}`; give its path, or enough of the end of it, such as \
+        "several repos fit `{name}`; give its path, or enough of the end of it, such as \
          `{}`{}",
         distinct_end(.candidates),
         list("candidates", .candidates)

@@ -86,6 +86,6 @@ fn entry(
     finding: &Finding,
     outcome: LogOutcome,
 ) -> LogEntry {
-    let path = finding.file().or(finding.fenced()).unwrap_or(context.cwd());
+    let path = finding.file().or(finding.place()).unwrap_or(context.cwd());
     LogEntry::new(context, payload.session(), payload.agent().name(), finding.code(), outcome, path)
 }

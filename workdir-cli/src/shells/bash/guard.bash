@@ -23,7 +23,7 @@ workdir_allows() {
     [[ $- == *i* && -t 0 && -t 2 ]] || return 0
     local folder
     folder=$(\command @WORKDIR@ confirm --offer -- "$@") || (($? != 125 && $? < 128)) || return 125
-    [[ -z $folder ]] || \builtin cd -- "$folder"
+    [[ -z $folder ]] || \builtin cd -- "$folder" || return
 }
 
 if [[ $- == *i* ]]; then
