@@ -28,7 +28,6 @@
 //! }
 //! ```
 
-mod agent;
 mod bounds;
 mod denials;
 mod error;
@@ -44,7 +43,6 @@ mod sessions;
 mod signals;
 mod store;
 
-pub use agent::{Agent, Folder, ParseAgentError};
 pub use error::StateError;
 pub use home::{Home, HomeEvent};
 pub use identity::Identity;
@@ -57,3 +55,4 @@ pub use store::known::KnownCheckout;
 pub use store::locked::LockedFile;
 pub use store::{AgentState, Denial, ExactPath, SeenBranch, SeenShell};
 pub use workdir_process::{Host, Process, Processes};
+pub use workdir_profiles::{Agent, Folder, ParseAgentError};

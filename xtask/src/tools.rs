@@ -118,12 +118,13 @@ impl Home {
 }
 
 /// The folder of each crate that is published.
-pub(crate) const CRATES: [&str; 18] = [
+pub(crate) const CRATES: [&str; 19] = [
     "workdir-core",
     "workdir-core/command",
     "workdir-core/command/shell",
     "workdir-core/os",
     "workdir-session/process",
+    "workdir-session/profiles",
     "workdir-session/work",
     "workdir-session/board",
     "workdir-core/locator",

@@ -10,8 +10,7 @@ use std::str::FromStr;
 use serde::Serialize;
 use workdir_core::Request;
 
-pub use self::profile::Folder;
-use self::profile::Profile;
+pub use self::profile::{Folder, Profile};
 
 /// A coding agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -48,7 +47,8 @@ impl Agent {
         Self::Cursor,
     ];
 
-    pub(crate) fn profile(self) -> &'static Profile {
+    /// The facts about it.
+    pub fn profile(self) -> &'static Profile {
         match self {
             Self::Claude => &profiles::CLAUDE,
             Self::Codex => &profiles::CODEX,
@@ -92,7 +92,7 @@ impl Agent {
     }
 
     /// The process that it says is its own.
-    pub(crate) fn announced_pid(self, request: &Request) -> Option<u32> {
+    pub fn announced_pid(self, request: &Request) -> Option<u32> {
         request.var(self.profile().pid_variable?)?.to_str()?.trim().parse().ok()
     }
 }

@@ -3,7 +3,7 @@
 use super::profile::{Folder, Profile};
 
 /// Claude Code.
-pub(super) const CLAUDE: Profile = Profile {
+pub(crate) const CLAUDE: Profile = Profile {
     name: "claude",
     programs: &["claude"],
     package: "claude-code",
@@ -18,7 +18,7 @@ pub(super) const CLAUDE: Profile = Profile {
 };
 
 /// Codex.
-pub(super) const CODEX: Profile = Profile {
+pub(crate) const CODEX: Profile = Profile {
     name: "codex",
     programs: &["codex"],
     package: "",
@@ -32,7 +32,7 @@ pub(super) const CODEX: Profile = Profile {
 };
 
 /// Gemini CLI. It gives its shells no id, so its session is its process.
-pub(super) const GEMINI: Profile = Profile {
+pub(crate) const GEMINI: Profile = Profile {
     name: "gemini",
     programs: &["gemini"],
     package: "gemini-cli",
@@ -50,7 +50,7 @@ pub(super) const GEMINI: Profile = Profile {
 };
 
 /// GitHub Copilot CLI.
-pub(super) const COPILOT: Profile = Profile {
+pub(crate) const COPILOT: Profile = Profile {
     name: "copilot",
     programs: &["copilot"],
     package: "",
@@ -64,7 +64,7 @@ pub(super) const COPILOT: Profile = Profile {
 };
 
 /// OpenCode. It has no id variable of its own, so workdir's plugin sets one.
-pub(super) const OPENCODE: Profile = Profile {
+pub(crate) const OPENCODE: Profile = Profile {
     name: "opencode",
     programs: &["opencode", ".opencode"],
     package: "",
@@ -82,7 +82,7 @@ pub(super) const OPENCODE: Profile = Profile {
 };
 
 /// pi.
-pub(super) const PI: Profile = Profile {
+pub(crate) const PI: Profile = Profile {
     name: "pi",
     programs: &["pi"],
     package: "pi-coding-agent",
@@ -96,7 +96,7 @@ pub(super) const PI: Profile = Profile {
 };
 
 /// Qwen Code.
-pub(super) const QWEN: Profile = Profile {
+pub(crate) const QWEN: Profile = Profile {
     name: "qwen",
     programs: &["qwen"],
     package: "qwen-code",
@@ -110,7 +110,7 @@ pub(super) const QWEN: Profile = Profile {
 };
 
 /// Cursor. All of this is from its documentation and from others' captures; none has been run.
-pub(super) const CURSOR: Profile = Profile {
+pub(crate) const CURSOR: Profile = Profile {
     name: "cursor",
     programs: &["cursor-agent"],
     package: "cursor-agent",

@@ -4,23 +4,27 @@ use std::path::PathBuf;
 
 use workdir_core::Request;
 
-pub(crate) struct Profile {
-    pub(crate) name: &'static str,
+/// The facts about one agent.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Profile {
+    /// Its name on the command line.
+    pub name: &'static str,
     /// The names of its process, or of the script that an interpreter runs.
-    pub(crate) programs: &'static [&'static str],
+    pub programs: &'static [&'static str],
     /// The npm package's folder, by which its script is known whatever its name.
-    pub(crate) package: &'static str,
+    pub package: &'static str,
     /// The variable that gives its shells the session's id.
-    pub(crate) id_variable: Option<&'static str>,
+    pub id_variable: Option<&'static str>,
     /// The variable that holds its process id.
-    pub(crate) pid_variable: Option<&'static str>,
+    pub pid_variable: Option<&'static str>,
     /// Arguments under which one process serves several sessions.
-    pub(crate) server_modes: &'static [&'static str],
+    pub server_modes: &'static [&'static str],
     /// Whether its shells run where no other process can be seen.
-    pub(crate) hides_processes: bool,
-    pub(super) folder: Folder,
-    pub(super) project_folder: &'static str,
-    pub(super) worktrees_folder: Option<&'static str>,
+    pub hides_processes: bool,
+    pub(crate) folder: Folder,
+    pub(crate) project_folder: &'static str,
+    pub(crate) worktrees_folder: Option<&'static str>,
 }
 
 /// A folder that a variable can move.
@@ -36,7 +40,7 @@ pub struct Folder {
 
 impl Folder {
     /// A folder in home, unless `variable` names another.
-    pub(super) const fn new(variable: &'static str, below_home: &'static str) -> Self {
+    pub(crate) const fn new(variable: &'static str, below_home: &'static str) -> Self {
         Self { variable, below_variable: "", below_home }
     }
 
