@@ -104,7 +104,7 @@ fn whole_search<'a>(folder: &Path, call: &Invocation, calls: &Calls<'a>) -> Opti
     if call.arguments().iter().filter(is_folder).count() > usize::from(is_same) {
         return None;
     }
-    let mut words = search.arguments().iter().filter_map(Word::as_str);
+    let mut words = without_inner_exclusions(search, folder).into_iter();
     let narrows = |word: &str| word != "-delete" && NARROWING.iter().any(|s| word.starts_with(s));
     // `grep -l x *.md` lists the folder too, but only its top.
     let is_pattern = |word: &Word| {
@@ -115,6 +115,23 @@ fn whole_search<'a>(folder: &Path, call: &Invocation, calls: &Calls<'a>) -> Opti
     let starts_at_top = search.arguments().iter().any(|word| is_folder(&word))
         || !search.arguments().iter().any(is_pattern);
     (starts_at_top && !words.any(narrows)).then_some(*search)
+}
+
+/// A search's words, less each `-not -path '*/NAME/*'` that spares nothing at the top of `folder`.
+fn without_inner_exclusions<'a>(search: &'a Invocation, folder: &Path) -> Vec<&'a str> {
+    let mut words = Vec::new();
+    for word in search.arguments().iter().filter_map(Word::as_str) {
+        let name = word.strip_prefix("*/").and_then(|rest| rest.strip_suffix("/*"));
+        if matches!(words[..], [.., "-not" | "!", "-path"])
+            && name
+                .is_some_and(|name| !name.contains(['*', '?', '[']) && !folder.join(name).exists())
+        {
+            words.truncate(words.len() - 2);
+        } else {
+            words.push(word);
+        }
+    }
+    words
 }
 
 /// Whether one of the first entries below `root` has one of these names.

@@ -30,8 +30,9 @@ pub(super) const ALL: &[Program] = &[
         chdir: "-C",
         ..BUILDER
     },
+    Program { names: "git", values: "-c -m --message", chdir: "-C", output: "--output", ..PROJECT },
     Program {
-        names: "git gh glab jj hg sl mise node php bash sh zsh",
+        names: "gh glab jj hg sl mise node php bash sh zsh",
         values: "-c -m --message",
         chdir: "-C",
         ..PROJECT
