@@ -6,8 +6,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::sync::LazyLock;
 
 use tempfile::TempDir;
+use workdir_recall::Registry;
 use workdir_signals::agents::{Agent, Payload};
-use workdir_signals::recall::Registry;
 use workdir_signals::setup::{Action, Installer};
 use workdir_signals::view::Query;
 use workdir_signals::{Guard, Request, Workdir};
