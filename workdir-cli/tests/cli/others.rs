@@ -71,7 +71,7 @@ fn a_command_is_stopped_exactly_if_it_would_take_the_edit() {
         "git clean -ffd",
         "git clean -ffdx",
         "rm -rf src",
-        "rm -f src/theirs src/new/fresh",
+        "rm -rf src/theirs src/new/fresh",
         "rm src || true",
         "git checkout --theirs .",
         "for d in src .trees; do rm -rf $d; done",

@@ -65,16 +65,14 @@ pub(crate) fn discards(context: &Context<'_>) -> Vec<Discard> {
         let effects = call.effects();
         let mut found = Vec::new();
         match &effects.vcs {
-            None => {
-                let takes_folders = is_recursive(call);
+            None if is_recursive(call) => {
                 let removed = effects
                     .removed
                     .iter()
-                    .flat_map(|path| wildcards::expand(&effects.resolve(path)))
-                    .filter(|path| takes_folders || !path.is_dir());
-                let name = if takes_folders { "rm -r" } else { "rm" };
-                found = removals(name, removed, UNIGNORED, context);
+                    .flat_map(|path| wildcards::expand(&effects.resolve(path)));
+                found = removals("rm -r", removed, UNIGNORED, context);
             }
+            None => {}
             Some(vcs) if vcs.change == Change::Nothing => {}
             Some(vcs) if vcs.name == "git add" => {
                 let only_updates = vcs.has_option(&["-u", "--update"]);
