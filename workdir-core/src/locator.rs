@@ -29,6 +29,11 @@ pub trait Locator: Send + Sync {
         self.holding(&crate::paths::real(path), request)
     }
 
+    /// The top folders of the linked worktrees of the project whose main checkout is `main`.
+    fn worktrees_of(&self, _main: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// Whether the user wants nothing of `path` to be stored.
     fn ignores(&self, _path: &Path, _request: &Request) -> bool {
         false

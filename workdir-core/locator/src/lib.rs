@@ -188,6 +188,10 @@ impl Locator for FileSystem {
         self.ignore.covers(path, request)
     }
 
+    fn worktrees_of(&self, main: &Path) -> Vec<PathBuf> {
+        worktrees_of(main)
+    }
+
     fn redirection(&self, checkout: &Checkout, request: &Request) -> Option<Warning> {
         if !git_variables::are_set(request) {
             return None;
