@@ -5,9 +5,13 @@ use workdir_signals::display::printable;
 
 /// Pads to `width` columns, or keeps the end, which is the telling part of a path.
 pub(super) fn keep_end(text: &str, width: usize) -> String {
-    let text = printable(text);
+    fit(&printable(text), width)
+}
+
+/// The same, for text that is printable already.
+pub(super) fn fit(text: &str, width: usize) -> String {
     if text.width() <= width {
-        return pad(&text, width);
+        return pad(text, width);
     }
     let ends = text.char_indices().rev().map(|(at, _)| &text[at..]).take(4 * width);
     let end = ends.take_while(|end| end.width() < width).last().unwrap_or_default();

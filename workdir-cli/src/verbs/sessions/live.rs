@@ -5,9 +5,10 @@ use workdir_signals::display::{ago, name, printable, rfc3339};
 use workdir_signals::session::LiveSession;
 use workdir_signals::{Request, Workdir};
 
-use super::tables::{band, fit, table};
+use super::tables::{band, table};
 use crate::output;
 use crate::verbs::Outcome;
+use crate::verbs::columns::fit;
 
 pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
     let sessions = workdir.live_sessions(request);

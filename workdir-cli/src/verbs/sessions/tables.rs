@@ -9,6 +9,7 @@ use workdir_signals::view::{Filing, Row};
 use workdir_signals::{Confidence, Request};
 
 use crate::output::{ACCENT, BOLD, DIM, band_style, paint};
+use crate::verbs::columns::fit;
 
 const BAR: u64 = 12;
 const WIDTH: usize = 80;
@@ -162,16 +163,4 @@ fn latest_first<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<&'a Row> {
 
 fn session(row: &Row) -> String {
     fit(&printable(&row.session_id), 36)
-}
-
-/// Pads to `width` columns, or keeps the end, which is the telling part of a path.
-pub(super) fn fit(text: &str, width: usize) -> String {
-    let text = if text.width() > width {
-        let tails = text.char_indices().rev().map(|(start, _)| &text[start..]).take(4 * width);
-        let tail = tails.take_while(|tail| tail.width() < width).last().unwrap_or_default();
-        format!("…{tail}")
-    } else {
-        text.to_owned()
-    };
-    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
