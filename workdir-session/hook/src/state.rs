@@ -76,20 +76,16 @@ impl Hook {
             let is_denied = matches!(reply, Some(Reply::Deny(_)));
             home_steps.apply(&mut state.home, is_denied);
             state.hooked_before |= is_before && payload.may_only_watch();
-            if !is_denied
-                && let Some(shell) = kept_shell::step(state.shell.as_ref(), payload, context)
-            {
+            if is_denied {
+                return reply;
+            }
+            if let Some(shell) = kept_shell::step(state.shell.as_ref(), payload, context) {
                 state.shell = Some(shell);
             }
-            if !is_denied {
-                for switch in &switches {
-                    switch.apply(&mut state.branch);
-                }
+            for switch in &switches {
+                switch.apply(&mut state.branch);
             }
-            if !is_denied
-                && !evidence.is_empty()
-                && !is_repeat(state, memory, id, is_before, evidence)
-            {
+            if !evidence.is_empty() && !is_repeat(state, memory, id, is_before, evidence) {
                 state.hooked_before |= is_before;
                 let before = memory.clone();
                 self.sessions.fold(memory, &mut state.provisional, evidence, unwritten);
