@@ -100,11 +100,6 @@ impl FileSystem {
         roots.filter(|root| root.is_absolute())
     }
 
-    /// Whether `path` is a dependency, a cache, or covered by one of the user's globs.
-    pub fn ignores(&self, path: &Path, request: &Request) -> bool {
-        self.ignore.covers(path, request)
-    }
-
     fn nearest(&self, path: &Path, request: &Request) -> Option<walk::Discovery> {
         walk::nearest(path, &self.worktree_folders, request)
     }

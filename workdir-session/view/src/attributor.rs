@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use workdir_core::{Checkout, Confidence, Request, Warning, paths};
+use workdir_core::{Checkout, Confidence, Locator, Request, Warning, paths};
 use workdir_session::KnownCheckout;
 
 use crate::View;

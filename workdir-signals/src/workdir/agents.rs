@@ -1,7 +1,7 @@
 //! The calls that concern coding agents, which the hook and view crates answer.
 
 use workdir_agents::Payload;
-use workdir_core::Request;
+use workdir_core::{Locator, Request};
 use workdir_hook::{Guard, Handled, Hook, Observation};
 use workdir_view::{CwdSessions, Query, QueryError, View};
 

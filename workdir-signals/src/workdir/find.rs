@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use workdir_core::display::printable;
-use workdir_core::{Context, Request, paths, platform};
+use workdir_core::{Context, Locator, Request, paths, platform};
 use workdir_locator::{FindError, ends_with};
 
 use super::repos::KnownRepos;
