@@ -84,20 +84,3 @@ fn doctor_notes_old_hooks_until_setup_has_run() {
     sandbox.run("", "setup pi");
     assert!(!sandbox.run("", "doctor").out.contains("out of date"));
 }
-
-#[test]
-fn doctor_notes_hooks_that_codex_does_not_trust() {
-    let sandbox = Sandbox::new();
-    sandbox.run("", "setup codex");
-    assert!(sandbox.run("", "doctor").out.contains("not all trusted"));
-    let file = sandbox.path("~/.codex/hooks.json");
-    let entries = ["session_start", "user_prompt_submit", "subagent_start", "pre_tool_use"]
-        .map(|event| format!("hooks.state.'{}:{event}:0:0'.trusted_hash = 'x'", file.display()));
-    sandbox.write("~/.codex/config.toml", &entries.join("\n"));
-    assert!(!sandbox.run("", "doctor").out.contains("trusted"));
-
-    let config = std::fs::File::open(sandbox.path("~/.codex/config.toml")).unwrap();
-    config.set_modified(std::time::UNIX_EPOCH).unwrap();
-    assert!(sandbox.run("", "setup codex --no-guard").err.contains("trust it again"));
-    assert!(sandbox.run("", "doctor").out.contains("changed since they were trusted"));
-}

@@ -1,9 +1,12 @@
-//! What Codex 0.177.3 sent to its hooks.
+//! What Codex 0.177.3 sent to its hooks, and what it stored when they were trusted.
+
+use std::fs;
+use std::process::Command;
 
 use serde_json::Value;
 
 use crate::hook::ORG;
-use crate::sandbox::{Sandbox, data};
+use crate::sandbox::{BINARY, Ran, Sandbox, data};
 
 const CONFIG: &str = "~/.coily/workdir.toml";
 
@@ -56,4 +59,56 @@ fn the_person_hears_of_a_bad_config_at_the_start() {
     sandbox.write(CONFIG, "ignore = [");
     let start = &replay(&sandbox, "main-checkout")[0];
     assert!(start["systemMessage"].as_str().unwrap().contains("workdir.toml"), "{start}");
+}
+
+/// A home with the hooks of a sample, and the entries that Codex wrote for them.
+fn trusted(sample: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    fs::create_dir_all(sandbox.path("~/bin")).unwrap();
+    // Another process makes the copy, so that no thread here holds it open when it runs.
+    let copy = sandbox.path("~/bin/workdir");
+    assert!(Command::new("cp").arg(BINARY).arg(copy).status().unwrap().success());
+    for file in ["hooks.json", "config.toml"] {
+        sandbox.write(&format!("~/.codex/{file}"), &data(&format!("codex-trust/{sample}/{file}")));
+    }
+    sandbox
+}
+
+fn run_copy(sandbox: &Sandbox, words: &str) -> Ran {
+    sandbox.finish(sandbox.program(sandbox.path("~/bin/workdir"), "").args(words.split(' ')))
+}
+
+/// The events whose hooks `doctor` says that Codex skips.
+fn skipped(sandbox: &Sandbox) -> String {
+    let report = run_copy(sandbox, "doctor").out;
+    assert!(report.contains("~/.codex/hooks.json"), "{report}");
+    let events = report.lines().find_map(|line| line.split_once("codex skips "));
+    events.map_or("", |(_, events)| events).to_owned()
+}
+
+#[test]
+fn a_hook_is_trusted_only_as_it_was_reviewed() {
+    let sandbox = trusted("guarded");
+    assert_eq!(skipped(&sandbox), "");
+    assert!(run_copy(&sandbox, "setup codex --no-guard").err.contains("trust it again"));
+    assert_eq!(skipped(&sandbox), "PreToolUse");
+    run_copy(&sandbox, "setup codex --guard");
+    assert_eq!(skipped(&sandbox), "");
+
+    let config = "~/.codex/config.toml";
+    let entry = "session_start:0:0\"]";
+    let turned_off = sandbox.read(config).replace(entry, &format!("{entry}\nenabled = false"));
+    sandbox.write(config, &turned_off);
+    assert_eq!(skipped(&sandbox), "SessionStart");
+    fs::remove_file(sandbox.path(config)).unwrap();
+    assert_eq!(skipped(&sandbox), "SessionStart, UserPromptSubmit, SubagentStart, PreToolUse");
+}
+
+#[test]
+fn hooks_with_the_users_own_options_are_known_as_trusted() {
+    let sandbox = trusted("edited");
+    assert_eq!(skipped(&sandbox), "");
+    let hooks = "~/.codex/hooks.json";
+    sandbox.write(hooks, &sandbox.read(hooks).replace("startup", "resume"));
+    assert_eq!(skipped(&sandbox), "SessionStart");
 }

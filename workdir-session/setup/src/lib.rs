@@ -29,6 +29,7 @@ mod home;
 mod hooks;
 mod json;
 mod stale;
+mod trust;
 
 use std::path::{Path, PathBuf};
 
