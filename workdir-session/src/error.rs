@@ -79,6 +79,22 @@ pub enum StateError {
         #[source]
         cause: io::Error,
     },
+    /// An agent may not write the state. A variable is no remedy, as it lasts for one call there.
+    #[error(
+        "cannot write {}: {cause}; the pin is unchanged, so ask the user to run `{command}` in a \
+         terminal",
+        .path.display()
+    )]
+    #[non_exhaustive]
+    Sandboxed {
+        /// The file or folder.
+        path: PathBuf,
+        /// The shell line that makes the same change from outside.
+        command: String,
+        /// What the system said.
+        #[source]
+        cause: io::Error,
+    },
 }
 
 fn live_ones(candidates: &[String]) -> String {
@@ -98,6 +114,17 @@ impl StateError {
         Some(Warning::new(Warning::STATE_NOT_SAVED, self.to_string()))
     }
 
+    /// The error as an agent should get it. `command` makes the same change from a terminal.
+    #[must_use]
+    pub fn for_agent(self, command: String) -> Self {
+        match self {
+            Self::Write { path, cause, .. } if self.is_stateless() => {
+                Self::Sandboxed { path, command, cause }
+            }
+            _ => self,
+        }
+    }
+
     /// The warning for a file that a later release wrote.
     pub(crate) fn newer_warning(path: &Path) -> Warning {
         let problem = format!("{} was written by a newer workdir", path.display());
@@ -113,7 +140,7 @@ impl StateError {
     /// fails a binding, and everything else carries on without a memory.
     fn is_stateless(&self) -> bool {
         match self {
-            Self::NoHome | Self::NoSession => true,
+            Self::NoHome | Self::NoSession | Self::Sandboxed { .. } => true,
             Self::Write { cause, .. } => {
                 matches!(cause.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem)
             }

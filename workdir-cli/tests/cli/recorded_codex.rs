@@ -1,6 +1,8 @@
 //! What Codex 0.177.3 sent to its hooks, and what it stored when they were trusted.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use serde_json::Value;
@@ -111,4 +113,24 @@ fn hooks_with_the_users_own_options_are_known_as_trusted() {
     let hooks = "~/.codex/hooks.json";
     sandbox.write(hooks, &sandbox.read(hooks).replace("startup", "resume"));
     assert_eq!(skipped(&sandbox), "SessionStart");
+}
+
+#[test]
+fn a_bind_that_the_sandbox_refuses_is_handed_to_the_user() {
+    let sandbox = trusted("guarded");
+    sandbox.repo("my repo");
+    sandbox.write("~/.gitconfig", "[safe]\ndirectory = *");
+    let set_mode = |path, mode| fs::set_permissions(path, PermissionsExt::from_mode(mode)).unwrap();
+    set_mode(sandbox.home.parent().unwrap(), 0o755);
+    set_mode(&sandbox.home, 0o555);
+    let mut bind = sandbox.program(sandbox.path("~/bin/workdir"), "api");
+    bind.env_remove("WORKDIR_SESSION").env("CODEX_SESSION_ID", "01a2c31f");
+    // Root writes anywhere.
+    if rustix::process::geteuid().is_root() {
+        bind.uid(65_534);
+    }
+    let ran = sandbox.finish(bind.args(["bind", "--add", "../my repo"]));
+    set_mode(&sandbox.home, 0o755);
+    ran.assert_fails(3, &format!("`workdir bind --add --to 01a2c31f '{ORG}/my repo'`"));
+    assert!(!ran.err.contains("COILY_PRIMARY_DIR"), "{ran:?}");
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use workdir_core::quoting::quote_posix;
 use workdir_core::{Context, Request, Warning, paths};
 use workdir_session::{BindOptions, StateError};
 
@@ -30,7 +31,10 @@ impl Workdir {
         {
             return Err(StateError::Outranked { variable });
         }
-        self.sessions.bind_all(&context, &repos, options)?;
+        let verb = if options.add { "bind --add" } else { "bind" };
+        self.sessions
+            .bind_all(&context, &repos, options)
+            .map_err(|error| self.advise(error, &context, verb, options.to.as_deref(), &repos))?;
         let mut warnings = self.config.warnings().to_vec();
         for repo in &repos {
             match self.locator.holding(repo, request) {
@@ -56,7 +60,10 @@ impl Workdir {
     /// Drops the pin of the live session whose id starts with `id`, and any that it inherited.
     pub fn unbind_session(&self, request: &Request, id: &str) -> Result<Vec<Warning>, StateError> {
         let request = &*request.completed_from(&self.base);
-        self.sessions.unbind_session(&self.engine.context(request), id)?;
+        let context = self.engine.context(request);
+        self.sessions
+            .unbind_session(&context, id)
+            .map_err(|error| self.advise(error, &context, "unbind", Some(id), &[]))?;
         Ok(self.config.warnings().to_vec())
     }
 
@@ -64,13 +71,37 @@ impl Workdir {
     pub fn unbind(&self, request: &Request) -> Result<Vec<Warning>, StateError> {
         let request = &*request.completed_from(&self.base);
         let context = self.engine.context(request);
-        self.sessions.unbind(&context)?;
+        self.sessions
+            .unbind(&context)
+            .map_err(|error| self.advise(error, &context, "unbind", None, &[]))?;
         let mut warnings = self.config.warnings().to_vec();
         if let Some(name) = self.outranking_variable(&context) {
             let message = format!("${name} is still set, and pins its repo; unset {name}");
             warnings.push(Warning::new(Warning::OUTRANKED, message));
         }
         Ok(warnings)
+    }
+
+    /// Gives an agent the line with which its user can make the change that failed.
+    fn advise(
+        &self,
+        error: StateError,
+        context: &Context<'_>,
+        verb: &str,
+        to: Option<&str>,
+        repos: &[PathBuf],
+    ) -> StateError {
+        if !context.is_agent() {
+            return error;
+        }
+        let Some(identity) = self.sessions.identity(context) else { return error };
+        let id = quote_posix(to.unwrap_or(identity.key()));
+        let mut command = format!("{} {verb} --to {id}", self.app.command());
+        for repo in repos {
+            command.push(' ');
+            command.push_str(&quote_posix(&repo.to_string_lossy()));
+        }
+        error.for_agent(command)
     }
 
     /// The override variable's name, if it is in force.
