@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::hook::{ORG, with};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, data};
 
 fn send(sandbox: &Sandbox, event: &str, more: Value) -> Value {
     let payload = json!({
@@ -62,4 +62,24 @@ fn several_roots_are_a_parent() {
     let roots = json!({"workspace_roots": [format!("{ORG}/api"), format!("{ORG}/web")]});
     let reply = send(&Sandbox::new(), "sessionStart", roots);
     assert!(reply["additional_context"].as_str().unwrap().contains("parent of 2 repos"), "{reply}");
+}
+
+/// Each payload that the hook executor of Cursor's SDK sent in a run, with its reply.
+fn replay(sandbox: &Sandbox, run: &str, hook: &str) -> Vec<(Value, Value)> {
+    let answer = |line| {
+        let reply = sandbox.feed(&mut sandbox.command("~", hook), line).json();
+        (serde_json::from_str(line).unwrap(), reply)
+    };
+    data(&format!("payloads/{run}.jsonl")).lines().map(answer).collect()
+}
+
+fn denied_commands(replies: &[(Value, Value)]) -> Vec<&str> {
+    let denied = replies.iter().filter(|(_, reply)| reply["permission"] == "deny");
+    denied.map(|(sent, _)| sent["tool_input"]["command"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_denied_call_leaves_the_shell_where_it_was() {
+    let replies = replay(&Sandbox::new(), "cursor", "hook --agent cursor --guard");
+    assert_eq!(denied_commands(&replies), ["npm ci && cd web", "npm ci", "npm test"]);
 }

@@ -64,6 +64,10 @@ fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
     }
     payload.needs_reply = true;
     payload.may_only_watch = true;
+    // A call that a hook has denied is reported as a failure, though it never ran.
+    if fields.is("failure_type", "permission_denied") {
+        payload.event = Event::Other;
+    }
     if let Some(call) = &mut payload.call {
         if call.tool == SHELL {
             let output = fields.raw("tool_output").map(|raw| plain_text(raw.get()));
