@@ -83,3 +83,9 @@ fn a_denied_call_leaves_the_shell_where_it_was() {
     let replies = replay(&Sandbox::new(), "cursor", "hook --agent cursor --guard");
     assert_eq!(denied_commands(&replies), ["npm ci && cd web", "npm ci", "npm test"]);
 }
+
+#[test]
+fn a_move_that_was_rejected_or_sent_to_the_background_leaves_nothing_to_deny() {
+    let replies = replay(&Sandbox::new(), "cursor-unfinished", "hook --agent cursor --guard");
+    assert_eq!(denied_commands(&replies), [""; 0]);
+}

@@ -12,6 +12,9 @@ use crate::{
 };
 
 const SHELL: &str = "Shell";
+const DEFAULT_TIMEOUT_MS: f64 = 30_000.0;
+/// Nobody reads a question and rejects the call in less time than this.
+const FASTEST_REJECTION_MS: f64 = 500.0;
 
 pub(super) const PROTOCOL: Protocol = Protocol {
     agent: Agent::Cursor,
@@ -37,6 +40,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     adjust_payload,
     reply,
     takes_note_before_call: true,
+    // It accepts `"permission": "ask"` before a call, and then runs the call unasked.
     can_ask: false,
     uses_powershell: true,
     settings: Settings {
@@ -70,9 +74,7 @@ fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
     }
     if let Some(call) = &mut payload.call {
         if call.tool == SHELL {
-            let output = fields.raw("tool_output").map(|raw| plain_text(raw.get()));
-            let output = Object::parse(output.as_deref().unwrap_or_default()).unwrap_or_default();
-            let has_succeeded = output.raw("exitCode").is_some_and(|code| code.get() == "0");
+            let has_succeeded = has_succeeded(fields);
             let named = fields.object("tool_input").path(&["working_directory", "cwd"]);
             let named = named.or_else(|| fields.path("cwd"));
             payload.kept_shell =
@@ -84,6 +86,23 @@ fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
     } else if payload.event == Event::SessionStart && only_root.is_some() {
         payload.kept_shell = Some(KeptShell::Start);
     }
+}
+
+/// Whether a shell call surely ran to a good end. Cursor also reports status 0 for a call that the
+/// person rejected, and for one that it moved to the background, at once or at its timeout. So with
+/// no output, only a single quick command is believed.
+fn has_succeeded(fields: &Object<'_>) -> bool {
+    let number = |object: &Object<'_>, key: &str| object.raw(key)?.get().parse::<f64>().ok();
+    let result = fields.raw("tool_output").map(|raw| plain_text(raw.get()));
+    let result = Object::parse(result.as_deref().unwrap_or_default()).unwrap_or_default();
+    let duration = number(fields, "duration").unwrap_or_default();
+    let input = fields.object("tool_input");
+    let timeout = number(&input, "timeout").unwrap_or(DEFAULT_TIMEOUT_MS);
+    let has_output = result.text("output").is_some_and(|output| !output.is_empty());
+    let is_single = input.text("command").is_some_and(|text| !text.contains(['&', ';', '|', '\n']));
+    number(&result, "exitCode") == Some(0.0)
+        && duration < timeout
+        && (has_output || (is_single && duration < FASTEST_REJECTION_MS))
 }
 
 /// The deepest folder that holds all of `roots`.
