@@ -19,12 +19,17 @@ pub(super) fn run(workdir: &Workdir, request: &Request, args: &Hook) -> Outcome 
     }
     // A plugin's hook, or one in another agent's settings, may run beside the agent's own.
     let may_be_duplicate = args.plugin || args.agent.is_some_and(|agent| agent != payload.agent());
-    if may_be_duplicate && Installer::new(workdir.app(), request).is_duplicate(payload.agent()) {
-        return Ok(());
-    }
-    let handled = workdir.hook(request, &payload, if args.guard { Guard::On } else { Guard::Off });
-    output::warnings(&handled.warnings);
-    if let Some(json) = handled.output(&payload) {
+    let is_duplicate =
+        may_be_duplicate && Installer::new(workdir.app(), request).is_duplicate(payload.agent());
+    let reply = if is_duplicate {
+        payload.output_for(None, None)
+    } else {
+        let guard = if args.guard { Guard::On } else { Guard::Off };
+        let handled = workdir.hook(request, &payload, guard);
+        output::warnings(&handled.warnings);
+        handled.output(&payload)
+    };
+    if let Some(json) = reply {
         output::print(|out| writeln!(out, "{json}"))?;
     }
     Ok(())

@@ -89,3 +89,17 @@ fn a_move_that_was_rejected_or_sent_to_the_background_leaves_nothing_to_deny() {
     let replies = replay(&Sandbox::new(), "cursor-unfinished", "hook --agent cursor --guard");
     assert_eq!(denied_commands(&replies), [""; 0]);
 }
+
+#[test]
+fn claudes_hook_decides_nothing_beside_cursors_own() {
+    let sandbox = Sandbox::new();
+    sandbox.script("~/bin/workdir", "");
+    let entry = json!({"command": format!("{} hook --agent cursor", sandbox.path("~/bin/workdir").display())});
+    sandbox.write(
+        "~/.cursor/hooks.json",
+        &json!({"version": 1, "hooks": {"preToolUse": [entry]}}).to_string(),
+    );
+    for (sent, reply) in replay(&sandbox, "cursor", "hook --agent claude --guard") {
+        assert_eq!(reply, json!({}), "{sent}");
+    }
+}
