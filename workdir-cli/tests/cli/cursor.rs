@@ -103,3 +103,16 @@ fn claudes_hook_decides_nothing_beside_cursors_own() {
         assert_eq!(reply, json!({}), "{sent}");
     }
 }
+
+#[test]
+fn a_prompt_gets_the_note_when_it_has_changed() {
+    let sandbox = started();
+    let prompt = || send(&sandbox, "beforeSubmitPrompt", json!({"prompt": "go on"}));
+    assert_eq!(prompt(), json!({}));
+    let write = json!({"tool_name": "Write", "tool_input": {"file_path": format!("{ORG}/web/a")}});
+    send(&sandbox, "preToolUse", write.clone());
+    sandbox.write("web/a", "");
+    send(&sandbox, "postToolUse", write);
+    let reply = prompt();
+    assert!(reply["additional_context"].as_str().unwrap().contains("org/web (medium"), "{reply}");
+}

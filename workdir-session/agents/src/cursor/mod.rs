@@ -26,6 +26,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     },
     events: &[
         EventRow::hooked("sessionStart", Event::SessionStart),
+        EventRow::hooked("beforeSubmitPrompt", Event::Prompt),
         EventRow::hooked("preToolUse", Event::BeforeCall),
         EventRow::hooked("postToolUse", Event::AfterCall),
         EventRow::hooked("postToolUseFailure", Event::AfterCall),
