@@ -20,3 +20,36 @@ fn a_denial_has_both_shapes_and_the_terminals_folder_is_not_assumed() {
     assert_eq!(reply["hookSpecificOutput"]["permissionDecision"], "deny", "{reply}");
     assert_eq!(reply["permissionDecision"], "deny");
 }
+
+#[test]
+fn each_tool_that_writes_is_guarded() {
+    let sandbox = Sandbox::new();
+    sandbox.run("", "bind api");
+    let path = format!("{ORG}/web/a");
+    let patch = format!("*** Begin Patch\n*** Add File: {path}\n+a\n*** End Patch");
+    for (tool, input) in [
+        ("create_file", json!({"filePath": path})),
+        ("replace_string_in_file", json!({"filePath": path})),
+        ("insert_edit_into_file", json!({"filePath": path})),
+        ("edit_notebook_file", json!({"filePath": path})),
+        ("create_directory", json!({"dirPath": path})),
+        ("apply_patch", json!({"input": patch})),
+    ] {
+        let reply = &send(&sandbox, tool, input)["hookSpecificOutput"];
+        assert_eq!(reply["permissionDecision"], "deny", "{tool}");
+        // VS Code drops a reply that names another event.
+        assert_eq!(reply["hookEventName"], "PreToolUse");
+    }
+}
+
+#[test]
+fn a_missing_file_is_read_from_the_tools_response() {
+    let sandbox = Sandbox::new();
+    sandbox.run("", "bind api");
+    let mut payload =
+        call("PostToolUse", "read_file", json!({"filePath": format!("{ORG}/src/main")}));
+    payload["tool_response"] = "File does not exist".into();
+    let reply = sandbox.feed(&mut sandbox.command("", "hook --agent copilot"), payload).json();
+    let note = reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
+    assert!(note.contains("api/src/main"), "{note}");
+}

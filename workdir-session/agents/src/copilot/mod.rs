@@ -23,7 +23,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
         subagent: &["agent_id", "agentId"],
         tool: &["tool_name", "toolName"],
         input: &["tool_input", "toolArgs"],
-        output: &["tool_result", "toolResult", "error"],
+        output: &["tool_result", "toolResult", "tool_response", "error"],
     },
     events: &[
         EventRow::hooked("SessionStart", Event::SessionStart),
@@ -50,6 +50,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
             &["create_file", "replace_string_in_file", "insert_edit_into_file", VS_CODE_EDITS],
             Use::Write(&["filePath"]),
         ),
+        Tool(&["edit_notebook_file", "create_directory"], Use::Write(&["filePath", "dirPath"])),
     ],
     adjust_call,
     adjust_payload,
