@@ -134,6 +134,24 @@ impl Sessions {
         if pin.is_imposed { pin.repos } else { Vec::new() }
     }
 
+    /// What to tell the user of an unpinned session in a shared process, if a pin may have been
+    /// meant for it. This reads every session's state, so it is not for each call.
+    pub fn missed_pin(&self, context: &Context<'_>) -> Option<Warning> {
+        let warning = context.shared_environment()?;
+        if self.lineage(context).pin_owner().is_some() {
+            return None;
+        }
+        let request = context.request();
+        if request.var(&context.app().override_variable()).is_some() {
+            return Some(warning);
+        }
+        // Nothing says which terminal it came from. A session that has ended counts too, because
+        // moving one to the background ends it.
+        let store = self.store(context)?;
+        let mut states = store.keys().filter_map(|key| self.state_of(&key, &store));
+        states.any(|state| state.binding.is_some() && !state.agent.shared).then_some(warning)
+    }
+
     fn own_pin(&self, context: &Context<'_>) -> Pin {
         let lineage = self.lineage(context);
         let Some((owner, state)) = lineage.pin_owner() else { return Pin::default() };

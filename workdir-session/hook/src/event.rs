@@ -75,6 +75,7 @@ impl Hook {
             _ => None,
         };
         let messages = self.message(&context, payload, &problems).into_iter().chain(insisted);
+        let messages = messages.chain(self.missed_pin(&context, payload));
         let message = messages.reduce(|first, second| format!("{first}\n{second}"));
         Handled { message, reply, warnings }
     }
@@ -86,8 +87,15 @@ impl Hook {
         let mut problems: Vec<_> = unusable.map(Warning::to_string).collect();
         problems.extend(self.sessions.warning(context).map(|warning| warning.to_string()));
         problems.extend(self.engine.broken_pin(context));
-        problems.extend(context.shared_environment().map(|warning| warning.to_string()));
         problems
+    }
+
+    /// Says at a session's start that a pin may have failed to reach it.
+    fn missed_pin(&self, context: &Context<'_>, payload: &Payload) -> Option<String> {
+        if payload.event() != Event::SessionStart || payload.follows_compaction() {
+            return None;
+        }
+        self.sessions.missed_pin(context).map(|warning| warning.to_string())
     }
 
     /// Tells the user of the problems once in a session, or at each prompt if no state can be kept.
@@ -129,7 +137,8 @@ impl Hook {
         if payload.is_folder_hidden() || (!news.is_due && !is_start) {
             return None;
         }
-        Some(crate::note::note(&target, news.old_branch.as_deref(), context))
+        let for_user = self.missed_pin(context, payload);
+        Some(crate::note::note(&target, news.old_branch.as_deref(), for_user.as_deref(), context))
     }
 
     /// Reviews and records a tool call. `turn` is the payload's request, without the call.

@@ -16,7 +16,12 @@ const MAPPING_AT_PARENT: &str = "Relative paths start at the working folder, so 
 
 /// The note for a run's folder. `target` is the repo to lead with, and `old_branch` the branch that
 /// the session wrongly takes it to be on.
-pub(crate) fn note(target: &Answer, old_branch: Option<&str>, context: &Context<'_>) -> Reply {
+pub(crate) fn note(
+    target: &Answer,
+    old_branch: Option<&str>,
+    for_user: Option<&str>,
+    context: &Context<'_>,
+) -> Reply {
     let (cwd, repos) = (context.cwd(), repos_below(context));
     let repo = target.at_least(Confidence::Low).ok();
     let checkout = checkout_meant(target, context);
@@ -43,7 +48,7 @@ pub(crate) fn note(target: &Answer, old_branch: Option<&str>, context: &Context<
         None => lines.push(MAPPING_AT_PARENT.to_owned()),
     }
     lines.extend(others_line(target, repo));
-    lines.extend(context.shared_environment().map(|warning| format!("For the user: {warning}.")));
+    lines.extend(for_user.map(|message| format!("For the user: {message}.")));
     Reply::Context(lines.join("\n"))
 }
 
