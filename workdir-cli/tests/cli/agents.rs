@@ -196,7 +196,8 @@ fn plugin_hooks(agents: &[Agent]) -> String {
     for entry in entries(agents[0]) {
         let hooks_it =
             |&agent| entries(agent).iter().any(|own| own.event.eq_ignore_ascii_case(entry.event));
-        if !agents.iter().all(hooks_it) {
+        // A hook for one agent's own tools costs the others nothing.
+        if !agents.iter().all(hooks_it) && !entry.json.contains("\"matcher\"") {
             continue;
         }
         let guard = if entry.command.contains("--guard") { " --guard" } else { "" };
