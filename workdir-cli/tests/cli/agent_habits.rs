@@ -26,29 +26,6 @@ fn is_denied(reply: &Value) -> bool {
 }
 
 #[test]
-fn the_user_is_told_once_where_an_agent_insisted() {
-    let sandbox = started_in("claude", "fix");
-    let [first, second, third] = ["a", "b", "c"].map(|id| {
-        let write = call("PreToolUse", "Write", json!({"file_path": format!("{ORG}/kiln/a")}));
-        send(&sandbox, "claude", "fix", with(write, json!({"tool_use_id": id})))
-    });
-    assert!(is_denied(&first) && first["systemMessage"].is_null(), "{first}");
-    assert!(second["systemMessage"].as_str().unwrap().contains("/kiln that was stopped"));
-    assert!(third["systemMessage"].is_null(), "{third}");
-}
-
-#[test]
-fn a_note_follows_the_session_into_a_worktree_and_out() {
-    let sandbox = started_in("claude", "kiln");
-    for (tool, from, to) in [("EnterWorktree", "kiln", "fix"), ("ExitWorktree", "fix", "kiln")] {
-        send(&sandbox, "claude", from, call("PreToolUse", tool, json!({})));
-        let reply = send(&sandbox, "claude", to, call("PostToolUse", tool, json!({})));
-        let note = reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or_default();
-        assert!(note.contains(&format!("/{to}")), "{tool}: {reply}");
-    }
-}
-
-#[test]
 fn only_plain_powershell_is_judged() {
     let sandbox = started_in("claude", "fix");
     for (command, expected) in [

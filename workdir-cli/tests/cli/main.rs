@@ -24,6 +24,7 @@ mod observe;
 mod others;
 mod pins;
 mod prompt;
+mod recorded_claude;
 mod recorded_codex;
 mod root;
 mod run;
