@@ -1,59 +1,6 @@
-//! The habits of Gemini CLI, Qwen Code, OpenCode and pi.
+//! Where OpenCode, Qwen Code and pi keep transcripts, and what workdir's modules do in them.
 
-use serde_json::{Value, json};
-
-use crate::hook::{ORG, call, event, with};
 use crate::sandbox::{Sandbox, data, has};
-
-fn send(sandbox: &Sandbox, agent: &str, payload: Value) -> String {
-    sandbox.feed(&mut sandbox.command("~", &format!("hook --agent {agent} --guard")), payload).out
-}
-
-#[test]
-fn gemini_forgets_its_repo_when_cleared() {
-    let sandbox = Sandbox::new();
-    sandbox.write("api/a", "");
-    send(&sandbox, "gemini", call("AfterTool", "write_file", json!({"file_path": "api/a"})));
-    let start =
-        |source| send(&sandbox, "gemini", with(event("SessionStart"), json!({"source": source})));
-    assert!(start("resume").contains("api (medium"));
-    assert!(start("clear").contains("Repo: none yet"));
-}
-
-#[test]
-fn qwens_isolated_subagent_is_not_taken_to_be_in_its_parents_folder() {
-    let cases = [
-        (json!({"isolation": "worktree"}), false),
-        (json!({"working_dir": ".qwen/worktrees/fix"}), false),
-        (json!({}), true),
-    ];
-    for (input, is_known) in cases {
-        let sandbox = Sandbox::new();
-        sandbox.run("", "bind api");
-        let web = json!({"cwd": format!("{ORG}/web")});
-        let of_parent = |payload| send(&sandbox, "qwen", with(payload, web.clone()));
-        let of_subagent = |payload| of_parent(with(payload, json!({"agent_id": "sub"})));
-        let shell = |name, text| call(name, "run_shell_command", json!({"command": text}));
-        of_parent(call("PreToolUse", "agent", input));
-        of_subagent(event("SubagentStart"));
-        assert_eq!(of_subagent(shell("PostToolUse", "pwd")).contains("SPATIAL"), is_known);
-        assert_eq!(of_subagent(shell("PreToolUse", "git commit -m a")).contains("deny"), is_known);
-        assert!(of_parent(shell("PreToolUse", "git commit -m b")).contains("deny"));
-        let write = call("PreToolUse", "write_file", json!({"file_path": format!("{ORG}/web/a")}));
-        assert!(of_subagent(write).contains("deny"));
-    }
-}
-
-#[test]
-fn qwens_folder_is_unknown_while_it_is_in_a_worktree() {
-    let sandbox = Sandbox::new();
-    let install = call("PreToolUse", "run_shell_command", json!({"command": "npm install"}));
-    for (tool, is_known) in [("enter_worktree", false), ("exit_worktree", true)] {
-        send(&sandbox, "qwen", call("PostToolUse", tool, json!({"name": "fix"})));
-        assert_eq!(send(&sandbox, "qwen", event("SessionStart")).contains("SPATIAL"), is_known);
-        assert_eq!(send(&sandbox, "qwen", install.clone()).contains("deny"), is_known);
-    }
-}
 
 #[test]
 fn transcripts_are_found_where_a_variable_puts_them() {
@@ -114,17 +61,4 @@ fn the_modules_show_a_message_and_opencodes_note_outlasts_a_request() {
         const ui = {notify: (_, level) => console.log(level)};
         await hooks.session_start({}, {cwd: process.cwd(), ui, sessionManager: {getSessionId: () => "s"}});"#;
     assert_eq!(drive("pi", pi), "warning\n");
-}
-
-#[test]
-fn geminis_replace_is_judged_by_the_file_that_it_finds() {
-    let sandbox = Sandbox::new();
-    sandbox.write("api/lib/ours.rs", "");
-    sandbox.write("web/lib/theirs.rs", "");
-    sandbox.run("", "bind api");
-    let replace =
-        |path| send(&sandbox, "gemini", call("BeforeTool", "replace", json!({"file_path": path})));
-    let reply = replace("lib/theirs.rs");
-    assert!(reply.contains("deny") && reply.contains("write in web"), "{reply}");
-    assert_eq!(replace("lib/ours.rs"), "");
 }

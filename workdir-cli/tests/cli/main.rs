@@ -26,6 +26,7 @@ mod pins;
 mod prompt;
 mod recorded_claude;
 mod recorded_codex;
+mod recorded_others;
 mod root;
 mod run;
 mod sandbox;

@@ -1,0 +1,86 @@
+//! Runs of the real Gemini CLI, Qwen Code and OpenCode, played again.
+
+use serde_json::Value;
+
+use crate::sandbox::{Sandbox, data};
+
+const FIX: &str = "alpha/.qwen/worktrees/fix";
+
+/// Plays a run. Each reply becomes a line: what it answers, then the denial or the note's repo.
+fn replies(sandbox: &Sandbox, run: &str) -> Vec<String> {
+    let words = format!("hook --agent {} --guard", run.split('-').next().unwrap());
+    let mut lines = Vec::new();
+    for line in data(&format!("payloads/{run}.jsonl")).lines() {
+        let ran = sandbox.feed(&mut sandbox.command("~", &words), line);
+        let reply = ran.json_or_null();
+        if reply.is_null() {
+            continue;
+        }
+        let sent: Value = serde_json::from_str(line).unwrap();
+        let (input, output) = (&sent["tool_input"], &reply["hookSpecificOutput"]);
+        let asked = [&input["command"], &input["file_path"], &sent["hook_event_name"]];
+        let asked = asked.into_iter().find_map(Value::as_str).unwrap();
+        let said = match reply["reason"].as_str().or(output["permissionDecisionReason"].as_str()) {
+            Some(denial) => denial.split(". ").next().unwrap().replace("workdir:", "denied,"),
+            None => {
+                let note = output["additionalContext"].as_str().unwrap();
+                note.lines()
+                    .nth(1)
+                    .unwrap_or(note)
+                    .split(": ")
+                    .take(2)
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            }
+        };
+        let line = format!("{asked}: {said}");
+        lines.push(line.replace("/home/u/projects/org/", "").replace("~/projects/org/", ""));
+    }
+    lines
+}
+
+fn with_pinned_worktree() -> Sandbox {
+    let sandbox = Sandbox::recorded();
+    sandbox.worktree(FIX, "alpha");
+    assert_eq!(sandbox.run(FIX, "bind").code, 0);
+    sandbox
+}
+
+#[test]
+fn qwens_subagent_commits_in_its_working_dir_and_its_parent_is_still_guarded() {
+    assert_eq!(
+        replies(&with_pinned_worktree(), "qwen-working-dir")[1..],
+        [
+            "alpha/stray.txt: denied, this would write in alpha, but fix is pinned",
+            "git commit --allow-empty -m parent: \
+             denied, git commit would change alpha, but fix is pinned",
+        ]
+    );
+}
+
+#[test]
+fn qwens_isolated_subagent_gets_no_note_and_no_denial() {
+    assert_eq!(
+        replies(&with_pinned_worktree(), "qwen-isolated"),
+        [format!("SessionStart: Repo {FIX} (high")]
+    );
+}
+
+#[test]
+fn qwens_subagent_that_is_not_isolated_is_in_its_parents_folder() {
+    let sandbox = with_pinned_worktree();
+    let run = data("payloads/qwen-isolated.jsonl").replace(r#","isolation":"worktree""#, "");
+    let send =
+        |line| sandbox.feed(&mut sandbox.command("~", "hook --agent qwen --guard"), line).out;
+    let said: String = run.lines().map(send).collect();
+    assert!(said.contains("would change alpha, but fix is pinned"), "{said}");
+}
+
+#[test]
+fn opencode_is_told_its_repo_after_a_compaction() {
+    let sandbox = Sandbox::recorded();
+    assert_eq!(
+        replies(&sandbox, "opencode-compact"),
+        ["UserPromptSubmit: Repo none yet.", "SessionStart: Repo alpha (medium"]
+    );
+}
