@@ -47,6 +47,16 @@ fn with_pinned_worktree() -> Sandbox {
 }
 
 #[test]
+fn after_clear_gemini_has_no_repo_and_is_told_so_at_the_prompt() {
+    let sandbox = Sandbox::recorded();
+    sandbox.write("alpha/n.txt", "x");
+    assert_eq!(
+        replies(&sandbox, "gemini-clear"),
+        ["SessionStart: Repo none yet.", "BeforeAgent: Repo none yet."]
+    );
+}
+
+#[test]
 fn qwens_subagent_commits_in_its_working_dir_and_its_parent_is_still_guarded() {
     assert_eq!(
         replies(&with_pinned_worktree(), "qwen-working-dir")[1..],
