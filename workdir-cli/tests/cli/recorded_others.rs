@@ -57,6 +57,21 @@ fn after_clear_gemini_has_no_repo_and_is_told_so_at_the_prompt() {
 }
 
 #[test]
+fn geminis_replace_is_judged_by_the_file_that_it_finds() {
+    // Gemini's search may not reach the deeper namesake.
+    for other in ["alpha/lib/other.txt", "alpha/deep/er/lib/theirs.txt"] {
+        let sandbox = Sandbox::recorded();
+        for file in ["alpha/lib/ours.txt", "beta/lib/theirs.txt", other] {
+            sandbox.write(file, "hello");
+        }
+        sandbox.run("", "bind alpha");
+        let denied = ["lib/theirs.txt", "theirs.txt", "b/theirs.txt"]
+            .map(|path| format!("{path}: denied, this would write in beta, but alpha is pinned"));
+        assert_eq!(replies(&sandbox, "gemini-replace"), denied);
+    }
+}
+
+#[test]
 fn qwens_subagent_commits_in_its_working_dir_and_its_parent_is_still_guarded() {
     assert_eq!(
         replies(&with_pinned_worktree(), "qwen-working-dir")[1..],
