@@ -102,6 +102,15 @@ fn qwens_subagent_that_is_not_isolated_is_in_its_parents_folder() {
 }
 
 #[test]
+fn qwens_shell_stays_in_the_main_checkout_after_enter_worktree() {
+    let denied = ["bare", "after"].map(|message| {
+        let reason = "git commit would change alpha, but fix is pinned";
+        format!("git commit --allow-empty -m {message}: denied, {reason}")
+    });
+    assert_eq!(replies(&with_pinned_worktree(), "qwen-enter-worktree")[1..], denied);
+}
+
+#[test]
 fn opencode_is_told_its_repo_after_a_compaction() {
     let sandbox = Sandbox::recorded();
     assert_eq!(

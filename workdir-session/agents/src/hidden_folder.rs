@@ -1,35 +1,24 @@
-//! Agents that move into a worktree, while their payloads go on naming the old folder.
+//! Subagents that work in a worktree, while their payloads name their parent's folder.
 
 use crate::Payload;
-
-/// What a call does to the truth of the folder in later payloads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FolderMove {
-    /// The caller has gone to a folder that its payloads will not name.
-    Away,
-    /// The caller is back in the folder that they name.
-    Back,
-    /// It starts a subagent in such a folder, and nothing will tell which subagent that is.
-    SubagentAway,
-}
 
 /// What is known of the truth of a payload's folder.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Hiding {
     pub(crate) is_possible: bool,
-    pub(crate) step: Option<FolderMove>,
+    pub(crate) sends_subagent_away: bool,
     is_hidden: bool,
 }
 
 impl Payload {
-    /// Whether its agent may work in another folder than it names.
+    /// Whether its agent's subagents may work in another folder than they name.
     pub fn may_hide_folder(&self) -> bool {
         self.hiding.is_possible
     }
 
-    /// How its call moves the agent or a subagent.
-    pub fn folder_move(&self) -> Option<FolderMove> {
-        self.hiding.step
+    /// Whether its call starts a subagent in such a folder. Nothing will tell which one that is.
+    pub fn sends_subagent_away(&self) -> bool {
+        self.hiding.sends_subagent_away
     }
 
     /// Makes its folder unknown. A call keeps another folder that it names for itself.

@@ -46,7 +46,6 @@ mod transcript;
 mod transcript_file;
 
 pub use self::call::ToolCall;
-pub use self::hidden_folder::FolderMove;
 use self::json::Object;
 pub use self::payload::{Event, KeptShell, Payload, PayloadError, plain_text};
 pub use self::protocol::Protocol;

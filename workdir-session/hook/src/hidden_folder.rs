@@ -1,21 +1,23 @@
-//! Doubting a payload's folder once its agent has moved without saying where.
+//! Doubting a payload's folder once a subagent has been started somewhere else.
 
 use std::borrow::Cow;
 
-use workdir_agents::{FolderMove, Payload};
+use workdir_agents::Payload;
 use workdir_core::Request;
 use workdir_session::StateError;
 
 use crate::Hook;
 
 impl Hook {
-    /// Records the move that the payload's call makes, in the state of the session's main agent.
+    /// Records that the call sends a subagent away, in the state of the session's main agent.
     pub(crate) fn record_folder_move(
         &self,
         base: &Request,
         payload: &Payload,
     ) -> Result<(), StateError> {
-        let Some(step) = payload.folder_move() else { return Ok(()) };
+        if !payload.sends_subagent_away() {
+            return Ok(());
+        }
         let request = payload.request(base).by_agent(None);
         let context = self.engine.context(&request);
         // Damaged state is left as it is until the user has been told of it.
@@ -24,11 +26,7 @@ impl Hook {
         }
         self.sessions.update_from_hook(&context, payload.agent(), false, |state, _| {
             // A subagent may outlive its call and its turn, so that doubt lasts.
-            if step == FolderMove::SubagentAway || payload.by_subagent() {
-                state.has_subagent_away = true;
-            } else {
-                state.is_away = step == FolderMove::Away;
-            }
+            state.has_subagent_away = true;
         })
     }
 
@@ -39,10 +37,10 @@ impl Hook {
         payload: &'a Payload,
     ) -> Cow<'a, Payload> {
         let mut payload = Cow::Borrowed(payload);
-        if payload.may_hide_folder() {
+        if payload.may_hide_folder() && payload.by_subagent() {
             let request = payload.request(base).by_agent(None);
             let main = self.sessions.agent_state(&self.engine.context(&request));
-            if main.is_away || (main.has_subagent_away && payload.by_subagent()) {
+            if main.has_subagent_away {
                 payload.to_mut().hide_folder();
             }
         }

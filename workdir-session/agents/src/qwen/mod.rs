@@ -7,8 +7,8 @@ use workdir_core::Request;
 use workdir_session::Agent;
 
 use crate::{
-    Event, EventRow, Fields, FolderMove, Layout, Object, Payload, Protocol, Settings, Tool,
-    Transcripts, Use, claude_style_reply,
+    Event, EventRow, Fields, Layout, Object, Payload, Protocol, Settings, Tool, Transcripts, Use,
+    claude_style_reply,
 };
 
 pub(super) const PROTOCOL: Protocol = Protocol {
@@ -62,7 +62,7 @@ fn recognises(fields: &Object<'_>, _: &Request) -> bool {
 
 fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
     payload.hiding.is_possible = true;
-    payload.hiding.step = folder_move(payload, fields);
+    payload.hiding.sends_subagent_away = isolates_subagent(payload, fields);
     // The prompt's event also fires after every round of calls, with no prompt.
     if payload.event == Event::Prompt
         && fields.is("prompt", "")
@@ -72,14 +72,10 @@ fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
     }
 }
 
-/// Every hook has the folder that Qwen was started in, wherever the call runs.
-fn folder_move(payload: &Payload, fields: &Object<'_>) -> Option<FolderMove> {
-    let has_run = payload.event_name == "PostToolUse";
+/// An isolated subagent's hooks have its parent's folder. `enter_worktree` hides nothing: it makes
+/// a worktree, and leaves the shell where it was.
+fn isolates_subagent(payload: &Payload, fields: &Object<'_>) -> bool {
     let names = |key: &str| fields.object("tool_input").text(key).is_some_and(|it| !it.is_empty());
-    match payload.call()?.tool() {
-        "agent" if names("isolation") || names("working_dir") => Some(FolderMove::SubagentAway),
-        "enter_worktree" if has_run => Some(FolderMove::Away),
-        "exit_worktree" if has_run => Some(FolderMove::Back),
-        _ => None,
-    }
+    payload.call().is_some_and(|call| call.tool() == "agent")
+        && (names("isolation") || names("working_dir"))
 }
