@@ -118,3 +118,34 @@ fn opencode_is_told_its_repo_after_a_compaction() {
         ["UserPromptSubmit: Repo none yet.", "SessionStart: Repo alpha (medium"]
     );
 }
+
+#[test]
+fn a_write_that_was_denied_or_rejected_is_none_in_the_history() {
+    // The subagent's session was started in alpha.
+    let none = "- none 0 0";
+    for (run, row) in [("gemini", none), ("qwen", none), ("qwen-subagent", "alpha medium 0 0")] {
+        let (sandbox, log) = (Sandbox::recorded(), data(&format!("refused/{run}.jsonl")));
+        assert!(log.contains("write_file"), "{run}");
+        sandbox.write("~/.claude/projects/p/one.jsonl", &log);
+        assert_eq!(sandbox.rows(""), [row], "{run}");
+    }
+}
+
+#[cfg(feature = "sqlite")]
+#[test]
+fn a_write_that_opencode_was_denied_is_none_in_the_history_but_a_failed_one_is() {
+    let denied = data("refused/opencode-part.json");
+    let failed = denied.replace("workdir: ", "The disk is full: ");
+    for (part, expected) in [(denied, "- none 0 0"), (failed, "beta medium 1 1")] {
+        let (sandbox, file) = (Sandbox::recorded(), "~/.local/share/opencode/opencode.db");
+        sandbox.write(file, "");
+        let database = rusqlite::Connection::open(sandbox.path(file)).unwrap();
+        let tables = "CREATE TABLE session (id, parent_id, directory, time_created);
+            CREATE TABLE part (session_id, time_created, data);
+            INSERT INTO session VALUES ('s', NULL, '/home/u/projects/org', 1798569987000);";
+        database.execute_batch(&sandbox.expand(tables)).unwrap();
+        let insert = "INSERT INTO part VALUES ('s', 1798569987232, ?)";
+        database.execute(insert, [sandbox.expand(&part)]).unwrap();
+        assert_eq!(sandbox.rows(""), [expected]);
+    }
+}

@@ -79,7 +79,17 @@ fn read_all(database: &mut Connection, sink: Sink<'_>) -> rusqlite::Result<Optio
                 part.object("state").raw("input"),
             );
             sink(Entry { call: Some(&call), ..position.entry(row.get(1).ok().map(from_millis)) });
+            if is_refused(&part) {
+                position.emit_refusal(&part, "callID", sink);
+            }
         }
     }
     Ok(Some(damaged))
+}
+
+/// Whether the guard, the person or one of their rules stopped the call.
+fn is_refused(part: &Object<'_>) -> bool {
+    let starts = ["workdir: ", "The user rejected permission", "The user has specified a rule"];
+    let error = part.object("state").text("error");
+    error.is_some_and(|error| starts.iter().any(|start| error.starts_with(start)))
 }

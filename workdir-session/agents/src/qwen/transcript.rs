@@ -47,8 +47,19 @@ impl Reader for Transcript {
             {
                 self.0.emit_refusal(&result, "callId", sink);
             }
+        } else if record.is("type", "tool_result") && record.raw("agentId").is_some() {
+            if record.object("message").objects("parts").any(|part| is_refusal(&part)) {
+                self.0.emit_refusal(&record.object("toolCallResult"), "callId", sink);
+            }
         } else if record.is("type", "user") && record.raw("agentId").is_none() {
             self.0.emit_title(&record.object("message"), "parts", sink);
         }
     }
+}
+
+/// A subagent's result has no status, so only its words tell that the guard or the person said no.
+fn is_refusal(part: &Object<'_>) -> bool {
+    let starts = ["workdir: ", "[Operation Cancelled] Reason: User did not allow"];
+    let error = part.object("functionResponse").object("response").text("error");
+    error.is_some_and(|error| starts.iter().any(|start| error.starts_with(start)))
 }
