@@ -31,7 +31,7 @@ export const Workdir = async ({ directory, client }) => {
   const send = async (name, session, call) => {
     const { note, denial } = await tell(name, session, call);
     if (note?.startsWith("SPATIAL AWARENESS")) standing.delete(session);
-if (note) waiting.set(session, [...(waiting.get(session) ?? []), note]);
+    if (note) waiting.set(session, [...(waiting.get(session) ?? []), note]);
     return denial;
   };
 
@@ -68,7 +68,7 @@ if (note) waiting.set(session, [...(waiting.get(session) ?? []), note]);
     "experimental.chat.system.transform": async ({ sessionID }, output) => {
       const note = await standing.get(sessionID);
       if (note) output?.system?.push(note);
-flush(sessionID, (text) => output.system.push(text));
+      flush(sessionID, (text) => output.system.push(text));
     },
     "shell.env": async ({ sessionID }, output) => {
       if (sessionID && output?.env) output.env.OPENCODE_SESSION_ID = sessionID;
