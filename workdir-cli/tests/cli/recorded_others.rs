@@ -123,9 +123,10 @@ fn opencode_is_told_its_repo_after_a_compaction() {
 fn a_write_that_was_denied_or_rejected_is_none_in_the_history() {
     // The subagent's session was started in alpha.
     let none = "- none 0 0";
-    for (run, row) in [("gemini", none), ("qwen", none), ("qwen-subagent", "alpha medium 0 0")] {
+    let subagent = ("qwen-subagent", "alpha medium 0 0");
+    for (run, row) in [("copilot", none), ("gemini", none), ("qwen", none), subagent] {
         let (sandbox, log) = (Sandbox::recorded(), data(&format!("refused/{run}.jsonl")));
-        assert!(log.contains("write_file"), "{run}");
+        assert!(log.contains("projects/org/alpha/"), "{run}");
         sandbox.write("~/.claude/projects/p/one.jsonl", &log);
         assert_eq!(sandbox.rows(""), [row], "{run}");
     }

@@ -37,6 +37,10 @@ impl Reader for Transcript {
                     self.0.emit_refusal(&data, "toolCallId", sink);
                 }
             }
+            // A prompt that the person cancels leaves the call with no result.
+            Some("permission.completed") if data().object("result").is("kind", "cancelled") => {
+                self.0.emit_refusal(&data(), "toolCallId", sink)
+            }
             Some("user.message") => self.0.emit_title(&data(), "content", sink),
             Some("session.context_changed") => {
                 let data = data();
