@@ -93,10 +93,7 @@ pub struct AgentState {
     /// Where its shell is, if the agent keeps one and does not say.
     #[serde(skip_serializing_if = "is_default")]
     pub shell: Option<SeenShell>,
-    /// Whether it has gone to a folder that its payloads do not name.
-    #[serde(skip_serializing_if = "is_default")]
-    pub is_away: bool,
-    /// Whether any of its subagents may work in such a folder.
+    /// Whether any of its subagents may work in a folder that their payloads do not name.
     #[serde(skip_serializing_if = "is_default")]
     pub has_subagent_away: bool,
     /// The topics that have been mentioned.
