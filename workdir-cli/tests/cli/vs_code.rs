@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::hook::{ORG, call};
+use crate::hook::{ORG, call, with};
 use crate::sandbox::Sandbox;
 
 fn send(sandbox: &Sandbox, tool: &str, input: Value) -> Value {
@@ -52,4 +52,17 @@ fn a_missing_file_is_read_from_the_tools_response() {
     let reply = sandbox.feed(&mut sandbox.command("", "hook --agent copilot"), payload).json();
     let note = reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
     assert!(note.contains("api/src/main"), "{note}");
+}
+
+#[test]
+fn a_call_that_is_only_explained_anew_insists() {
+    let sandbox = Sandbox::new();
+    let send = |explanation: &str| {
+        let input = json!({"command": format!("cd {ORG} && npm ci"), "explanation": explanation});
+        let payload =
+            with(call("PreToolUse", "run_in_terminal", input), json!({"tool_use_id": explanation}));
+        let mut hook = sandbox.command("", "hook --agent copilot --guard");
+        sandbox.feed(&mut hook, payload).json_or_null()["permissionDecision"].clone()
+    };
+    assert_eq!([send("Install"), send("Install, as asked")], [json!("deny"), Value::Null]);
 }

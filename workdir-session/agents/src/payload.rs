@@ -328,7 +328,8 @@ impl Payload {
             parts.push(input.as_bytes());
         }
         for (name, value) in &fields {
-            if name != "description" {
+            // A model words these anew each time, and they change nothing that the call does.
+            if !["description", "explanation", "goal"].contains(&&**name) {
                 parts.extend([name.as_bytes(), value.get().as_bytes()]);
             }
         }
