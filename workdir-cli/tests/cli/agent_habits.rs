@@ -33,6 +33,7 @@ fn only_plain_powershell_is_judged() {
         ("Set-Location sub/deep; echo x > ../kiln/a", false),
         ("CD sub/deep; echo x > ../kiln/a", false),
         ("echo $x > ../kiln/a", false),
+        ("rm ../kiln/a -WhatIf", false),
     ] {
         let payload = call("PreToolUse", "PowerShell", json!({"command": command}));
         assert_eq!(is_denied(&send(&sandbox, "claude", "fix", payload)), expected, "{command}");

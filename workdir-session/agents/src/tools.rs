@@ -93,16 +93,18 @@ pub(crate) fn read_input(agent: Agent, call: &mut ToolCall, input: Option<&RawVa
     true
 }
 
-/// Whether PowerShell may read the text otherwise than bash, or change folder where bash would not.
+/// Whether PowerShell may read the text otherwise than bash. It has more ways to change folder, and
+/// `-WhatIf` makes any command a dry run.
 fn may_differ(text: &str) -> bool {
-    let moves = |word: &str| {
+    let is_its_own = |word: &str| {
         let lower = word.to_ascii_lowercase();
         lower.ends_with("-location")
+            || lower.starts_with("-whatif")
             || ["sl", "chdir", "cd..", "cd~", "-path", "-literalpath"].contains(&&*lower)
             || (lower != word && ["cd", "pushd", "popd"].contains(&&*lower))
     };
     text.contains(['(', '{', '$', '`', '\\', '|', '@'])
-        || text.split(|c: char| c.is_whitespace() || c == ';' || c == '&').any(moves)
+        || text.split(|c: char| c.is_whitespace() || c == ';' || c == '&').any(is_its_own)
 }
 
 /// The `path` or `file_path` of a tool that we do not know. An MCP server has a folder of its own,
