@@ -18,6 +18,8 @@ const MAX_OPENED: usize = 8;
 pub enum HomeEvent {
     /// It started, was resumed, or was moved by its agent: into this worktree, or into none.
     Put(Option<PathBuf>),
+    /// The workspace that it was just put in has this worktree as one of several roots.
+    Root(PathBuf),
     /// It started or was resumed in this folder, or in one that may not be stored.
     Started(Option<PathBuf>),
     /// It is a subagent that started where its parent is, and this is the parent's home.
@@ -53,6 +55,9 @@ pub struct Home {
     /// The last place that it was put, if that is a worktree.
     #[serde(skip_serializing_if = "is_default")]
     place: Option<ExactPath>,
+    /// The worktrees among the roots of that place, if it is a workspace with several.
+    #[serde(skip_serializing_if = "is_default")]
+    roots: Vec<ExactPath>,
     #[serde(skip_serializing_if = "is_default")]
     standing: Option<ExactPath>,
     #[serde(skip_serializing_if = "is_default")]
@@ -83,8 +88,15 @@ impl Home {
             HomeEvent::Put(worktree) => {
                 self.is_put = true;
                 self.place = worktree.clone().map(ExactPath);
+                self.roots.clear();
                 self.forget_edits();
                 if let Some(worktree) = worktree {
+                    self.own_mut(worktree);
+                }
+            }
+            HomeEvent::Root(worktree) => {
+                if self.roots.len() < MAX_OWN {
+                    self.roots.push(ExactPath(worktree.clone()));
                     self.own_mut(worktree);
                 }
             }
@@ -123,7 +135,7 @@ impl Home {
     pub fn homes(&self, folder: &Path) -> Vec<&Path> {
         let standing = self.own().filter(|own| folder.starts_with(own));
         let edited = self.own.iter().filter(|own| own.edited).map(|own| own.root.0.as_path());
-        let place = self.place.iter().map(|place| place.0.as_path());
+        let place = self.place.iter().chain(&self.roots).map(|place| place.0.as_path());
         let mut homes = Vec::new();
         for home in standing.chain(edited).chain(place) {
             if !homes.contains(&home) {

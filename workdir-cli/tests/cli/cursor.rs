@@ -64,6 +64,27 @@ fn several_roots_are_a_parent() {
     assert!(reply["additional_context"].as_str().unwrap().contains("parent of 2 repos"), "{reply}");
 }
 
+#[test]
+fn each_root_that_is_a_worktree_is_a_home_unless_its_main_checkout_is_a_root_too() {
+    for (roots, denied) in [
+        (&["api-fix", "web-fix"][..], &["api", "web"][..]),
+        (&["api-fix", "web-fix", "web"], &["api"]),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.worktree("api-fix", "api");
+        sandbox.worktree("web-fix", "web");
+        let roots: Vec<_> = roots.iter().map(|root| format!("{ORG}/{root}")).collect();
+        send(&sandbox, "sessionStart", json!({"workspace_roots": roots}));
+        for repo in ["api", "web", "api-fix", "web-fix"] {
+            let input = json!({"file_path": format!("{ORG}/{repo}/a")});
+            let write =
+                json!({"workspace_roots": roots, "tool_name": "Write", "tool_input": input});
+            let reply = send(&sandbox, "preToolUse", write);
+            assert_eq!(reply["permission"] == "deny", denied.contains(&repo), "{repo}: {reply}");
+        }
+    }
+}
+
 /// Each payload that the hook executor of Cursor's SDK sent in a run, with its reply.
 fn replay(sandbox: &Sandbox, run: &str, hook: &str) -> Vec<(Value, Value)> {
     let answer = |line| {

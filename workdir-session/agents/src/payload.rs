@@ -87,6 +87,7 @@ pub struct Payload {
     time: Option<SystemTime>,
     session: Option<String>,
     pub(crate) cwd: Option<PathBuf>,
+    pub(crate) roots: Vec<PathBuf>,
     subagent: Option<String>,
     /// The agent's id for the current prompt.
     prompt_id: Option<String>,
@@ -149,6 +150,7 @@ impl Payload {
                 .filter(|id| Some(id) != session.as_ref()),
             session,
             cwd: fields.folder("cwd"),
+            roots: Vec::new(),
             prompt_id: fields.string(&["prompt_id", "turn_id"]),
             prompt_number: fields.raw("prompt_number").and_then(|raw| raw.get().parse().ok()),
             has_public_prompt: fields
@@ -193,6 +195,11 @@ impl Payload {
             Some(id) if self.agent.gives_shells_its_id() => request.with_agent_session(id),
             _ => request,
         }
+    }
+
+    /// The folders of its workspace, if that has several.
+    pub fn roots(&self) -> &[PathBuf] {
+        &self.roots
     }
 
     /// The agent that sent it.

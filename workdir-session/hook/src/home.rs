@@ -1,6 +1,6 @@
 //! What an agent's event means for its session's home.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use workdir_agents::{Event, Payload, ToolCall};
 use workdir_command::{Change, VcsCall};
@@ -12,7 +12,7 @@ use crate::Hook;
 /// The steps that one event takes. They are worked out first, and applied under the state's lock.
 pub(crate) struct Steps {
     /// Where the session was put, should this be the first sign of it.
-    arrival: HomeEvent,
+    arrival: Vec<HomeEvent>,
     is_arrival: bool,
     always: Vec<HomeEvent>,
     /// What the call does if it is let through.
@@ -22,7 +22,9 @@ pub(crate) struct Steps {
 impl Steps {
     pub(crate) fn apply(&self, home: &mut Home, is_denied: bool) {
         if self.is_arrival || !home.is_put() {
-            home.apply(&self.arrival);
+            for event in &self.arrival {
+                home.apply(event);
+            }
         }
         for event in &self.always {
             home.apply(event);
@@ -45,7 +47,7 @@ impl Hook {
     ) -> Steps {
         let moves = payload.call().is_some_and(ToolCall::moves_session);
         let mut steps = Steps {
-            arrival: self.sessions.arrival(context),
+            arrival: vec![self.sessions.arrival(context)],
             is_arrival: match payload.event() {
                 Event::SessionStart => !payload.follows_compaction(),
                 Event::AfterCall => moves,
@@ -54,6 +56,7 @@ impl Hook {
             always: vec![self.sessions.sighting(context)],
             of_call: Vec::new(),
         };
+        steps.arrival.extend(worktree_roots(context, payload.roots()));
         if payload.event() == Event::SessionStart
             && !payload.follows_compaction()
             && context.cwd().is_absolute()
@@ -81,6 +84,20 @@ impl Hook {
         let merging = opened.filter(|checkout| checkout.is_merging());
         HomeEvent::Prompt { merging: merging.map(|checkout| checkout.root().to_owned()).collect() }
     }
+}
+
+/// The roots that are worktrees. A workspace that also has their main checkout is meant for work in
+/// both, so those are left out.
+fn worktree_roots(context: &Context<'_>, roots: &[PathBuf]) -> Vec<HomeEvent> {
+    let checkouts: Vec<_> = roots.iter().filter_map(|root| context.working_in(root)).collect();
+    let mut events = Vec::new();
+    for checkout in &checkouts {
+        let has_main = checkouts.iter().any(|other| other.root() == checkout.main());
+        if checkout.is_worktree() && !has_main {
+            events.push(HomeEvent::Root(checkout.root().to_owned()));
+        }
+    }
+    events
 }
 
 fn edits(context: &Context<'_>, edited: &[&Path]) -> Vec<HomeEvent> {

@@ -67,6 +67,9 @@ fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
     if !roots.is_empty() {
         payload.cwd = common_folder(&roots);
     }
+    if only_root.is_none() {
+        payload.roots = roots;
+    }
     payload.needs_reply = true;
     payload.may_only_watch = true;
     // A call that a hook has denied is reported as a failure, though it never ran.
