@@ -52,7 +52,11 @@ fn after_clear_gemini_has_no_repo_and_is_told_so_at_the_prompt() {
     sandbox.write("alpha/n.txt", "x");
     assert_eq!(
         replies(&sandbox, "gemini-clear"),
-        ["SessionStart: Repo none yet.", "BeforeAgent: Repo none yet."]
+        [
+            "SessionStart: Repo none yet.",
+            "SessionStart: Repo none yet.",
+            "BeforeAgent: Repo none yet."
+        ]
     );
 }
 

@@ -74,6 +74,12 @@ impl Hook {
             }
             _ => None,
         };
+        // An agent that clears its conversation may drop the note of that start with it.
+        if payload.clears_session()
+            && let Err(error) = self.owe_note(&context, payload)
+        {
+            warnings.extend(error.to_warning());
+        }
         let messages = self.message(&context, payload, &problems).into_iter().chain(insisted);
         let messages = messages.chain(self.missed_pin(&context, payload));
         let message = messages.reduce(|first, second| format!("{first}\n{second}"));

@@ -73,10 +73,6 @@ fn recognises(fields: &Object<'_>, request: &Request) -> bool {
 fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
     // Its session is its process, which outlives `/clear`.
     payload.clears_session = payload.event == Event::SessionStart && fields.is("source", "clear");
-    if payload.clears_session {
-        // It drops the context that a hook gives here, so the note waits for the next prompt.
-        payload.event = Event::ContextLost;
-    }
     if let Some(call) = &mut payload.call
         && call.tool == "replace"
     {
