@@ -346,6 +346,10 @@ pub(crate) struct Sessions {
     /// List the shells and agents that are running now
     #[arg(long, conflicts_with_all = ["from", "since", "repo", "unattributed", "titles", "jsonl"])]
     pub(crate) live: bool,
+    /// Print only the ids of the live sessions, one a line
+    #[arg(long, requires = "live", conflicts_with_all = ["json", "jsonl"])]
+    #[arg(conflicts_with_all = ["from", "since", "repo", "unattributed", "titles"])]
+    pub(crate) ids: bool,
     /// Print the view as JSON
     #[arg(long, conflicts_with = "jsonl")]
     pub(crate) json: bool,

@@ -6,6 +6,7 @@ mod agent_habits;
 mod agents;
 mod answers;
 mod claude_mem;
+mod completions;
 mod consumers;
 mod cursor;
 mod daily;

@@ -19,6 +19,19 @@ pub(super) const PROFILE: Profile = Profile {
         };
         load(format!("init fish{extras}")) + &load("completions fish".to_owned())
     },
-    completions: || clap_completions(clap_complete::Shell::Fish) + include_str!("repos.fish"),
+    completions,
     hook_test: Some((&["-i"], "functions --query __workdir_prompt; set answer $status")),
 };
+
+fn completions() -> String {
+    let mut script = String::new();
+    for line in clap_completions(clap_complete::Shell::Fish).split_inclusive('\n') {
+        // `-F` would put every file among the names of the repos.
+        if line.contains(" -l repo ") {
+            script.push_str(&line.replace(" -r -F", " -r"));
+        } else {
+            script.push_str(line);
+        }
+    }
+    script + include_str!("repos.fish")
+}

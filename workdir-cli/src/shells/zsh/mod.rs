@@ -41,8 +41,10 @@ fn completions() -> String {
     let script = clap_completions(clap_complete::Shell::Zsh);
     let lines = script.split_inclusive('\n').map(|line| match line {
         _ if line.starts_with("#compdef") => [line, include_str!("repos.zsh")].concat(),
-        _ if line.starts_with("'::repo ") || line.starts_with("'*::repos ") => {
-            line.replace(":_files'", ":_workdir_repos'")
+        _ if line.contains("--to=[") => line.replace(":_default'", ":_workdir_ids'"),
+        _ if ["'::repo ", "'*::repos ", "--repo=["].iter().any(|spec| line.contains(spec)) => {
+            // With two colons, zsh would take a flag after the first repo for another repo.
+            line.replace("'*::", "'*:").replace(":_files'", ":_workdir_repos'")
         }
         _ => line.to_owned(),
     });

@@ -20,6 +20,10 @@ use crate::output;
 const LONG_SCAN: Duration = Duration::from_millis(300);
 
 pub(super) fn run(workdir: &Workdir, request: &Request, args: &Sessions) -> Outcome {
+    if args.ids {
+        let sessions = workdir.live_sessions(request);
+        return Ok(output::lines(sessions.iter().map(|session| session.id.as_bytes()))?);
+    }
     if args.live {
         return live::run(workdir, request, args.json);
     }
