@@ -109,11 +109,13 @@ Examples:
         name: bool,
     },
     /// Print the path of a known checkout
-    #[command(
-        after_help = "Example:\n  cd \"$(workdir path api)\"    # `init` defines `wcd api` for this"
-    )]
+    #[command(after_help = "\
+Examples:
+  cd \"$(workdir path api)\"      # `init` defines `wcd api` for this
+  workdir path api:fix/login    # the worktree of api that is on this branch")]
     Path {
-        /// A name, the end of a path, or PROJECT:WORKTREE [default: the session's repo]
+        /// A name or its start, the end of a path, a worktree's branch, PROJECT:WORKTREE or
+        /// PROJECT:BRANCH [default: the session's repo]
         repo: Option<PathBuf>,
         /// The weakest band to accept for the session's repo
         #[arg(long, value_name = "BAND", default_value = "medium")]

@@ -166,3 +166,19 @@ fn a_temporary_clone_or_a_former_repo_does_not_spoil_a_name() {
     let found = sandbox.finish(command.env("TMPDIR", sandbox.path("~/tmp")));
     found.assert_prints("/home/u/code/kiln\n");
 }
+
+#[test]
+fn a_project_tells_two_branches_of_one_name_apart() {
+    let sandbox = Sandbox::new();
+    for (tree, project) in [("one", "api"), ("two", "web")] {
+        sandbox.worktree(&format!("~/trees/{tree}"), project);
+        sandbox.write(&format!("{project}/.git/worktrees/{tree}/HEAD"), "ref: refs/heads/fix/it");
+        sandbox.run(project, "");
+    }
+    sandbox.run("", "path fix/it").assert_fails(2, "several repos fit");
+    sandbox.run("", "path api:fix/it").assert_prints("/home/u/trees/one\n");
+    sandbox.run("", "path web:fix/it").assert_prints("/home/u/trees/two\n");
+    for words in ["path kiln:fix/it", "path api:fix/other", "bind api:fix/it"] {
+        sandbox.run("", words).assert_fails(2, "no repo is named");
+    }
+}

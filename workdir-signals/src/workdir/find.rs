@@ -88,8 +88,9 @@ impl Workdir {
         }
     }
 
-    /// The same as [`find`](Self::find), but `target` may also be a worktree's branch, or the start
-    /// of one repo's name in any case. That suits going somewhere, and is too loose for a pin.
+    /// The same as [`find`](Self::find), but `target` may also be a worktree's branch,
+    /// `PROJECT:BRANCH`, or the start of one repo's name in any case. That suits going somewhere,
+    /// and is too loose for a pin.
     pub fn find_loosely(&self, request: &Request, target: &Path) -> Result<PathBuf, FindError> {
         let request = &*request.completed_from(&self.base);
         let known = match self.find(request, Some(target)) {
@@ -99,9 +100,16 @@ impl Workdir {
         let typed = target.to_string_lossy();
         let start = typed.to_lowercase();
         let name = |path: &Path| paths::last_part(path).to_string_lossy().to_lowercase();
+        // git allows no colon in a branch's name.
+        let (project, branch) = match typed.rsplit_once(':') {
+            Some((project, branch)) => (Some(OsStr::new(project)), branch),
+            None => (None, &*typed),
+        };
         let is_on_branch = |path: &Path| {
-            let checkout = self.locator.holding(path, request);
-            checkout.is_some_and(|it| it.is_worktree() && it.branch() == Some(&typed))
+            let Some(checkout) = self.locator.holding(path, request) else { return false };
+            checkout.is_worktree()
+                && checkout.branch() == Some(branch)
+                && project.is_none_or(|project| platform::is_same_name(checkout.project(), project))
         };
         let rules: [&dyn Fn(&Path) -> bool; 3] =
             [&|path| name(path) == start, &is_on_branch, &|path| name(path).starts_with(&start)];

@@ -33,7 +33,7 @@ if [[ ${PROMPT_COMMAND[*]-} != *__workdir_prompt* ]]; then
 fi
 unset __workdir_entry
 
-# Goes to a known checkout, or to the session's repo.
+# Goes to a known checkout by its name or branch, or to the session's repo.
 function wcd {
     # The x keeps a newline at the end of a name.
     local __workdir_path

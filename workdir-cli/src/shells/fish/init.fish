@@ -20,7 +20,7 @@ function __workdir_prompt --on-event fish_prompt
     set -g __workdir_left ''
 end
 
-function wcd --description "Go to a known checkout, or to the session's repo"
+function wcd --description "Go to a known checkout by its name or branch, or to the session's repo"
     set -l found (command @WORKDIR@ path --min low -- $argv)
     or return
     cd (string join -- \n $found | string collect)

@@ -20,7 +20,7 @@ def __workdir_names [] {
     | each {|name| if $name =~ '^[\w.-]+$' { $name } else { $name | to nuon } }
 }
 
-# Goes to a known checkout, or to the session's repo.
+# Goes to a known checkout by its name or branch, or to the session's repo.
 def --env wcd [name?: string@__workdir_names] {
     let found = ^@WORKDIR@ path --min low -- ...([$name] | compact) | complete
     if $found.exit_code != 0 { error make --unspanned { msg: ($found.stderr | str trim) } }

@@ -39,7 +39,7 @@ if (-not (Test-Path Variable:global:__workdir)) {
     }
 }
 
-# Goes to a known checkout, or to the session's repo.
+# Goes to a known checkout by its name or branch, or to the session's repo.
 function global:wcd {
     param(
         [ArgumentCompleter({

@@ -19,7 +19,7 @@ __workdir_prompt() {
 typeset -ga precmd_functions
 precmd_functions=("${(@)precmd_functions:#__workdir_prompt}" __workdir_prompt)
 
-# Goes to a known checkout, or to the session's repo.
+# Goes to a known checkout by its name or branch, or to the session's repo.
 function wcd {
     # The x keeps a newline at the end of a name.
     local __workdir_path
