@@ -182,3 +182,23 @@ fn a_project_tells_two_branches_of_one_name_apart() {
         sandbox.run("", words).assert_fails(2, "no repo is named");
     }
 }
+
+#[test]
+fn what_an_ambiguous_name_lists_can_be_typed_back() {
+    let sandbox = Sandbox::new();
+    // Each worktree has the name of another repo.
+    for (tree, project) in [("web", "api"), ("api", "web")] {
+        sandbox.worktree(&format!("~/my trees/{tree}"), project);
+        sandbox.write(&format!("{project}/.git/worktrees/{tree}/HEAD"), "ref: refs/heads/fix");
+        sandbox.run(project, "");
+    }
+    let error = sandbox.run("", "path fix").err;
+    let go = |word: &str| {
+        let line = format!("workdir path {}", sandbox.expand(word));
+        sandbox.finish(sandbox.program("sh", "").args(["-c", &line])).out
+    };
+    let mut found: Vec<_> = error.lines().skip(2).map(go).collect();
+    assert_eq!(Some(&go(error.split('`').nth(3).unwrap())), found.first(), "{error}");
+    found.sort();
+    assert_eq!(found, ["/home/u/my trees/api\n", "/home/u/my trees/web\n"]);
+}

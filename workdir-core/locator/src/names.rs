@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use workdir_core::display::{self, printable};
 use workdir_core::platform;
+use workdir_core::quoting::quote_posix;
 
 const MAX_LISTED: usize = 30;
 
@@ -37,7 +38,7 @@ pub enum FindError {
     #[error(
         "several repos fit `{name}`; give its path, or enough of the end of it, such as \
          `{}`{}",
-        distinct_end(.candidates),
+        typable(.example),
         list("candidates", .candidates)
     )]
     #[non_exhaustive]
@@ -46,6 +47,8 @@ pub enum FindError {
         name: String,
         /// The repos with that name.
         candidates: Vec<PathBuf>,
+        /// An end of the first one's path that fits no other known repo.
+        example: PathBuf,
     },
     /// A nearer repo of that name may lie in a folder that is too crowded to search.
     #[error(
@@ -80,14 +83,16 @@ impl FindError {
         match candidates.len() {
             0 => Err(Self::Unknown { name, known: known.to_vec() }),
             1 => Ok(candidates.remove(0)),
-            _ => Err(Self::Ambiguous { name, candidates }),
+            _ => {
+                let example = distinct_end(&candidates, known).to_owned();
+                Err(Self::Ambiguous { name, candidates, example })
+            }
         }
     }
 }
 
 fn list(title: &str, paths: &[PathBuf]) -> String {
-    let mut lines: Vec<_> =
-        paths.iter().take(MAX_LISTED).map(|path| display::show(path, None)).collect();
+    let mut lines: Vec<_> = paths.iter().take(MAX_LISTED).map(|path| typable(path)).collect();
     if paths.len() > MAX_LISTED {
         lines.push(format!("and {} more", paths.len() - MAX_LISTED));
     }
@@ -117,12 +122,16 @@ fn did_you_mean(name: &str, known: &[PathBuf]) -> String {
         .map_or("give its path".to_owned(), |near| format!("did you mean `{near}`?"))
 }
 
-/// The shortest end of the first path that no other has.
-fn distinct_end(paths: &[PathBuf]) -> String {
-    let Some((first, others)) = paths.split_first() else { return String::new() };
+/// The shortest end of the first candidate that no other candidate or known repo has.
+fn distinct_end<'a>(candidates: &'a [PathBuf], known: &[PathBuf]) -> &'a Path {
+    let Some(first) = candidates.first() else { return Path::new("") };
+    let others = || candidates.iter().chain(known).filter(|other| *other != first);
     let mut ends = first.ancestors().skip(1).filter_map(|above| first.strip_prefix(above).ok());
-    display::show(
-        ends.find(|end| !others.iter().any(|other| ends_with(other, end))).unwrap_or(first),
-        None,
-    )
+    ends.find(|end| !others().any(|other| ends_with(other, end))).unwrap_or(first)
+}
+
+/// The path as one word of a command line. The shells of Windows share no way to quote.
+fn typable(path: &Path) -> String {
+    let shown = display::show(path, None);
+    if cfg!(windows) { shown } else { quote_posix(&shown) }
 }
