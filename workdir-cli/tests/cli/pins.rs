@@ -230,3 +230,25 @@ fn an_agent_cannot_lift_the_pin_of_the_shell_above() {
     let pins = json!([format!("{ORG}/api"), format!("{ORG}/web")]);
     assert_eq!(sandbox.run("", "--json").json()["pins"], pins);
 }
+
+#[test]
+fn the_person_is_told_once_that_the_variable_outranks_their_pin() {
+    let sandbox = Sandbox::new();
+    let told = |payload: Value| {
+        let mut hook = sandbox.command("", "hook");
+        let reply = sandbox.feed(hook.env("COILY_PRIMARY_DIR", sandbox.path("api")), payload);
+        reply.json_or_null()["systemMessage"].as_str().unwrap_or_default().to_owned()
+    };
+    assert_eq!(told(event("SessionStart")), "");
+    assert_eq!(sandbox.run("", "bind api --to test --session person").code, 0);
+    assert_eq!(told(event("UserPromptSubmit")), "");
+
+    sandbox.run("", "bind web --to test --session person");
+    let message = told(edit("api/a"));
+    assert!(message.contains("pin on ~/projects/org/web does not hold"), "{message}");
+    assert!(message.contains("$COILY_PRIMARY_DIR set to ~/projects/org/api"), "{message}");
+    assert_eq!(told(event("UserPromptSubmit")), "");
+
+    sandbox.run("", "bind --add api --to test --session person");
+    assert!(told(event("UserPromptSubmit")).contains("web and ~/projects/org/api does not hold"));
+}

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use workdir_agents::{Event, Payload, Reply, Target, ToolCall, touches};
-use workdir_core::{Context, Finding, Request, Warning};
+use workdir_core::{Context, Finding, Request, Warning, paths};
 use workdir_session::{Evidence, StateError};
 
 use crate::{Guard, Hook, guard};
@@ -93,7 +93,27 @@ impl Hook {
         let mut problems: Vec<_> = unusable.map(Warning::to_string).collect();
         problems.extend(self.sessions.warning(context).map(|warning| warning.to_string()));
         problems.extend(self.engine.broken_pin(context));
+        problems.extend(self.outranked_pin(context));
         problems
+    }
+
+    /// Says that the variable outranks the user's pin. Only a hook can tell, because `bind --to`
+    /// does not see the agent's environment.
+    fn outranked_pin(&self, context: &Context<'_>) -> Option<String> {
+        let request = context.request();
+        let name = context.app().override_variable();
+        let named = paths::real(&request.path_var(&name)?);
+        let pins = self.sessions.imposed_pins(context, None);
+        if pins.iter().all(|pin| *pin == named) || context.shared_environment().is_some() {
+            return None;
+        }
+        let shown: Vec<_> = pins.iter().map(|pin| request.show(pin)).collect();
+        Some(format!(
+            "your pin on {} does not hold, because this agent runs with ${name} set to {}; \
+             start the agent without {name} to use a pin",
+            shown.join(" and "),
+            request.show(&named),
+        ))
     }
 
     /// Says at a session's start that a pin may have failed to reach it.
