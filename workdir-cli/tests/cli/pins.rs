@@ -252,3 +252,14 @@ fn the_person_is_told_once_that_the_variable_outranks_their_pin() {
     sandbox.run("", "bind --add api --to test --session person");
     assert!(told(event("UserPromptSubmit")).contains("web and ~/projects/org/api does not hold"));
 }
+
+#[test]
+fn the_segment_shows_the_pin_that_you_stand_in_or_else_the_first() {
+    let sandbox = Sandbox::new();
+    sandbox.repo("other");
+    sandbox.run("", "bind web api");
+    for (folder, segment) in [("api/src", "=api"), ("web", "=web"), ("other", "=web"), ("", "=web")]
+    {
+        sandbox.run(folder, "prompt").assert_prints(&format!("{segment}\n"));
+    }
+}
