@@ -1,7 +1,7 @@
 //! The sessions that are alive now.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -81,7 +81,7 @@ impl Sessions {
         let now = context.request().now();
         let sticky_for = self.options.sticky_for;
         let mut stored: Vec<_> =
-            store.keys().filter_map(|key| Some((self.load(&store, &key)?, key))).collect();
+            store.all_keys().filter_map(|key| Some((self.load(&store, &key)?, key))).collect();
         let subagents: Vec<_> =
             stored.extract_if(.., |(loaded, _)| loaded.state.agent.subagent).collect();
         let mut subagent_writes = HashMap::<_, Vec<_>>::new();
@@ -90,16 +90,15 @@ impl Sessions {
                 subagent_writes.entry(parent.as_str()).or_default().extend(writes(loaded));
             }
         }
-        stored.sort_by_key(|(loaded, key)| (Reverse(loaded.written), key.unescaped()));
+        stored.sort_by_cached_key(|(loaded, key)| (Reverse(loaded.written), key.unescaped()));
 
         // An agent starts a new session in the same process when its context is cleared.
-        let mut processes_seen = Vec::new();
+        let mut processes_seen = HashSet::new();
         stored.retain(|(loaded, key)| {
             let agent = &loaded.state.agent;
-            let process = agent.process.clone().unwrap_or_else(|| key.clone());
-            let is_its_latest = !agent.shared && !processes_seen.contains(&process);
+            let process = agent.process.as_ref().unwrap_or(key);
+            let is_its_latest = processes_seen.insert(process.as_str().to_owned()) && !agent.shared;
             let is_alive = process.is_alive(&*self.processes);
-            processes_seen.push(process);
             is_alive != Some(false)
                 && ((is_alive == Some(true) && is_its_latest)
                     || is_within(loaded.written, sticky_for, now))
@@ -108,9 +107,11 @@ impl Sessions {
             let used = loaded.state.repos.working_set(sticky_for, now).into_iter();
             used.filter(|used| used.wrote_lately()).map(|used| used.path().to_owned())
         };
-        let all_written: Vec<_> = stored.iter().flat_map(|(loaded, _)| written(loaded)).collect();
-        let is_shared =
-            |path: &PathBuf| all_written.iter().filter(|other| *other == path).count() > 1;
+        let mut writers = HashMap::<PathBuf, usize>::new();
+        for path in stored.iter().flat_map(|(loaded, _)| written(loaded)) {
+            *writers.entry(path).or_default() += 1;
+        }
+        let is_shared = |path: &PathBuf| writers.get(path).is_some_and(|&count| count > 1);
         let describe = |(loaded, key): &(Loaded, Key)| {
             let (checkout, confidence) = self.current_checkout(loaded, &store, now).unzip();
             let shell = || {

@@ -148,7 +148,7 @@ impl Sessions {
         // Nothing says which terminal it came from. A session that has ended counts too, because
         // moving one to the background ends it.
         let store = self.store(context)?;
-        let mut states = store.keys().filter_map(|key| self.state_of(&key, &store));
+        let mut states = store.first_keys().filter_map(|key| self.state_of(&key, &store));
         states.any(|state| state.binding.is_some() && !state.agent.shared).then_some(warning)
     }
 
@@ -234,7 +234,7 @@ impl Sessions {
             return Err(StateError::AmbiguousId { id: printable(id).into_owned(), candidates });
         }
         let key =
-            fitting.first().and_then(|one| store.keys().find(|key| key.unescaped() == one.id));
+            fitting.first().and_then(|one| store.all_keys().find(|key| key.unescaped() == one.id));
         key.map(|key| key.without_host()).ok_or_else(|| StateError::UnknownId {
             id: printable(id).into_owned(),
             candidates: live.iter().map(name).collect(),

@@ -96,3 +96,19 @@ fn hostile_names_are_escaped_and_fit() {
     assert!(lines[3].starts_with("\\u{1b}[2J窯窯…  枝枝枝枝枝枝枝枝…   1 file  "), "{lines:?}");
     assert_eq!(lines[4], "  claude        \\u{7}id");
 }
+
+#[test]
+fn every_one_of_many_sessions_is_listed_and_can_be_pinned() {
+    let sandbox = Sandbox::new();
+    sandbox.run("", "bind api");
+    let state = sandbox.read("~/.coily/session/test.yaml");
+    for number in 1..5000 {
+        sandbox.write(&format!("~/.coily/session/s{number}.yaml"), &state);
+    }
+    let board = sandbox.run("", "status --json").json();
+    assert_eq!(board["checkouts"][0]["sessions"].as_array().unwrap().len(), 5000);
+    let files = std::fs::read_dir(sandbox.path("~/.coily/session")).unwrap();
+    let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+    let last = names.filter_map(|name| Some(name.strip_suffix(".yaml")?.to_owned())).last();
+    assert_eq!(sandbox.run("", &format!("unbind --to {}", last.unwrap())).code, 0);
+}

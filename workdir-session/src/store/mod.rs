@@ -84,8 +84,18 @@ impl<'a> Store<'a> {
         self.folder.join(format!("{}.yaml", key.as_str()))
     }
 
-    pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten().take(MAX_LISTED);
+    /// Every key. Only what a person has asked to be listed may take this long.
+    pub(crate) fn all_keys(&self) -> impl Iterator<Item = Key> {
+        self.keys_among(usize::MAX)
+    }
+
+    /// As many keys as a hook or a prompt has time for.
+    pub(crate) fn first_keys(&self) -> impl Iterator<Item = Key> {
+        self.keys_among(MAX_LISTED)
+    }
+
+    fn keys_among(&self, files: usize) -> impl Iterator<Item = Key> {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten().take(files);
         entries.filter_map(|entry| {
             Key::try_from(entry.file_name().to_str()?.strip_suffix(".yaml")?.to_owned()).ok()
         })
@@ -96,7 +106,8 @@ impl<'a> Store<'a> {
         if !key.is_process() {
             return None;
         }
-        let keys = self.keys_with_host.get_or_init(|| self.keys().filter(Key::has_host).collect());
+        let keys =
+            self.keys_with_host.get_or_init(|| self.first_keys().filter(Key::has_host).collect());
         keys.iter().find(|earlier| earlier.is_same_session(key))
     }
 
@@ -209,7 +220,7 @@ impl<'a> Store<'a> {
             let written = fs::metadata(self.path(key)).and_then(|metadata| metadata.modified());
             written.is_ok_and(|written| self.is_expired(written, is_alive(key)))
         };
-        for key in self.keys().filter(is_expired).take(MAX_SWEPT) {
+        for key in self.first_keys().filter(is_expired).take(MAX_SWEPT) {
             if let Ok(lock) = Lock::take(&self.path(&key), Duration::ZERO, self.context)
                 && matches!(self.load(&key, || is_alive(&key)), Stored::Nothing)
             {
