@@ -91,7 +91,9 @@ pub mod agents {
 /// Who is working where, and what the guard did.
 #[cfg(feature = "agents")]
 pub mod board {
-    pub use workdir_board::{Board, BoardRow, LogEntry, LogError, LogOutcome, LogQuery};
+    pub use workdir_board::{
+        Board, BoardRow, BoardSession, LogEntry, LogError, LogOutcome, LogQuery,
+    };
 }
 
 /// The `cwd_sessions` view.

@@ -4,9 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use serde_json::{Value, json};
 use workdir_signals::board::{LogEntry, LogOutcome, LogQuery};
-use workdir_signals::display::{ago, rfc3339};
+use workdir_signals::display::ago;
 use workdir_signals::{Request, Workdir};
 
 use super::Outcome;
@@ -25,7 +24,7 @@ pub(super) fn run(
     query.repo = repo.map(|repo| workdir.find(request, Some(repo))).transpose()?;
     let entries = workdir.log(request, &query)?;
     if json {
-        return Ok(output::json([&entries.iter().map(to_json).collect::<Vec<_>>()])?);
+        return Ok(output::json([&entries])?);
     }
     if entries.is_empty() {
         output::note(if since.is_some() || repo.is_some() {
@@ -64,15 +63,4 @@ fn style(outcome: LogOutcome) -> Style {
         LogOutcome::Insisted => AnsiColor::Red.on_default().bold(),
         _ => AnsiColor::Yellow.on_default(),
     }
-}
-
-fn to_json(entry: &LogEntry) -> Value {
-    json!({
-        "time": rfc3339(entry.time),
-        "session_id": entry.session_id,
-        "agent": entry.agent,
-        "code": entry.code,
-        "outcome": entry.outcome,
-        "path": entry.path.as_deref().map(Path::to_string_lossy),
-    })
 }

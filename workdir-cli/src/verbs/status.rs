@@ -4,10 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::Bound::{Excluded, Unbounded};
 
 use anstyle::{AnsiColor, Style};
-use serde_json::{Value, json};
 use workdir_signals::board::{Board, BoardRow, LogEntry, LogOutcome};
-use workdir_signals::display::{ago, count, rfc3339};
-use workdir_signals::session::LiveSession;
+use workdir_signals::display::{ago, count};
 use workdir_signals::{Answer, Confidence, Request, Workdir};
 
 use super::Outcome;
@@ -26,8 +24,7 @@ If one is missing, run `workdir doctor`.
 pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
     let board = workdir.board(request);
     if json {
-        let checkouts: Vec<_> = board.checkouts.iter().map(to_json).collect();
-        return Ok(output::json([&json!({"answer": board.answer, "checkouts": checkouts})])?);
+        return Ok(output::json([&board])?);
     }
     output::warnings(board.answer.warnings());
     let guarded = match &board.guarded {
@@ -53,7 +50,7 @@ fn table(board: &Board, request: &Request) -> String {
         return EMPTY.to_owned();
     }
     let sessions = board.checkouts.iter().flat_map(|row| &row.sessions);
-    let ids: BTreeSet<_> = sessions.map(|session| session.id.as_str()).collect();
+    let ids: BTreeSet<_> = sessions.map(|session| session.session_id.as_str()).collect();
     let mut text = paint(BOLD, HEADING) + "\n";
     for row in &board.checkouts {
         text += &checkout_line(row, request);
@@ -61,7 +58,7 @@ fn table(board: &Board, request: &Request) -> String {
             text += &format!(
                 "  {}  {}  {}\n",
                 keep_start(session.program.as_deref().unwrap_or("-"), 12),
-                keep_start(&short_id(&session.id, &ids), 18),
+                keep_start(&short_id(&session.session_id, &ids), 18),
                 paint(DIM, ago(session.last_active, request.now())),
             );
         }
@@ -106,23 +103,4 @@ fn tally(entries: &[LogEntry]) -> String {
         }
     }
     if parts.is_empty() { "nothing".to_owned() } else { parts.join(", ") + " (workdir log)" }
-}
-
-fn to_json(row: &BoardRow) -> Value {
-    json!({
-        "path": row.path.to_string_lossy(),
-        "project": row.project,
-        "branch": row.branch,
-        "uncommitted": row.uncommitted,
-        "shared": row.is_shared,
-        "sessions": row.sessions.iter().map(session_json).collect::<Vec<_>>(),
-    })
-}
-
-fn session_json(session: &LiveSession) -> Value {
-    json!({
-        "session_id": session.id,
-        "agent": if session.is_agent { session.program.as_deref() } else { None },
-        "last_active": rfc3339(session.last_active),
-    })
 }

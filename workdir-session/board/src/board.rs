@@ -6,18 +6,19 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
+use serde::Serialize;
 use workdir_core::time::is_within;
 use workdir_core::{Answer, Checkout, Context, Request, paths};
 use workdir_session::{LiveSession, Sessions};
 
-use crate::{LogEntry, LogError, LogQuery, read_log};
+use crate::{LogEntry, LogError, LogQuery, json, read_log};
 
 const DAY: Duration = Duration::from_hours(24);
 /// How many gits run at once. With more, they would spend their time limits waiting for each other.
 const MAX_GITS: usize = 8;
 
-/// The live sessions by checkout.
-#[derive(Debug)]
+/// The live sessions by checkout. It serialises as `workdir status --json`.
+#[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Board {
     /// The asking session's own answer.
@@ -25,14 +26,16 @@ pub struct Board {
     /// The checkouts that a live session uses or wrote to in the last day, by project and path.
     pub checkouts: Vec<BoardRow>,
     /// What the guard did in the last day.
+    #[serde(skip)]
     pub guarded: Result<Vec<LogEntry>, LogError>,
 }
 
 /// One checkout, and who is in it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct BoardRow {
     /// Its top folder.
+    #[serde(serialize_with = "json::path")]
     pub path: PathBuf,
     /// The name of its project.
     pub project: String,
@@ -41,25 +44,44 @@ pub struct BoardRow {
     /// How many files are changed or untracked, unless git failed or was slow.
     pub uncommitted: Option<usize>,
     /// The sessions that use it or wrote to it, latest first.
-    pub sessions: Vec<LiveSession>,
+    pub sessions: Vec<BoardSession>,
     /// Whether two or more of them have written to it lately.
+    #[serde(rename = "shared")]
     pub is_shared: bool,
+    #[serde(skip)]
     is_countable: bool,
+}
+
+/// A session, as it appears under one checkout.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct BoardSession {
+    /// The agent's id, the name that the session was given, or the key of its process.
+    pub session_id: String,
+    /// The name of its agent, if it is an agent's and that is known.
+    pub agent: Option<String>,
+    /// The name of the agent or the shell, if it is known.
+    #[serde(skip)]
+    pub program: Option<String>,
+    /// When its state was last written.
+    #[serde(serialize_with = "json::time")]
+    pub last_active: SystemTime,
 }
 
 impl Board {
     /// Reads the sessions and the log, and runs git in each checkout. It writes nothing.
     pub fn new(sessions: &Sessions, context: &Context<'_>, answer: Answer) -> Self {
-        let mut by_checkout = BTreeMap::<PathBuf, Vec<LiveSession>>::new();
-        for session in sessions.live(context) {
-            for path in checkouts_of(&session, context.request().now()) {
-                by_checkout.entry(path.to_owned()).or_default().push(session.clone());
+        let live = sessions.live(context);
+        let mut by_checkout = BTreeMap::<&Path, Vec<&LiveSession>>::new();
+        for session in &live {
+            for path in checkouts_of(session, context.request().now()) {
+                by_checkout.entry(path).or_default().push(session);
             }
         }
         let mut checkouts = Vec::new();
         for (path, sessions) in by_checkout {
             if path.is_dir() {
-                checkouts.push(BoardRow::new(path, sessions, context));
+                checkouts.push(BoardRow::new(path.to_owned(), &sessions, context));
             }
         }
         checkouts.sort_by(|a, b| a.project.cmp(&b.project));
@@ -70,7 +92,7 @@ impl Board {
 }
 
 impl BoardRow {
-    fn new(path: PathBuf, sessions: Vec<LiveSession>, context: &Context<'_>) -> Self {
+    fn new(path: PathBuf, sessions: &[&LiveSession], context: &Context<'_>) -> Self {
         // A pin may name a plain folder.
         let checkout = context.locator().holding(&path, context.request());
         let checkout = checkout.as_ref().filter(|checkout| checkout.root() == path);
@@ -81,8 +103,19 @@ impl BoardRow {
             uncommitted: None,
             is_shared: sessions.iter().any(|session| session.shared_writes.contains(&path)),
             is_countable: checkout.is_some_and(|it| it.is_healthy() && it.git_acts_on().is_none()),
-            sessions,
+            sessions: sessions.iter().map(|session| BoardSession::new(session)).collect(),
             path,
+        }
+    }
+}
+
+impl BoardSession {
+    fn new(session: &LiveSession) -> Self {
+        Self {
+            session_id: session.id.clone(),
+            agent: if session.is_agent { session.program.clone() } else { None },
+            program: session.program.clone(),
+            last_active: session.last_active,
         }
     }
 }

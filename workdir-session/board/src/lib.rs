@@ -4,7 +4,8 @@
 //! [`Board`] says who is working where.
 
 mod board;
+mod json;
 mod log;
 
-pub use self::board::{Board, BoardRow};
+pub use self::board::{Board, BoardRow, BoardSession};
 pub use self::log::{LogEntry, LogError, LogOutcome, LogQuery, append_to_log, read_log};

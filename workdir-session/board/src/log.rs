@@ -11,6 +11,8 @@ use workdir_core::text::without_bom;
 use workdir_core::time::{from_millis, is_within, to_millis};
 use workdir_session::{ExactPath, LockedFile};
 
+use crate::json;
+
 const VERSION: u32 = 1;
 const MAX_ENTRIES: usize = 1000;
 const MAX_FILE: u64 = 32 * MIB;
@@ -45,11 +47,12 @@ impl LogOutcome {
     }
 }
 
-/// One thing that the guard did.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// One thing that the guard did. It serialises as an item of `workdir log --json`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct LogEntry {
     /// When the hook ran.
+    #[serde(serialize_with = "json::time")]
     pub time: SystemTime,
     /// The id that the agent gave its session.
     pub session_id: Option<String>,
@@ -60,8 +63,10 @@ pub struct LogEntry {
     /// What came of it.
     pub outcome: LogOutcome,
     /// The file or folder concerned, unless it is ignored or in no checkout.
+    #[serde(serialize_with = "json::optional_path")]
     pub path: Option<PathBuf>,
     /// The main checkout of that path's project.
+    #[serde(skip)]
     pub main: Option<PathBuf>,
 }
 
