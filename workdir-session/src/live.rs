@@ -22,8 +22,10 @@ pub struct LiveSession {
     pub program: Option<String>,
     /// Whether it is an agent's.
     pub is_agent: bool,
-    /// Its pin, or else the checkout that it used last.
+    /// Its first pin, or else the checkout that it used last.
     pub checkout: Option<PathBuf>,
+    /// The repos that it has pinned, or inherits from a shell above.
+    pub pins: Vec<PathBuf>,
     /// The band of that checkout.
     pub confidence: Confidence,
     /// When its state was last written.
@@ -113,7 +115,8 @@ impl Sessions {
         }
         let is_shared = |path: &PathBuf| writers.get(path).is_some_and(|&count| count > 1);
         let describe = |(loaded, key): &(Loaded, Key)| {
-            let (checkout, confidence) = self.current_checkout(loaded, &store, now).unzip();
+            let pins = self.pin_of(key, &loaded.state, &store, context).repos;
+            let (checkout, confidence) = self.current_checkout(loaded, &pins, now).unzip();
             let shell = || {
                 let process = key.find(&*self.processes).flatten()?;
                 Some(name_of(&process).to_owned())
@@ -124,6 +127,7 @@ impl Sessions {
                 program: loaded.state.agent.name.clone().or_else(shell),
                 is_agent: loaded.state.agent != Default::default(),
                 checkout,
+                pins,
                 confidence: confidence.unwrap_or(Confidence::None),
                 last_active: loaded.written,
                 shared_writes: written(loaded).filter(is_shared).collect(),
@@ -133,7 +137,7 @@ impl Sessions {
         stored.iter().map(describe).collect()
     }
 
-    fn load(&self, store: &Store<'_>, key: &Key) -> Option<Loaded> {
+    pub(crate) fn load(&self, store: &Store<'_>, key: &Key) -> Option<Loaded> {
         match store.load(key, || key.is_alive(&*self.processes)) {
             Stored::State(loaded) => Some(*loaded),
             _ => None,
@@ -143,19 +147,13 @@ impl Sessions {
     fn current_checkout(
         &self,
         loaded: &Loaded,
-        store: &Store<'_>,
+        pins: &[PathBuf],
         now: SystemTime,
     ) -> Option<(PathBuf, Confidence)> {
         let state = &loaded.state;
-        let inherited = || {
-            if state.detached {
-                return None;
-            }
-            state.agent.shells.iter().find_map(|key| self.load(store, key)?.state.binding)
-        };
-        if let Some(pin) = state.binding.clone().or_else(inherited) {
-            let band = if pin.0.is_dir() { Confidence::High } else { Confidence::None };
-            return Some((pin.0, band));
+        if let Some(pin) = pins.first() {
+            let band = if pin.is_dir() { Confidence::High } else { Confidence::None };
+            return Some((pin.clone(), band));
         }
         let (path, at) = state.repos.repos().next()?;
         let is_current =

@@ -8,7 +8,7 @@ use workdir_core::time::to_millis;
 use workdir_core::{Checkout, Context, Request, Warning};
 
 use crate::identity::{Identity, Key};
-use crate::store::{Durability, ExactPath, PinnedCheckout, State, Store, Stored};
+use crate::store::{Durability, ExactPath, PinnedCheckout, State, Store};
 use crate::{LiveSession, Sessions, StateError};
 
 const MAX_HOLDERS: usize = 16;
@@ -25,8 +25,8 @@ pub struct BindOptions {
 
 /// The pin that a session goes by, which may be empty.
 #[derive(Default)]
-struct Pin {
-    repos: Vec<PathBuf>,
+pub(crate) struct Pin {
+    pub(crate) repos: Vec<PathBuf>,
     checkouts: Vec<PinnedCheckout>,
     /// It came from a shell above, or from `bind --to`.
     is_imposed: bool,
@@ -164,10 +164,21 @@ impl Sessions {
         let store = self.store(context)?;
         let key = self.live_key(context, &store, id).ok()?;
         let state = self.state_of(&key, &store)?;
+        Some(self.pin_of(&key, &state, &store, context))
+    }
+
+    /// The pin that another session goes by: its own, or else the one that it inherits.
+    pub(crate) fn pin_of(
+        &self,
+        key: &Key,
+        state: &State,
+        store: &Store<'_>,
+        context: &Context<'_>,
+    ) -> Pin {
         if state.binding.is_some() {
-            return Some(Pin::of(&state, false));
+            return Pin::of(state, false);
         }
-        Some(self.inherited_pin(&state, &self.shells_above(&key, &state, context), &store))
+        self.inherited_pin(state, &self.shells_above(key, state, context), store)
     }
 
     fn inherited_pin(&self, state: &State, shells: &[Key], store: &Store<'_>) -> Pin {
@@ -180,10 +191,7 @@ impl Sessions {
     }
 
     fn state_of(&self, key: &Key, store: &Store<'_>) -> Option<State> {
-        match store.load(key, || key.is_alive(&*self.processes)) {
-            Stored::State(loaded) => Some(loaded.state),
-            _ => None,
-        }
+        Some(self.load(store, key)?.state)
     }
 
     /// The shells above another session: by its process if it is one, or else as its hook saw them.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Bound::{Excluded, Unbounded};
 
 use anstyle::{AnsiColor, Style};
-use workdir_signals::board::{Board, BoardRow, LogEntry, LogOutcome};
+use workdir_signals::board::{Board, BoardRow, BoardSession, LogEntry, LogOutcome};
 use workdir_signals::display::{ago, count};
 use workdir_signals::{Answer, Confidence, Request, Workdir};
 
@@ -59,7 +59,7 @@ fn table(board: &Board, request: &Request) -> String {
                 "  {}  {}  {}\n",
                 keep_start(session.program.as_deref().unwrap_or("-"), 12),
                 keep_start(&short_id(&session.session_id, &ids), 18),
-                paint(DIM, ago(session.last_active, request.now())),
+                age_and_pin(session, request),
             );
         }
         if row.is_shared {
@@ -67,6 +67,14 @@ fn table(board: &Board, request: &Request) -> String {
         }
     }
     text
+}
+
+fn age_and_pin(session: &BoardSession, request: &Request) -> String {
+    let age = ago(session.last_active, request.now());
+    if !session.is_pinned {
+        return paint(DIM, age);
+    }
+    format!("{}  {}", paint(DIM, keep_start(&age, 14)), paint(ACCENT, "pinned"))
 }
 
 fn checkout_line(row: &BoardRow, request: &Request) -> String {

@@ -22,9 +22,11 @@ fn status(sandbox: &Sandbox, folder: &str) -> Vec<String> {
     let out = sandbox.run(folder, "status").out;
     assert!(out.lines().all(|line| line.width() <= 80 && !line.contains(char::is_control)));
     let timeless = |line: &str| {
+        let (line, mark) = line.strip_suffix("  pinned").map_or((line, ""), |it| (it, " pinned"));
+        let line = line.trim_end();
         let has_age = line.ends_with(" ago") || line.ends_with("just now");
         let line = if has_age { line.rsplit_once("  ").unwrap().0 } else { line };
-        line.trim_end().to_owned()
+        line.trim_end().to_owned() + mark
     };
     out.lines().map(timeless).collect()
 }
@@ -111,4 +113,49 @@ fn every_one_of_many_sessions_is_listed_and_can_be_pinned() {
     let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
     let last = names.filter_map(|name| Some(name.strip_suffix(".yaml")?.to_owned())).last();
     assert_eq!(sandbox.run("", &format!("unbind --to {}", last.unwrap())).code, 0);
+}
+
+#[test]
+fn a_session_is_marked_under_every_checkout_that_it_has_pinned() {
+    let sandbox = Sandbox::new();
+    sandbox.repo("docs");
+    edit(&sandbox, session("5c1324cf-3af0"), "docs", "a");
+    sandbox.run("", "bind api --to 5c");
+    sandbox.run("", "bind --add web --to 5c");
+    assert_eq!(
+        status(&sandbox, "")[3..9],
+        [
+            "api             main                2 files      ~/projects/org/api",
+            "  claude        5c1324cf pinned",
+            "docs            main                1 file       ~/projects/org/docs",
+            "  claude        5c1324cf",
+            "web             main                2 files      ~/projects/org/web",
+            "  claude        5c1324cf pinned",
+        ]
+    );
+    let rows = &sandbox.run("", "status --json").json()["checkouts"];
+    assert_eq!(
+        [0, 1, 2].map(|row| rows[row]["sessions"][0]["pinned"] == true),
+        [true, false, true]
+    );
+}
+
+#[test]
+fn pins_are_inherited_unless_a_nearer_shell_has_unbound() {
+    let sandbox = Sandbox::new();
+    sandbox.run("", "bind api web --session outer");
+    let write = |id, state| {
+        sandbox.write(&format!("~/.coily/session/{id}.yaml"), &format!("version: 1\n{state}\n"));
+    };
+    write("unbound", "detached: true");
+    write("heir", "agent: {shells: [outer]}");
+    write("cut-off", "agent: {shells: [unbound, outer]}");
+    let rows = &sandbox.run("", "status --json").json()["checkouts"];
+    for row in [0, 1] {
+        let sessions = rows[row]["sessions"].as_array().unwrap();
+        let mut ids: Vec<_> =
+            sessions.iter().map(|it| it["session_id"].as_str().unwrap()).collect();
+        ids.sort_unstable();
+        assert_eq!(ids, ["heir", "outer"]);
+    }
 }

@@ -23,7 +23,8 @@ const MAX_GITS: usize = 8;
 pub struct Board {
     /// The asking session's own answer.
     pub answer: Answer,
-    /// The checkouts that a live session uses or wrote to in the last day, by project and path.
+    /// The checkouts that a live session has pinned, uses or wrote to in the last day, by project
+    /// and path.
     pub checkouts: Vec<BoardRow>,
     /// What the guard did in the last day.
     #[serde(skip)]
@@ -43,7 +44,7 @@ pub struct BoardRow {
     pub branch: Option<String>,
     /// How many files are changed or untracked, unless git failed or was slow.
     pub uncommitted: Option<usize>,
-    /// The sessions that use it or wrote to it, latest first.
+    /// The sessions that have pinned it, use it or wrote to it, latest first.
     pub sessions: Vec<BoardSession>,
     /// Whether two or more of them have written to it lately.
     #[serde(rename = "shared")]
@@ -66,6 +67,9 @@ pub struct BoardSession {
     /// When its state was last written.
     #[serde(serialize_with = "json::time")]
     pub last_active: SystemTime,
+    /// Whether this checkout is one of its pins.
+    #[serde(rename = "pinned")]
+    pub is_pinned: bool,
 }
 
 impl Board {
@@ -103,19 +107,20 @@ impl BoardRow {
             uncommitted: None,
             is_shared: sessions.iter().any(|session| session.shared_writes.contains(&path)),
             is_countable: checkout.is_some_and(|it| it.is_healthy() && it.git_acts_on().is_none()),
-            sessions: sessions.iter().map(|session| BoardSession::new(session)).collect(),
+            sessions: sessions.iter().map(|session| BoardSession::new(session, &path)).collect(),
             path,
         }
     }
 }
 
 impl BoardSession {
-    fn new(session: &LiveSession) -> Self {
+    fn new(session: &LiveSession, checkout: &Path) -> Self {
         Self {
             session_id: session.id.clone(),
             agent: if session.is_agent { session.program.clone() } else { None },
             program: session.program.clone(),
             last_active: session.last_active,
+            is_pinned: session.pins.iter().any(|pin| pin == checkout),
         }
     }
 }
@@ -124,6 +129,7 @@ fn checkouts_of(session: &LiveSession, now: SystemTime) -> Vec<&Path> {
     let recent = session.writes.iter().filter(|(_, time)| is_within(*time, DAY, now));
     let mut paths: Vec<_> = recent.map(|(path, _)| path.as_path()).collect();
     paths.extend(session.checkout.as_deref());
+    paths.extend(session.pins.iter().map(PathBuf::as_path));
     paths.sort_unstable();
     paths.dedup();
     paths
