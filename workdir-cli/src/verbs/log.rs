@@ -9,7 +9,7 @@ use workdir_signals::display::ago;
 use workdir_signals::{Request, Workdir};
 
 use super::Outcome;
-use super::columns::{keep_end, keep_start};
+use super::columns::{IdColumn, keep_end, keep_start};
 use crate::output::{self, BOLD, DIM, paint};
 
 pub(super) fn run(
@@ -34,26 +34,30 @@ pub(super) fn run(
         });
         return Ok(());
     }
-    let heading = "WHEN        AGENT    SESSION  OUTCOME  FINDING          PATH";
+    // The start of an ended session's id must not lead `bind --to` to a live one.
+    let live = workdir.live_sessions(request);
+    let shown = entries.iter().filter_map(|entry| entry.session_id.as_deref());
+    let ids = IdColumn::new(shown, live.iter().map(|session| session.id.as_str()), 8);
+    let heading =
+        format!("WHEN        AGENT    {} OUTCOME  FINDING          PATH", ids.cell("SESSION"));
     let mut text = paint(BOLD, heading) + "\n";
     for entry in &entries {
-        text += &line(entry, request);
+        text += &line(entry, &ids, request);
     }
     Ok(output::styled(&text)?)
 }
 
-fn line(entry: &LogEntry, request: &Request) -> String {
+fn line(entry: &LogEntry, ids: &IdColumn<'_>, request: &Request) -> String {
     let when = ago(entry.time, request.now());
-    let id: String = entry.session_id.as_deref().unwrap_or("-").chars().take(8).collect();
     let path = entry.path.as_ref().map_or("-".to_owned(), |path| request.show(path));
     format!(
         "{} {} {} {} {} {}\n",
         keep_start(&when.replace(" second", " sec").replace(" minute", " min"), 11),
         keep_start(&entry.agent, 8),
-        keep_start(&id, 8),
+        ids.cell(entry.session_id.as_deref().unwrap_or("-")),
         paint(style(entry.outcome), keep_start(entry.outcome.as_str(), 8)),
         keep_start(&entry.code, 16),
-        keep_end(&path, 24).trim_end(),
+        keep_end(&path, 32 - ids.width).trim_end(),
     )
 }
 

@@ -1,19 +1,15 @@
 //! `status`.
 
-use std::collections::BTreeSet;
-use std::ops::Bound::{Excluded, Unbounded};
-
 use anstyle::{AnsiColor, Style};
 use workdir_signals::board::{Board, BoardRow, BoardSession, LogEntry, LogOutcome};
 use workdir_signals::display::{ago, count};
 use workdir_signals::{Answer, Confidence, Request, Workdir};
 
 use super::Outcome;
-use super::columns::{keep_end, keep_start};
+use super::columns::{IdColumn, keep_end, keep_start};
 use crate::output::{self, ACCENT, BOLD, DIM, band_style, paint};
 
 const ALERT: Style = AnsiColor::Yellow.on_default();
-const SHORT_ID: usize = 8;
 const HEADING: &str = "PROJECT         BRANCH              UNCOMMITTED  PATH";
 const EMPTY: &str = "\
 No running shell or agent is using a repo now. Each checkout in use will appear
@@ -50,7 +46,8 @@ fn table(board: &Board, request: &Request) -> String {
         return EMPTY.to_owned();
     }
     let sessions = board.checkouts.iter().flat_map(|row| &row.sessions);
-    let ids: BTreeSet<_> = sessions.map(|session| session.session_id.as_str()).collect();
+    let shown = sessions.map(|session| session.session_id.as_str());
+    let ids = IdColumn::new(shown, board.live_ids.iter().map(String::as_str), 18);
     let mut text = paint(BOLD, HEADING) + "\n";
     for row in &board.checkouts {
         text += &checkout_line(row, request);
@@ -58,7 +55,7 @@ fn table(board: &Board, request: &Request) -> String {
             text += &format!(
                 "  {}  {}  {}\n",
                 keep_start(session.program.as_deref().unwrap_or("-"), 12),
-                keep_start(&short_id(&session.session_id, &ids), 18),
+                ids.cell(&session.session_id),
                 age_and_pin(session, request),
             );
         }
@@ -90,15 +87,6 @@ fn checkout_line(row: &BoardRow, request: &Request) -> String {
         paint(style, keep_start(&uncommitted, 11)),
         keep_end(&request.show(&row.path), 31).trim_end(),
     )
-}
-
-/// The start of `id` that no other has. Ids that are made from the time begin alike.
-fn short_id(id: &str, ids: &BTreeSet<&str>) -> String {
-    let before = ids.range::<&str, _>(..id).next_back();
-    let after = ids.range::<&str, _>((Excluded(id), Unbounded)).next();
-    let shared = |other: &&str| id.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
-    let longest = before.into_iter().chain(after).map(shared).max().unwrap_or(0);
-    id.chars().take(SHORT_ID.max(longest + 1)).collect()
 }
 
 fn tally(entries: &[LogEntry]) -> String {

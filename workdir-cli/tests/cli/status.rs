@@ -159,3 +159,21 @@ fn pins_are_inherited_unless_a_nearer_shell_has_unbound() {
         assert_eq!(ids, ["heir", "outer"]);
     }
 }
+
+#[test]
+fn every_table_prints_the_start_of_an_id_that_bind_takes() {
+    let sandbox = Sandbox::new();
+    sandbox.worktree("api-fix", "api");
+    let id = "019b2c3d-1111-7000-8000-000000000001";
+    edit(&sandbox, session(id), "api-fix", "a");
+    stray(&sandbox, id, "a", "1");
+    // This one is live, but is in no checkout and has no entry in the log.
+    sandbox.write("~/.coily/session/019b2c3d-1122.yaml", "version: 1\n");
+    for verb in ["status", "log", "sessions --live"] {
+        let out = sandbox.run("", verb).out;
+        assert!(out.split_whitespace().any(|word| word == "019b2c3d-111"), "{out}");
+        assert!(out.lines().all(|line| line.width() <= 80), "{out}");
+    }
+    assert_eq!(sandbox.run("", "bind web --to 019b2c3d-111").code, 0);
+    assert_eq!(sandbox.run("", &format!("--json --session {id}")).answer(), "web binding high");
+}

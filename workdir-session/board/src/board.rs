@@ -29,6 +29,9 @@ pub struct Board {
     /// What the guard did in the last day.
     #[serde(skip)]
     pub guarded: Result<Vec<LogEntry>, LogError>,
+    /// The ids of all live sessions, with those that are in no checkout.
+    #[serde(skip)]
+    pub live_ids: Vec<String>,
 }
 
 /// One checkout, and who is in it.
@@ -91,7 +94,8 @@ impl Board {
         checkouts.sort_by(|a, b| a.project.cmp(&b.project));
         count_side_by_side(&mut checkouts, context.request());
         let guarded = read_log(context, &LogQuery { since: Some(DAY), repo: None });
-        Self { answer, checkouts, guarded }
+        let live_ids = live.into_iter().map(|session| session.id).collect();
+        Self { answer, checkouts, guarded, live_ids }
     }
 }
 

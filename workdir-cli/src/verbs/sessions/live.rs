@@ -8,7 +8,7 @@ use workdir_signals::{Request, Workdir};
 use super::tables::{band, table};
 use crate::output;
 use crate::verbs::Outcome;
-use crate::verbs::columns::fit;
+use crate::verbs::columns::{IdColumn, fit};
 
 pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
     let sessions = workdir.live_sessions(request);
@@ -18,6 +18,9 @@ pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
     if sessions.is_empty() {
         output::note("no shell or agent that is running has used a repo");
     }
+    let all_ids = sessions.iter().map(|session| session.id.as_str());
+    let ids = IdColumn::new(all_ids.clone(), all_ids, 12);
+    let checkout_width = 44 - ids.width;
     let line = |session: &LiveSession| {
         let checkout = session.checkout.as_ref().map_or("-".to_owned(), |path| request.show(path));
         let shared = session
@@ -26,16 +29,19 @@ pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
             .map(|path| format!("\n  ! another live session writes to {} too", name(path)));
         format!(
             "{}  {}  {}  {}  {}{}",
-            fit(&printable(&session.id), 12),
+            ids.cell(&session.id),
             fit(&printable(session.program.as_deref().unwrap_or("-")), 8),
-            fit(&checkout, 32),
+            fit(&checkout, checkout_width),
             band(session.confidence),
             ago(session.last_active, request.now()),
             shared.collect::<String>(),
         )
     };
-    let heading =
-        format!("{:<12}  {:<8}  {:<32}  BAND    LAST ACTIVE", "SESSION", "PROGRAM", "CHECKOUT");
+    let heading = format!(
+        "{}  PROGRAM   {}  BAND    LAST ACTIVE",
+        ids.cell("SESSION"),
+        fit("CHECKOUT", checkout_width)
+    );
     Ok(output::styled(&table(&heading, sessions.iter().map(line)))?)
 }
 
