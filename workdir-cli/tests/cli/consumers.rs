@@ -1,10 +1,11 @@
-//! Programs in other languages: the JSON Schema, `--app` and the examples.
+//! Programs in other languages: the JSON Schemas, `--app` and the examples.
 
 use serde_json::{Value, json};
 
+use crate::log::stray;
 use crate::sandbox::{Sandbox, has};
 
-const SCHEMA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/answer.schema.json");
+const DOCS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs");
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples");
 
 /// The published schema lets a later release add fields. This one does not, so none goes unlisted.
@@ -18,12 +19,21 @@ fn closed(mut schema: Value) -> Value {
     schema
 }
 
+fn assert_fits(name: &str, output: &Value) {
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    compiler.enable_format_assertions();
+    let address = |name| format!("file:///{name}.schema.json");
+    for name in ["answer", "status", "log"] {
+        let text = std::fs::read(format!("{DOCS}/{name}.schema.json")).unwrap();
+        let schema = closed(serde_json::from_slice(&text).unwrap());
+        compiler.add_resource(&address(name), schema).unwrap();
+    }
+    let index = compiler.compile(&address(name), &mut schemas).unwrap();
+    schemas.validate(output, index).unwrap_or_else(|error| panic!("{error:#}"));
+}
+
 #[test]
 fn real_answers_fit_the_schema() {
-    let schema = serde_json::from_slice(&std::fs::read(SCHEMA).unwrap()).unwrap();
-    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
-    compiler.add_resource("urn:answer", closed(schema)).unwrap();
-    let index = compiler.compile("urn:answer", &mut schemas).unwrap();
     let sandbox = Sandbox::new();
     sandbox.worktree("fix", "api");
     sandbox.remote("api", "git@git.test:acme/api");
@@ -39,8 +49,29 @@ fn real_answers_fit_the_schema() {
     ];
     for (folder, command) in asks {
         let answer = sandbox.run(folder, &format!("--json {command}")).json();
-        schemas.validate(&answer, index).unwrap_or_else(|error| panic!("{error:#}"));
+        assert_fits("answer", &answer);
     }
+}
+
+#[test]
+fn a_real_board_and_log_fit_their_schemas() {
+    let sandbox = Sandbox::new();
+    let check = |verb| {
+        let output = sandbox.run("", &format!("{verb} --json")).json();
+        assert_fits(verb, &output);
+        output
+    };
+    assert_eq!((&check("status")["checkouts"], check("log")), (&json!([]), json!([])));
+
+    sandbox.worktree("api-fix", "api");
+    sandbox.write("~/notes/a", "");
+    sandbox.run("", "bind web ../../notes");
+    assert_eq!(["1", "2"].map(|id| stray(&sandbox, "s", "a", id)), [true, false]);
+    let bare = json!({"at": 0, "agent": "pi", "code": "c", "outcome": "noted"});
+    let log = "~/.coily/log.jsonl";
+    sandbox.write(log, &format!("{}{bare}\n", sandbox.read(log)));
+    assert!(check("status")["checkouts"].as_array().unwrap().len() >= 3);
+    assert_eq!(check("log").as_array().unwrap().len(), 3);
 }
 
 #[test]
