@@ -37,7 +37,8 @@ fn count(sandbox: &Sandbox, flags: &str) -> usize {
 #[test]
 fn an_empty_log_says_what_would_appear() {
     let sandbox = sandbox();
-    sandbox.run("", "log").assert_fails(0, "appear here");
+    let note = "nothing yet; calls that the guard notes, denies or asks about appear here";
+    sandbox.run("", "log").assert_fails(0, note);
     sandbox.run("", "log --json").assert_prints("[]\n");
 }
 

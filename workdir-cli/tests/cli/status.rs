@@ -34,9 +34,18 @@ fn status(sandbox: &Sandbox, folder: &str) -> Vec<String> {
 #[test]
 fn an_empty_board_says_what_would_appear() {
     let sandbox = Sandbox::new();
-    let lines = status(&sandbox, "api");
-    assert!(lines[2].ends_with("will appear"), "{lines:?}");
-    assert_eq!(lines.last().unwrap(), "Guard, last 24 hours: nothing");
+    assert_eq!(
+        status(&sandbox, "api"),
+        [
+            "Here: ~/projects/org/api (medium, by git)",
+            "",
+            "No running shell or agent is using a repo now. Each checkout in use will appear",
+            "here, with its branch, its uncommitted files and who is in it.",
+            "If one is missing, run `workdir doctor`.",
+            "",
+            "Guard, last 24 hours: nothing",
+        ]
+    );
     assert_eq!(sandbox.run("api", "status --json").json()["checkouts"], json!([]));
 }
 
@@ -95,8 +104,16 @@ fn hostile_names_are_escaped_and_fit() {
     sandbox.write(&format!("{name}/.git/HEAD"), &format!("ref: refs/heads/{}\n", "枝".repeat(30)));
     edit(&sandbox, session("\x07id"), &name, "a");
     let lines = status(&sandbox, &name);
-    assert!(lines[3].starts_with("\\u{1b}[2J窯窯…  枝枝枝枝枝枝枝枝…   1 file  "), "{lines:?}");
-    assert_eq!(lines[4], "  claude        \\u{7}id");
+    assert_eq!(
+        lines[..5],
+        [
+            "Here: …窯窯窯窯窯窯窯窯窯窯窯窯窯窯窯窯窯窯窯窯窯窯\\n (medium, by git)",
+            "",
+            "PROJECT         BRANCH              UNCOMMITTED  PATH",
+            "\\u{1b}[2J窯窯…  枝枝枝枝枝枝枝枝…   1 file       …窯窯窯窯窯窯窯窯窯窯窯窯窯窯\\n",
+            "  claude        \\u{7}id",
+        ]
+    );
 }
 
 #[test]

@@ -85,3 +85,18 @@ impl Drop for Terminal<'_> {
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }
+
+#[test]
+fn status_has_colour_only_on_a_terminal_that_wants_it() {
+    let sandbox = Sandbox::new();
+    sandbox.run("", "bind api");
+    let mut terminal = Terminal::open(&sandbox, "sh");
+    let mut has_colour = |line: &str| {
+        let shown = terminal.enter(&format!("TERM=xterm {line}"));
+        assert!(shown.contains("pinned"), "{shown}");
+        shown.contains('\x1b')
+    };
+    assert!(has_colour("workdir status"));
+    assert!(!has_colour("NO_COLOR=1 workdir status"));
+    assert!(!has_colour("workdir status | cat"));
+}
