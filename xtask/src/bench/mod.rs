@@ -1,6 +1,7 @@
 //! Benchmarks of release builds. They print figures and assert nothing.
 
 mod calls;
+mod listings;
 mod transcripts;
 
 use std::path::PathBuf;
@@ -19,6 +20,8 @@ pub(crate) enum Part {
     Calls,
     /// The library, with and without a registry
     Library,
+    /// `status` beside `git status`, and listings at two sizes
+    Listings,
     /// `workdir sessions` on 1 GB, beside DuckDB and ripgrep
     Sessions,
 }
@@ -31,6 +34,9 @@ pub(crate) fn run(only: Option<Part>) -> Result<()> {
     if wants(Part::Library) {
         cargo("bench --quiet --locked -p workdir-signals --features recall-http --bench resolve")
             .run()?;
+    }
+    if wants(Part::Listings) {
+        listings::run(&release_binary()?)?;
     }
     if wants(Part::Sessions) {
         transcripts::run(&release_binary()?)?;
