@@ -57,6 +57,11 @@ impl Sessions {
         Some(key.as_str().to_owned())
     }
 
+    /// The id under which [`live`](Self::live) lists the asking session, or a subagent's parent.
+    pub fn live_id(&self, context: &Context<'_>) -> Option<String> {
+        Some(Key::try_from(self.family_key(context)?).ok()?.unescaped())
+    }
+
     /// The session with this key, if it is alive and was active within `sticky_for`. One that the
     /// asking session has replaced in its agent's process, as `/clear` does, is no peer.
     pub fn peer(&self, context: &Context<'_>, key: &str) -> Option<Peer> {

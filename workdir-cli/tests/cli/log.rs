@@ -120,3 +120,14 @@ fn a_log_that_cannot_be_written_changes_no_decision() {
     }
     assert_eq!(newer.read(LOG), "{\"version\":2}\n");
 }
+
+#[test]
+fn a_named_session_is_logged_under_the_id_that_status_shows() {
+    let sandbox = sandbox();
+    let write = call("PreToolUse", "Write", json!({"file_path": format!("{ORG}/api/a")}));
+    let fields = json!({"cwd": format!("{ORG}/api-fix"), "session_id": "its-own"});
+    let mut hook = sandbox.command("~", "hook --guard --agent claude");
+    sandbox.feed(hook.env("WORKDIR_SESSION", "night job"), with(write, fields));
+    assert_eq!(sandbox.run("", "log --json").json()[0]["session_id"], "night job");
+    assert_eq!(sandbox.run("", "sessions --live --ids").out, "night job\n");
+}

@@ -15,6 +15,8 @@ pub(crate) struct OpenFindings<'a> {
     findings: Vec<&'a Finding>,
     /// The topics that had been noted before this call.
     said: Vec<u64>,
+    /// The id that `status` shows, which is not the agent's own if the session has been named.
+    session: Option<String>,
 }
 
 impl Hook {
@@ -32,7 +34,7 @@ impl Hook {
         let mut findings: Vec<_> =
             findings.iter().filter(|finding| is_open(finding, &state, payload)).collect();
         findings.sort_by_key(|finding| Reverse(finding.severity()));
-        OpenFindings { findings, said: state.said }
+        OpenFindings { findings, said: state.said, session: self.sessions.live_id(context) }
     }
 }
 
@@ -67,25 +69,27 @@ impl OpenFindings<'_> {
                 && finding.severity() >= Severity::Stop
             {
                 if entries.iter().all(|entry| entry.code != finding.code()) {
-                    entries.push(entry(context, payload, finding, outcome));
+                    entries.push(self.entry(context, payload, finding, outcome));
                 }
             } else if may_note && !self.said.contains(&finding.topic()) {
                 // A call gets one note.
-                entries.push(entry(context, payload, finding, LogOutcome::Noted));
+                entries.push(self.entry(context, payload, finding, LogOutcome::Noted));
                 break;
             }
         }
         // The reply stands without its entry, and `log` reports a file that it cannot use.
         let _ = workdir_board::append_to_log(context, entries);
     }
-}
 
-fn entry(
-    context: &Context<'_>,
-    payload: &Payload,
-    finding: &Finding,
-    outcome: LogOutcome,
-) -> LogEntry {
-    let path = finding.file().or(finding.place()).unwrap_or(context.cwd());
-    LogEntry::new(context, payload.session(), payload.agent().name(), finding.code(), outcome, path)
+    fn entry(
+        &self,
+        context: &Context<'_>,
+        payload: &Payload,
+        finding: &Finding,
+        outcome: LogOutcome,
+    ) -> LogEntry {
+        let path = finding.file().or(finding.place()).unwrap_or(context.cwd());
+        let session = self.session.as_deref().or(payload.session());
+        LogEntry::new(context, session, payload.agent().name(), finding.code(), outcome, path)
+    }
 }
