@@ -178,6 +178,7 @@ fn a_project_tells_two_branches_of_one_name_apart() {
     sandbox.run("", "path fix/it").assert_fails(2, "several repos fit");
     sandbox.run("", "path api:fix/it").assert_prints("/home/u/trees/one\n");
     sandbox.run("", "path web:fix/it").assert_prints("/home/u/trees/two\n");
+    sandbox.run("", "path web:fix").assert_prints("/home/u/trees/two\n");
     for words in ["path kiln:fix/it", "path api:fix/other", "bind api:fix/it"] {
         sandbox.run("", words).assert_fails(2, "no repo is named");
     }

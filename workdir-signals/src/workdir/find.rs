@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use workdir_core::display::printable;
-use workdir_core::{Context, Locator, Request, paths, platform};
+use workdir_core::{Checkout, Context, Locator, Request, paths, platform};
 use workdir_locator::{FindError, ends_with};
 
 use super::repos::KnownRepos;
@@ -89,8 +89,8 @@ impl Workdir {
     }
 
     /// The same as [`find`](Self::find), but `target` may also be a worktree's branch,
-    /// `PROJECT:BRANCH`, or the start of one repo's name in any case. That suits going somewhere,
-    /// and is too loose for a pin.
+    /// `PROJECT:BRANCH`, or the start of one repo's name in any case, or of one branch. That suits
+    /// going somewhere, and is too loose for a pin.
     pub fn find_loosely(&self, request: &Request, target: &Path) -> Result<PathBuf, FindError> {
         let request = &*request.completed_from(&self.base);
         let known = match self.find(request, Some(target)) {
@@ -105,14 +105,19 @@ impl Workdir {
             Some((project, branch)) => (Some(OsStr::new(project)), branch),
             None => (None, &*typed),
         };
-        let is_on_branch = |path: &Path| {
-            let Some(checkout) = self.locator.holding(path, request) else { return false };
-            checkout.is_worktree()
-                && checkout.branch() == Some(branch)
-                && project.is_none_or(|project| platform::is_same_name(checkout.project(), project))
+        let branch_of = |path: &Path| {
+            let checkout = self.locator.holding(path, request).filter(Checkout::is_worktree)?;
+            if project.is_some_and(|project| !platform::is_same_name(checkout.project(), project)) {
+                return None;
+            }
+            checkout.branch().map(str::to_owned)
         };
-        let rules: [&dyn Fn(&Path) -> bool; 3] =
-            [&|path| name(path) == start, &is_on_branch, &|path| name(path).starts_with(&start)];
+        let rules: [&dyn Fn(&Path) -> bool; 4] = [
+            &|path| name(path) == start,
+            &|path| branch_of(path).is_some_and(|it| it == branch),
+            &|path| name(path).starts_with(&start),
+            &|path| branch_of(path).is_some_and(|it| it.starts_with(branch)),
+        ];
         let mut candidates = Vec::new();
         for fits in rules {
             if candidates.is_empty() {
