@@ -208,7 +208,10 @@ Examples:
         json: bool,
     },
     /// Show what the guard did, latest last
-    #[command(after_help = "Example:\n  workdir log --since 2h --repo api")]
+    #[command(after_help = "\
+Examples:
+  workdir log --since 2h --repo api
+  workdir log --session 5c1324")]
     Log {
         /// Only entries within AGE, such as 7d or 12h
         #[arg(long, value_name = "AGE", value_parser = humantime::parse_duration)]

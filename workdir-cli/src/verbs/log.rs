@@ -1,15 +1,17 @@
 //! `log`.
 
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::Path;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use workdir_signals::board::{LogEntry, LogOutcome, LogQuery};
-use workdir_signals::display::ago;
+use workdir_signals::display::{ago, printable};
 use workdir_signals::{Request, Workdir};
 
 use super::Outcome;
-use super::columns::{IdColumn, keep_end, keep_start};
+use super::columns::{IdColumn, keep_start};
 use crate::output::{self, BOLD, DIM, paint};
 
 pub(super) fn run(
@@ -17,18 +19,20 @@ pub(super) fn run(
     request: &Request,
     since: Option<Duration>,
     repo: Option<&Path>,
+    session: Option<&OsStr>,
     json: bool,
 ) -> Outcome {
     let mut query = LogQuery::default();
     query.since = since;
-    query.repo = repo.map(|repo| workdir.find(request, Some(repo))).transpose()?;
+    query.repo = repo.map(|repo| workdir.find_loosely(request, repo)).transpose()?;
+    query.session = session.map(|id| id.to_string_lossy().into_owned());
     let entries = workdir.log(request, &query)?;
     if json {
         return Ok(output::json([&entries])?);
     }
     if entries.is_empty() {
-        output::note(if since.is_some() || repo.is_some() {
-            "no entry fits; `workdir log` with no --repo or --since lists all that there are"
+        output::note(if since.is_some() || repo.is_some() || session.is_some() {
+            "no entry fits; `workdir log` by itself lists all that there are"
         } else {
             "nothing yet; calls that the guard notes, denies or asks about appear here"
         });
@@ -41,8 +45,16 @@ pub(super) fn run(
     let heading =
         format!("WHEN        AGENT    {} OUTCOME  FINDING          PATH", ids.cell("SESSION"));
     let mut text = paint(BOLD, heading) + "\n";
+    let mut meanings = BTreeMap::new();
     for entry in &entries {
         text += &line(entry, &ids, request);
+        if let Some(meaning) = entry.meaning() {
+            meanings.insert(&entry.code, meaning);
+        }
+    }
+    text.push('\n');
+    for (code, meaning) in meanings {
+        text += &(paint(DIM, format_args!("{code}: {meaning}")) + "\n");
     }
     Ok(output::styled(&text)?)
 }
@@ -57,7 +69,7 @@ fn line(entry: &LogEntry, ids: &IdColumn<'_>, request: &Request) -> String {
         ids.cell(entry.session_id.as_deref().unwrap_or("-")),
         paint(style(entry.outcome), keep_start(entry.outcome.as_str(), 8)),
         keep_start(&entry.code, 16),
-        keep_end(&path, 32 - ids.width).trim_end(),
+        printable(&path),
     )
 }
 

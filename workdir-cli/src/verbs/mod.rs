@@ -61,7 +61,7 @@ pub(crate) fn dispatch(cli: Cli) -> Outcome {
         Verb::Sessions(args) => sessions::run(&workdir()?, request, &args),
         Verb::Status { json } => status::run(&workdir()?, request, json),
         Verb::Log { since, repo, json } => {
-            log::run(&workdir()?, request, since, repo.as_deref(), json)
+            log::run(&workdir()?, request, since, repo.as_deref(), cli.session.as_deref(), json)
         }
         Verb::Visit { left } => {
             Ok(tolerant()?.visit(request, &left.iter().map(Path::new).collect::<Vec<_>>())?)

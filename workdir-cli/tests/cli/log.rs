@@ -3,7 +3,6 @@
 use std::fs;
 
 use serde_json::json;
-use unicode_width::UnicodeWidthStr;
 
 use crate::hook::{ORG, call, with};
 use crate::sandbox::Sandbox;
@@ -27,7 +26,7 @@ pub(crate) fn stray(sandbox: &Sandbox, session: &str, file: &str, id: &str) -> b
 
 /// Ages depend on how fast the test runs.
 fn without_ages(text: &str) -> Vec<&str> {
-    text.lines().map(|line| &line[12..]).collect()
+    text.lines().take_while(|line| !line.is_empty()).map(|line| &line[12..]).collect()
 }
 
 fn count(sandbox: &Sandbox, flags: &str) -> usize {
@@ -57,6 +56,10 @@ fn a_denial_and_its_repeat_are_logged_and_what_they_waived_is_not() {
             "claude   5c1324cf insisted other-checkout   ~/projects/org/api/a",
         ]
     );
+    let meaning = "other-checkout: the session works in a worktree, and this is another checkout\n";
+    assert!(sandbox.run("", "log").out.ends_with(meaning));
+    let filters = ["--repo api-f", "--session 5c13", "--session 5c2"];
+    assert_eq!(filters.map(|flags| count(&sandbox, flags)), [2, 2, 0]);
     assert!(!sandbox.read(LOG).contains("hunter2"));
     let filters = ["--repo api", "--repo web", "--since 1h", "--since 0s"];
     assert_eq!(filters.map(|flags| count(&sandbox, flags)), [2, 0, 2, 0]);
@@ -75,15 +78,17 @@ fn a_note_is_logged_once_and_a_question_each_time() {
 }
 
 #[test]
-fn hostile_names_are_escaped_and_fit() {
+fn hostile_names_are_escaped_and_a_long_path_is_whole() {
     let sandbox = sandbox();
     assert!(stray(&sandbox, "\x1b[2J\n", &format!("{}\x1b[31m", "窯".repeat(40)), "1"));
     let out = sandbox.run("", "log").out;
     assert_eq!(
         without_ages(&out)[1..],
-        ["claude   \\u{1b}[… denied   other-checkout   …窯窯窯窯窯窯\\u{1b}[31m"]
+        [format!(
+            "claude   \\u{{1b}}[… denied   other-checkout   ~/projects/org/api/{}\\u{{1b}}[31m",
+            "窯".repeat(40)
+        )]
     );
-    assert!(out.lines().all(|line| line.width() <= 80));
 }
 
 #[test]

@@ -93,7 +93,7 @@ impl Board {
         }
         checkouts.sort_by(|a, b| a.project.cmp(&b.project));
         count_side_by_side(&mut checkouts, context.request());
-        let guarded = read_log(context, &LogQuery { since: Some(DAY), repo: None });
+        let guarded = read_log(context, &LogQuery { since: Some(DAY), ..LogQuery::default() });
         let live_ids = live.into_iter().map(|session| session.id).collect();
         Self { answer, checkouts, guarded, live_ids }
     }

@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
-use workdir_core::Context;
 use workdir_core::files::{self, MIB};
 use workdir_core::text::without_bom;
 use workdir_core::time::{from_millis, is_within, to_millis};
+use workdir_core::{Context, Finding, Warning};
 use workdir_session::{ExactPath, LockedFile};
 
 use crate::json;
 
 const VERSION: u32 = 1;
 const MAX_ENTRIES: usize = 1000;
-const MAX_FILE: u64 = 32 * MIB;
+const MAX_FILE: u64 = 48 * MIB;
 // These two keep a full log below `MAX_FILE`, even with every byte escaped.
 const MAX_ID: usize = 128;
 const MAX_PATH: usize = 4096;
@@ -68,6 +68,9 @@ pub struct LogEntry {
     /// The main checkout of that path's project.
     #[serde(skip)]
     pub main: Option<PathBuf>,
+    /// The checkout that the agent stood in, unless it is ignored.
+    #[serde(serialize_with = "json::optional_path")]
+    pub from: Option<PathBuf>,
 }
 
 impl LogEntry {
@@ -84,6 +87,7 @@ impl LogEntry {
         let checkout = if is_storable(path) { context.touched_by(path) } else { None };
         let place = checkout.map(|checkout| (path.to_owned(), checkout.main().to_owned()));
         let (path, main) = place.unzip();
+        let stood_in = context.touched_by(context.cwd());
         Self {
             time: context.request().now(),
             session_id: session_id.map(|id| id.chars().take(MAX_ID).collect()),
@@ -93,11 +97,33 @@ impl LogEntry {
             path,
             // A worktree may belong to a checkout that is ignored.
             main: main.filter(|main| context.touched_by(main).is_some()),
+            from: stood_in.map(|it| it.root().to_owned()).filter(|root| is_storable(root)),
         }
+    }
+
+    /// What its code means, as a clause.
+    pub fn meaning(&self) -> Option<&'static str> {
+        Some(match self.code.as_str() {
+            Finding::OUTSIDE_PIN => "a change outside the repos that the session has pinned",
+            Finding::LIFTS_PIN => "an agent would change a pin that you set",
+            Finding::OTHER_CHECKOUT => {
+                "the session works in a worktree, and this is another checkout"
+            }
+            Finding::OTHERS_WORK => "another session's uncommitted work would be lost",
+            Finding::NO_MANIFEST => "a package manager would find no project in this repo",
+            Finding::RUNS_ELSEWHERE => "a build or test would use another checkout's code",
+            Finding::WRONG_SUBFOLDER => "the call was meant for another folder",
+            Finding::COMMIT_ELSEWHERE => "a commit in one checkout, with the edits in another",
+            Warning::OTHER_MANAGER => "the lock file belongs to another package manager",
+            Warning::LINKED_DEPENDENCIES => "an install would change another checkout's packages",
+            Warning::OUTER_WORKSPACE => "a workspace above the repo would be changed",
+            _ => return None,
+        })
     }
 
     fn is_in(&self, repo: &Path) -> bool {
         self.main.as_deref() == Some(repo)
+            || self.from.as_deref() == Some(repo)
             || self.path.as_ref().is_some_and(|path| path.starts_with(repo))
     }
 }
@@ -108,8 +134,10 @@ impl LogEntry {
 pub struct LogQuery {
     /// Only those younger than this.
     pub since: Option<Duration>,
-    /// Only those in this checkout, or in one of its worktrees.
+    /// Only those about this checkout or one of its worktrees, or of an agent that stood in it.
     pub repo: Option<PathBuf>,
+    /// Only those of the sessions whose id starts with this.
+    pub session: Option<String>,
 }
 
 /// The log could not be read or written.
@@ -152,21 +180,22 @@ struct Line {
     outcome: LogOutcome,
     path: Option<ExactPath>,
     main: Option<ExactPath>,
+    from: Option<ExactPath>,
 }
 
 impl From<LogEntry> for Line {
     fn from(entry: LogEntry) -> Self {
-        let LogEntry { time, session_id, agent, code, outcome, path, main } = entry;
-        let (path, main) = (path.map(ExactPath), main.map(ExactPath));
-        Self { at: to_millis(time), session_id, agent, code, outcome, path, main }
+        let LogEntry { time, session_id, agent, code, outcome, path, main, from } = entry;
+        let [path, main, from] = [path, main, from].map(|path| path.map(ExactPath));
+        Self { at: to_millis(time), session_id, agent, code, outcome, path, main, from }
     }
 }
 
 impl From<Line> for LogEntry {
     fn from(line: Line) -> Self {
-        let Line { at, session_id, agent, code, outcome, path, main } = line;
-        let (path, main) = (path.map(|path| path.0), main.map(|main| main.0));
-        Self { time: from_millis(at), session_id, agent, code, outcome, path, main }
+        let Line { at, session_id, agent, code, outcome, path, main, from } = line;
+        let [path, main, from] = [path, main, from].map(|path| Some(path?.0));
+        Self { time: from_millis(at), session_id, agent, code, outcome, path, main, from }
     }
 }
 
@@ -192,7 +221,9 @@ pub fn read_log(context: &Context<'_>, query: &LogQuery) -> Result<Vec<LogEntry>
     let mut entries = Vec::new();
     for line in read_lines(&path)? {
         let Ok(entry) = serde_json::from_str::<Line>(&line).map(LogEntry::from) else { continue };
-        if query.since.is_none_or(|since| is_within(entry.time, since, now))
+        let id = entry.session_id.as_deref().unwrap_or_default();
+        if query.session.as_deref().is_none_or(|start| id.starts_with(start))
+            && query.since.is_none_or(|since| is_within(entry.time, since, now))
             && query.repo.as_deref().is_none_or(|repo| entry.is_in(repo))
         {
             entries.push(entry);
@@ -225,4 +256,19 @@ fn read_lines(path: &Path) -> Result<Vec<String>, LogError> {
         lines.next();
     }
     Ok(lines.map(str::to_owned).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_code_with_a_level_has_a_meaning() {
+        for code in workdir_core::Levels::CODES {
+            let line =
+                serde_json::json!({"at": 0, "agent": "pi", "code": code, "outcome": "noted"});
+            let entry = LogEntry::from(serde_json::from_value::<Line>(line).unwrap());
+            assert!(entry.meaning().is_some(), "{code}");
+        }
+    }
 }
