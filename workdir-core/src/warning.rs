@@ -31,6 +31,8 @@ impl Warning {
     pub const COMMAND_UNREADABLE: &str = "command-unreadable";
     /// The override variable outranks the pin that was just changed.
     pub const OUTRANKED: &str = "outranked";
+    /// A repo was added to a pin that had no other.
+    pub const NOTHING_KEPT: &str = "nothing-kept";
     /// A plain folder was pinned.
     pub const NOT_A_CHECKOUT: &str = "not-a-checkout";
     /// No path could move the session.

@@ -77,26 +77,30 @@ impl Pin {
 impl Sessions {
     /// Pins `repo`, an absolute path. The pin is on disk when this returns.
     pub fn bind(&self, context: &Context<'_>, repo: &Path) -> Result<(), StateError> {
-        self.bind_all(context, slice::from_ref(&repo.to_owned()), &BindOptions::default())
+        self.bind_all(context, slice::from_ref(&repo.to_owned()), &BindOptions::default())?;
+        Ok(())
     }
 
-    /// Pins `repos`, which are absolute paths. The pin is on disk when this returns.
+    /// Pins `repos`, which are absolute paths, and gives all that are now pinned. The pin is on
+    /// disk when this returns.
     pub fn bind_all(
         &self,
         context: &Context<'_>,
         repos: &[PathBuf],
         options: &BindOptions,
-    ) -> Result<(), StateError> {
+    ) -> Result<Vec<PathBuf>, StateError> {
         let holder = Identity::nearest_process(context.request(), &*self.processes);
         let change = |state: &mut State, inherited: &Pin| {
             let own = Pin::of(state, false);
             let old = if own.repos.is_empty() { inherited } else { &own };
-            old.changed(repos, options, context).save_in(state, holder.as_ref());
+            let new = old.changed(repos, options, context);
+            new.save_in(state, holder.as_ref());
+            new.repos
         };
         if let Some(id) = &options.to {
             return self.update_live(context, id, |state, shells, store| {
                 let inherited = self.inherited_pin(state, shells, store);
-                change(state, &inherited);
+                change(state, &inherited)
             });
         }
         let inherited = self.own_pin(context);
@@ -205,19 +209,19 @@ impl Sessions {
     }
 
     /// Changes another session's state. `change` is also given the shells above that session.
-    fn update_live(
+    fn update_live<T>(
         &self,
         context: &Context<'_>,
         id: &str,
-        change: impl FnOnce(&mut State, &[Key], &Store<'_>),
-    ) -> Result<(), StateError> {
+        change: impl FnOnce(&mut State, &[Key], &Store<'_>) -> T,
+    ) -> Result<T, StateError> {
         let store = self.store(context).ok_or(StateError::NoHome)?;
         let key = self.live_key(context, &store, id)?;
-        store.update(&key, Some(true), Durability::Synced, |state| {
+        let (_, outcome, _) = store.update(&key, Some(true), Durability::Synced, |state| {
             let shells = self.shells_above(&key, state, context);
-            change(state, &shells, &store);
+            change(state, &shells, &store)
         })?;
-        Ok(())
+        Ok(outcome)
     }
 
     /// The live session whose id is `id`, or else the only one whose id starts with it.
@@ -233,9 +237,13 @@ impl Sessions {
         if fitting.iter().any(|session| session.id == id) {
             fitting.retain(|session| session.id == id);
         }
-        let name = |session: &LiveSession| match &session.checkout {
-            Some(path) => format!("{} ({})", printable(&session.id), context.request().show(path)),
-            None => printable(&session.id).into_owned(),
+        let name = |session: &LiveSession| {
+            let path = session.checkout.as_ref().map(|path| context.request().show(path));
+            let place = path.map_or("in no repo".to_owned(), |path| format!("in {path}"));
+            match &session.program {
+                Some(program) => format!("{} ({program} {place})", printable(&session.id)),
+                None => format!("{} ({place})", printable(&session.id)),
+            }
         };
         if fitting.len() > 1 {
             let candidates = fitting.into_iter().map(name).collect();

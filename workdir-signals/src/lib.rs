@@ -46,6 +46,8 @@ pub use builder::{BuildError, Builder};
 pub use config::ConfigError;
 pub use workdir::Workdir;
 pub use workdir::launch::{Launch, Obstacle, Refusal, exec};
+#[cfg(feature = "session")]
+pub use workdir::pin::Bound;
 pub use workdir::repos::{KnownRepo, KnownRepos};
 pub use workdir_command::{Invocation, Word};
 pub use workdir_core::{

@@ -38,8 +38,9 @@ pub(super) fn run(
     let mut options = BindOptions::default();
     options.add = add;
     options.to = to;
-    output::warnings(&workdir.bind_all(request, &repos, &options)?);
-    Ok(output::lines(repos.iter().map(|repo| repo.as_os_str().as_encoded_bytes()))?)
+    let bound = workdir.bind_all(request, &repos, &options)?;
+    output::warnings(&bound.warnings);
+    Ok(output::lines(bound.pins.iter().map(|pin| pin.as_os_str().as_encoded_bytes()))?)
 }
 
 pub(super) fn undo(

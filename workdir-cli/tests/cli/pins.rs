@@ -177,13 +177,21 @@ fn a_pin_of_several_repos_answers_where_you_stand_and_fences_the_rest() {
 }
 
 #[test]
+fn adding_prints_the_whole_pin_and_warns_if_there_was_none() {
+    let sandbox = Sandbox::new();
+    let first = sandbox.run("", "bind --add api");
+    assert!(first.err.contains("no other repo is pinned"), "{}", first.err);
+    sandbox.run("", "bind --add web").assert_prints(&format!("{ORG}/api\n{ORG}/web\n"));
+}
+
+#[test]
 fn a_live_session_is_named_by_a_unique_start_of_its_id() {
     let sandbox = Sandbox::new();
     for id in ["ab", "abc1", "abc2"] {
         sandbox.run("", &format!("bind api --session {id}"));
     }
-    sandbox.run("", "bind web --to abc").assert_fails(2, "abc2 (~/projects/org/api)");
-    sandbox.run("", "unbind --to x").assert_fails(2, "abc1 (~/projects/org/api)");
+    sandbox.run("", "bind web --to abc").assert_fails(2, "abc2 (in ~/projects/org/api)");
+    sandbox.run("", "unbind --to x").assert_fails(2, "abc1 (in ~/projects/org/api)");
     assert_eq!(sandbox.run("", "bind --add web --to ab").code, 0);
     assert_eq!(sandbox.run("", "unbind --to abc1").code, 0);
     for (id, count) in [("ab", 2), ("abc1", 0), ("abc2", 1), ("test", 0)] {

@@ -7,7 +7,7 @@ mod board;
 mod find;
 pub(crate) mod launch;
 #[cfg(feature = "session")]
-mod pin;
+pub(crate) mod pin;
 mod prompt;
 #[cfg(feature = "session")]
 mod record;

@@ -8,11 +8,21 @@ use workdir_session::{BindOptions, StateError};
 
 use crate::Workdir;
 
+/// What a session has pinned, after [`Workdir::bind_all`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Bound {
+    /// All its pinned folders, with those that were kept.
+    pub pins: Vec<PathBuf>,
+    /// What the person may not have meant.
+    pub warnings: Vec<Warning>,
+}
+
 impl Workdir {
     /// Pins the folder `repo`, as [`find`](Self::find) gives it, until [`unbind`](Self::unbind) or
     /// the end of the session.
     pub fn bind(&self, request: &Request, repo: &Path) -> Result<Vec<Warning>, StateError> {
-        self.bind_all(request, &[repo.to_owned()], &BindOptions::default())
+        Ok(self.bind_all(request, &[repo.to_owned()], &BindOptions::default())?.warnings)
     }
 
     /// Pins several folders. The answer is the one that the session stands in, or else the first.
@@ -21,7 +31,7 @@ impl Workdir {
         request: &Request,
         repos: &[PathBuf],
         options: &BindOptions,
-    ) -> Result<Vec<Warning>, StateError> {
+    ) -> Result<Bound, StateError> {
         let request = &*request.completed_from(&self.base);
         let context = self.engine.context(request);
         let repos: Vec<_> = repos.iter().map(|repo| paths::real(&request.absolute(repo))).collect();
@@ -32,10 +42,17 @@ impl Workdir {
             return Err(StateError::Outranked { variable });
         }
         let verb = if options.add { "bind --add" } else { "bind" };
-        self.sessions
+        let pins = self
+            .sessions
             .bind_all(&context, &repos, options)
             .map_err(|error| self.advise(error, &context, verb, options.to.as_deref(), &repos))?;
         let mut warnings = self.config.warnings().to_vec();
+        if options.add && pins.iter().all(|pin| repos.contains(pin)) {
+            let problem =
+                "no other repo is pinned, so the session may now change only what you named";
+            let warning = Warning::new(Warning::NOTHING_KEPT, problem);
+            warnings.push(warning.with_remedy("add each repo that it works in"));
+        }
         for repo in &repos {
             match self.locator.holding(repo, request) {
                 Some(checkout) if checkout.is_healthy() => {
@@ -54,7 +71,7 @@ impl Workdir {
                 }
             }
         }
-        Ok(warnings)
+        Ok(Bound { pins, warnings })
     }
 
     /// Drops the pin of the live session whose id starts with `id`, and any that it inherited.
