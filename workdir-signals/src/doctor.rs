@@ -3,14 +3,15 @@
 use workdir_core::{Confidence, Context, Request, platform};
 use workdir_session::Agent;
 use workdir_setup::Installer;
-pub use workdir_setup::{Check, Health, StartUp};
+pub use workdir_setup::{Check, Health};
 
 use crate::Workdir;
 
 impl Workdir {
     /// Runs every check. Build with [`tolerate_bad_config`](crate::Builder::tolerate_bad_config),
-    /// so that a bad config is one of the problems.
-    pub fn doctor(&self, request: &Request, start_ups: &[StartUp]) -> Vec<Check> {
+    /// so that a bad config is one of the problems. `shells` is what the caller found by starting
+    /// the user's shells, and is listed before the agents.
+    pub fn doctor(&self, request: &Request, shells: &[Check]) -> Vec<Check> {
         let request = &*request.completed_from(&self.base);
         let context = self.engine.context(request);
         let mut checks: Vec<_> = self
@@ -24,8 +25,8 @@ impl Workdir {
         }
         checks.extend(self.check_roots(request));
         checks.extend(self.check_state(&context));
+        checks.extend_from_slice(shells);
         let installer = Installer::new(&self.app, request);
-        checks.extend(start_ups.iter().filter_map(|start_up| installer.check_shell(start_up)));
         for &agent in Agent::ALL {
             checks
                 .extend(installer.check_agent(agent, self.sessions.last_hook_run(&context, agent)));

@@ -18,6 +18,7 @@ use workdir_signals::gate::ManifestGate;
 use workdir_signals::setup::Installer;
 use workdir_signals::{App, Request};
 
+use self::probe::Probe;
 use crate::args::{Cli, Shell};
 
 pub(crate) struct Profile {
@@ -36,9 +37,7 @@ pub(crate) struct Profile {
     /// silent once the binary is gone. `setup` knows its lines by their `init` or `completions`.
     pub(crate) block: fn(&str, &str, Extras) -> String,
     pub(crate) completions: fn() -> String,
-    /// The flags that start it as a terminal does, and a script that sets `answer` to 0 if the hook
-    /// is loaded. Without them, `doctor` can only read the start-up file.
-    pub(crate) hook_test: Option<(&'static [&'static str], &'static str)>,
+    pub(crate) probe: Probe,
 }
 
 /// The optional parts of `init`.

@@ -13,7 +13,24 @@ use crate::args::Shell;
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 const MAX_OUTPUT: u64 = 1 << 20;
 /// Starts the line that answers, since start-up files may print too.
-const MARK: &str = "workdir-answer=";
+pub(super) const MARK: &str = "workdir-answer=";
+
+/// How to ask one kind of shell.
+pub(crate) struct Probe {
+    /// Its names on the `PATH`, the preferred one first.
+    pub(super) programs: &'static [&'static str],
+    /// The arguments that run a script, and then print a line of [`MARK`] and `$answer`.
+    pub(super) run: fn(&str) -> [String; 2],
+    /// The flags that start it as a terminal does.
+    pub(crate) as_terminal: &'static [&'static str],
+    /// A script that sets `answer` to 0 if the hook is loaded.
+    pub(crate) hook_test: &'static str,
+}
+
+/// fish reads this as a POSIX shell does.
+pub(super) fn run_posix(script: &str) -> [String; 2] {
+    ["-c".to_owned(), format!("{script}; printf '\\n{MARK}%s\\n' \"$answer\"")]
+}
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ProbeError {
@@ -37,7 +54,7 @@ pub(crate) fn ask(
     // A pipe would stay open for as long as anything that a start-up file left running.
     let mut output = tempfile::tempfile()?;
     let mut command = Command::new(program(shell, request).ok_or(ProbeError::NotInstalled)?);
-    command.args(flags).arg("-c").arg(format!("{script}; printf '\\n{MARK}%s\\n' \"$answer\""));
+    command.args(flags).args((shell.profile().probe.run)(script));
     command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(Stdio::null());
     let mut child = spawn_detached(&mut command)?;
     let started = Instant::now();
@@ -64,7 +81,7 @@ fn program(shell: Shell, request: &Request) -> Option<PathBuf> {
     {
         return Some(own.to_owned());
     }
-    on_path(shell.profile().name, request).next()
+    shell.profile().probe.programs.iter().find_map(|name| on_path(name, request).next())
 }
 
 /// An interactive shell takes over the terminal of its session, so it gets a session with none.
@@ -76,9 +93,12 @@ fn spawn_detached(command: &mut Command) -> io::Result<Child> {
     unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) }.spawn()
 }
 
-#[cfg(not(unix))]
+/// A shell may change its console's title and encoding, so it gets a hidden one of its own.
+#[cfg(windows)]
 fn spawn_detached(command: &mut Command) -> io::Result<Child> {
-    command.spawn()
+    use std::os::windows::process::CommandExt;
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    command.creation_flags(CREATE_NO_WINDOW).spawn()
 }
 
 /// Ends the shell, and the command that it waits for.
@@ -88,7 +108,7 @@ fn kill(child: &mut Child) -> io::Result<()> {
     Ok(kill_process_group(Pid::from_child(child), Signal::KILL)?)
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 fn kill(child: &mut Child) -> io::Result<()> {
     child.kill()
 }

@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 use workdir_signals::display::printable;
-use workdir_signals::doctor::{Check, Health, StartUp};
+use workdir_signals::doctor::{Check, Health};
 use workdir_signals::setup::Installer;
 use workdir_signals::{App, Confidence, Request, Workdir};
 
@@ -13,18 +13,9 @@ use crate::output::{self, band_style, paint};
 use crate::shells::probe::{self, ProbeError};
 
 pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
-    let app = workdir.app();
-    let mut start_ups = Vec::new();
-    for &shell in Shell::value_variants() {
-        if shell.profile().hook_test.is_some() {
-            continue;
-        }
-        let Some(path) = (shell.profile().start_up)(request) else { continue };
-        let is_default = Shell::of_user(request) == Some(shell);
-        start_ups.push(StartUp::new(shell.profile().name, path).default_shell(is_default));
-    }
-    let mut checks = workdir.doctor(request, &start_ups);
-    checks.extend(Shell::value_variants().iter().filter_map(|&shell| ask(shell, app, request)));
+    let shells = Shell::value_variants().iter();
+    let shells: Vec<_> = shells.filter_map(|&shell| ask(shell, workdir.app(), request)).collect();
+    let checks = workdir.doctor(request, &shells);
     if json {
         output::json([&checks])
     } else {
@@ -40,7 +31,6 @@ pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
 /// Whether a new shell has the hook. Only the user's own, or one that was set up, must have it.
 fn ask(shell: Shell, app: &App, request: &Request) -> Option<Check> {
     let profile = shell.profile();
-    let (flags, script) = profile.hook_test?;
     let path = (profile.start_up)(request)?;
     let is_expected = Shell::of_user(request) == Some(shell)
         || shell.has_block(&Installer::new(app, request), request);
@@ -48,7 +38,7 @@ fn ask(shell: Shell, app: &App, request: &Request) -> Option<Check> {
         return None;
     }
     let (name, file) = (profile.name, request.show(&path));
-    match probe::ask(shell, flags, script, request) {
+    match probe::ask(shell, profile.probe.as_terminal, profile.probe.hook_test, request) {
         Ok(answer) if answer == "0" => {
             Some(Check::ok(name, format!("a new {name} loads the prompt hook")))
         }
@@ -56,12 +46,15 @@ fn ask(shell: Shell, app: &App, request: &Request) -> Option<Check> {
         Ok(_) => Some(Check::problem(
             name,
             format!("a new {name} does not load the prompt hook"),
-            format!("run `{} setup {name}`, and see that {file} runs to its end", app.command()),
+            format!(
+                "run `{} setup {name}`, and see that nothing in {file} skips or replaces the hook",
+                app.command()
+            ),
         )),
         Err(ProbeError::NotInstalled) => None,
         Err(error) => {
             let detail = format!("cannot tell whether {name} loads the prompt hook: {error}");
-            let mut check = Check::problem(name, detail, "run `type wcd` in a new terminal");
+            let mut check = Check::problem(name, detail, "try `wcd` in a new terminal");
             check.status = Health::Note;
             Some(check)
         }

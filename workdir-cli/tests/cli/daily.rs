@@ -29,7 +29,7 @@ fn the_segment_and_wcd_work_in_every_shell() {
         (
             "nu",
             "nu",
-            "~/.config/nushell/config.nu",
+            crate::start_up::NU_CONFIG,
             "$env.config.show_banner = false",
             "workdir bind --export | from json | load-env",
         ),

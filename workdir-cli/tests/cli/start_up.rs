@@ -5,6 +5,12 @@ use crate::sandbox::{BINARY, Sandbox, has};
 const SHELLS: [(&str, &str); 3] =
     [("bash", "~/.bashrc"), ("zsh", "~/.zshrc"), ("fish", "~/.config/fish/config.fish")];
 
+pub(crate) const NU_CONFIG: &str = if cfg!(target_os = "macos") {
+    "~/Library/Application Support/nushell/config.nu"
+} else {
+    "~/.config/nushell/config.nu"
+};
+
 /// A sandbox where bash has one start-up file, whether or not it is a login shell as on macOS.
 pub(crate) fn with_one_bashrc() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -69,5 +75,63 @@ fn doctor_goes_by_what_the_shell_does() {
 
         sandbox.write(file, "exec true\n");
         assert!(doctor().out.contains("cannot tell"), "{shell}");
+    }
+}
+
+#[test]
+fn doctor_goes_by_what_powershell_and_nushell_do() {
+    let profile = "~/.config/powershell/Microsoft.PowerShell_profile.ps1";
+    let shells = [
+        ("powershell", "pwsh", profile, ". ~/hook.ps1", "[Environment]::Exit(0)"),
+        ("nu", "nu", NU_CONFIG, "source ~/hook.ps1", "exec true"),
+    ];
+    for (shell, program, file, by_hand, leave) in shells.into_iter().filter(|shell| has(shell.1)) {
+        let sandbox = Sandbox::new();
+        let doctor = |code, text: &str| {
+            let ran = sandbox.finish(sandbox.command("api", "doctor").env("SHELL", program));
+            assert!(ran.code == code && ran.out.contains(text), "{shell}: {ran:?}");
+        };
+        let [loads, does_not] =
+            ["loads", "does not load"].map(|verb| format!("a new {shell} {verb} the prompt hook"));
+        doctor(1, &does_not);
+        sandbox.run("", &format!("setup {shell}"));
+        doctor(0, &loads);
+        assert!(!sandbox.path("~/.coily").exists(), "{shell} recorded a visit");
+
+        sandbox.run("", &format!("setup {shell} --remove"));
+        let script = sandbox.run("", &format!("init {shell}")).out;
+        sandbox.write("~/hook.ps1", &script);
+        sandbox.write(file, by_hand);
+        doctor(0, &loads);
+
+        sandbox.write(file, leave);
+        doctor(0, "cannot tell");
+    }
+}
+
+#[test]
+fn doctor_sees_that_nushells_block_has_lost_its_binary() {
+    if has("nu") {
+        let sandbox = Sandbox::new();
+        let file = NU_CONFIG.replace("config.nu", "autoload/workdir.nu");
+        sandbox.run("", "setup nu");
+        sandbox.write(&file, &sandbox.read(&file).replace(BINARY, "/gone/workdir"));
+        let ran = sandbox.run("", "doctor");
+        assert!(ran.code == 1 && ran.out.contains("setup nu"), "{ran:?}");
+    }
+}
+
+#[test]
+fn doctor_tells_a_wrapped_powershell_prompt_from_a_replaced_one() {
+    if has("pwsh") {
+        let sandbox = Sandbox::new();
+        let file = "~/.config/powershell/Microsoft.PowerShell_profile.ps1";
+        sandbox.run("", "setup powershell");
+        let block = sandbox.read(file);
+        for (body, code) in [("& $global:old", 0), ("'> '", 1)] {
+            let own = format!("$global:old = $function:prompt\nfunction prompt {{ {body} }}\n");
+            sandbox.write(file, &format!("{block}{own}"));
+            assert_eq!(sandbox.run("", "doctor").code, code, "{body}");
+        }
     }
 }

@@ -1,12 +1,10 @@
 //! Checks an installation for the failures that would otherwise be silent.
 
-use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::Serialize;
 use walkdir::WalkDir;
 use workdir_agents::{Protocol, TranscriptFile};
-use workdir_core::files::{self, MIB};
 use workdir_core::time::ago;
 use workdir_core::{Request, Warning};
 use workdir_session::Agent;
@@ -69,52 +67,7 @@ impl Check {
     }
 }
 
-/// A shell's start-up file.
-#[derive(Clone, Debug)]
-pub struct StartUp {
-    shell: String,
-    path: PathBuf,
-    is_default: bool,
-}
-
-impl StartUp {
-    /// The file at `path`, for the shell that `setup` knows by the name `shell`.
-    pub fn new(shell: impl Into<String>, path: impl Into<PathBuf>) -> Self {
-        Self { shell: shell.into(), path: path.into(), is_default: false }
-    }
-
-    /// Says whether this is the user's own shell, which should have the hook.
-    #[must_use]
-    pub fn default_shell(mut self, yes: bool) -> Self {
-        self.is_default = yes;
-        self
-    }
-}
-
 impl Installer<'_> {
-    /// Whether a shell loads the prompt hook. A shell that is not the user's own need not.
-    pub fn check_shell(&self, start_up: &StartUp) -> Option<Check> {
-        let request = self.request;
-        let name = &start_up.shell;
-        let file = request.show(&start_up.path);
-        let fix = format!("run `{} setup {name}`", self.app.command());
-        let bytes = files::read(&start_up.path, 16 * MIB).unwrap_or_default();
-        let Some(program) = String::from_utf8_lossy(&bytes)
-            .lines()
-            .find_map(|line| init_program(line, name, request))
-        else {
-            return start_up.is_default.then(|| {
-                Check::problem(name, format!("{file} does not load the prompt hook"), fix)
-            });
-        };
-        Some(match find_program(&program, request) {
-            Some(_) => Check::ok(name, format!("{file} loads the prompt hook")),
-            None => {
-                Check::problem(name, format!("{file} runs {program}, which does not exist"), fix)
-            }
-        })
-    }
-
     /// Whether an agent has the hooks and runs them. `last_run` is when they last saw a session.
     pub fn check_agent(&self, agent: Agent, last_run: Option<SystemTime>) -> Option<Check> {
         let request = self.request;
@@ -189,24 +142,6 @@ impl Installer<'_> {
         let fix = format!("run `{} setup {agent} --guard`", self.app.command());
         Some(Check::new(agent.name(), Health::Note, detail, Some(fix)))
     }
-}
-
-/// The program that a line runs `init` with, in any shell's way of loading its output.
-fn init_program(line: &str, shell: &str, request: &Request) -> Option<String> {
-    let line = match line.trim().strip_prefix("# made by:") {
-        Some(command) => command,
-        None if line.trim().starts_with('#') => return None,
-        None => line.trim(),
-    };
-    let (mut start, _) = line.split_once(&format!(" init {shell}"))?;
-    for opening in ["\"$(", "(& ", "; and "] {
-        if let Some((_, rest)) = start.split_once(opening) {
-            start = rest;
-        }
-    }
-    let script = workdir_shell::read_past(start, Path::new(""), request).ok()?;
-    let program = script.invocations().last()?.words().first()?.as_str()?;
-    program.contains("workdir").then(|| program.to_owned())
 }
 
 fn has_session_since(agent: Agent, time: SystemTime, request: &Request) -> bool {

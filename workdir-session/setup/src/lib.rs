@@ -37,7 +37,7 @@ use workdir_agents::{HookCommand, Hooks, Protocol};
 use workdir_core::{App, Request, platform};
 use workdir_session::Agent;
 
-pub use self::check::{Check, Health, StartUp};
+pub use self::check::{Check, Health};
 pub use self::edit::{Edit, SetupError};
 
 /// Makes what goes in a start-up file's marked block, given what is there now.

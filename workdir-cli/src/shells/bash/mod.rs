@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use workdir_signals::display::quote_posix;
 
+use super::probe::{Probe, run_posix};
 use super::{Profile, clap_completions, export_posix};
 
 pub(super) const PROFILE: Profile = Profile {
@@ -24,10 +25,12 @@ pub(super) const PROFILE: Profile = Profile {
         load(&format!("init bash{extras}")) + &load("completions bash")
     },
     completions: || clap_completions(clap_complete::Shell::Bash) + include_str!("repos.bash"),
-    hook_test: Some((
-        if cfg!(target_os = "macos") { &["-l", "-i"] } else { &["-i"] },
-        "unset HISTFILE; answer=0; declare -F __workdir_prompt || answer=1",
-    )),
+    probe: Probe {
+        programs: &["bash"],
+        run: run_posix,
+        as_terminal: if cfg!(target_os = "macos") { &["-l", "-i"] } else { &["-i"] },
+        hook_test: "unset HISTFILE; answer=0; declare -F __workdir_prompt || answer=1",
+    },
 };
 
 /// A login shell reads only the first of these, so making an earlier one would turn off the user's.

@@ -1,5 +1,6 @@
 use workdir_signals::display::quote_posix;
 
+use super::probe::{Probe, run_posix};
 use super::{Profile, clap_completions, config_folder, export_posix};
 
 pub(super) const PROFILE: Profile = Profile {
@@ -20,7 +21,12 @@ pub(super) const PROFILE: Profile = Profile {
         load(format!("init fish{extras}")) + &load("completions fish".to_owned())
     },
     completions,
-    hook_test: Some((&["-i"], "functions --query __workdir_prompt; set answer $status")),
+    probe: Probe {
+        programs: &["fish"],
+        run: run_posix,
+        as_terminal: &["-i"],
+        hook_test: "functions --query __workdir_prompt; set answer $status",
+    },
 };
 
 fn completions() -> String {

@@ -1,3 +1,4 @@
+use super::probe::{MARK, Probe};
 use super::{Profile, clap_completions, config_folder};
 use crate::args::Shell;
 
@@ -37,7 +38,15 @@ pub(super) const PROFILE: Profile = Profile {
         )
     },
     completions,
-    hook_test: None,
+    probe: Probe {
+        programs: &["nu"],
+        // With `-c`, nushell would skip its autoload folder.
+        run: |script| ["-e".to_owned(), format!("{script}; print '' $'{MARK}($answer)'; exit")],
+        as_terminal: &["-i", "--no-history"],
+        // The block outlives the binary, so the test also calls a command that runs it.
+        hook_test: "let answer = try { __workdir_names; \
+            if '__workdir_prompt' in $env.config.hooks.pre_prompt { 0 } else { 1 } } catch { 1 }",
+    },
 };
 
 /// Its strings in double quotes take JSON's escapes, and expand nothing.

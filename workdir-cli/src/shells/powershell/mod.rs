@@ -4,6 +4,7 @@ use workdir_signals::Request;
 use workdir_signals::display::quote_powershell;
 use workdir_signals::setup::on_path;
 
+use super::probe::{MARK, Probe};
 use super::{Profile, clap_completions, config_folder};
 
 pub(super) const PROFILE: Profile = Profile {
@@ -25,8 +26,23 @@ pub(super) const PROFILE: Profile = Profile {
         load(format!("init powershell{extras}")) + &load("completions powershell".to_owned())
     },
     completions: || clap_completions(clap_complete::Shell::PowerShell),
-    hook_test: None,
+    probe: Probe {
+        programs: &["pwsh", "powershell"],
+        run,
+        as_terminal: &[],
+        // Other tools wrap or replace `prompt`, so the test draws one, and records no visit.
+        hook_test: "function global:__workdir_run {}; $answer = 1; \
+            try { $null = prompt; if ($global:__workdir.Here) { $answer = 0 } } catch {}",
+    },
 };
+
+fn run(script: &str) -> [String; 2] {
+    let print = format!(
+        "[Console]::OutputEncoding = [Text.Encoding]::UTF8; \
+         [Console]::WriteLine(); [Console]::WriteLine('{MARK}' + $answer)"
+    );
+    ["-Command".to_owned(), format!("{script}; {print}")]
+}
 
 fn start_up(request: &Request) -> Option<PathBuf> {
     let folder = if !cfg!(windows) {

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use workdir_signals::Request;
 use workdir_signals::display::quote_posix;
 
+use super::probe::{Probe, run_posix};
 use super::{Profile, clap_completions, export_posix, probe};
 use crate::args::Shell;
 
@@ -22,10 +23,12 @@ pub(super) const PROFILE: Profile = Profile {
             + &load(" && (( $+functions[compdef] ))", "completions zsh")
     },
     completions,
-    hook_test: Some((
-        if cfg!(target_os = "macos") { &["-l", "-i"] } else { &["-i"] },
-        "unset HISTFILE; answer=0; whence __workdir_prompt || answer=1",
-    )),
+    probe: Probe {
+        programs: &["zsh"],
+        run: run_posix,
+        as_terminal: if cfg!(target_os = "macos") { &["-l", "-i"] } else { &["-i"] },
+        hook_test: "unset HISTFILE; answer=0; whence __workdir_prompt || answer=1",
+    },
 };
 
 /// zsh is asked, because `.zshenv` may set `ZDOTDIR` without exporting it.
