@@ -1,11 +1,13 @@
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use workdir_signals::Request;
 use workdir_signals::display::quote_powershell;
 use workdir_signals::setup::on_path;
 
-use super::probe::{MARK, Probe};
+use super::probe::{self, MARK, Probe};
 use super::{Profile, clap_completions, config_folder};
+use crate::args::Shell;
 
 pub(super) const PROFILE: Profile = Profile {
     name: "powershell",
@@ -45,12 +47,22 @@ fn run(script: &str) -> [String; 2] {
 }
 
 fn start_up(request: &Request) -> Option<PathBuf> {
-    let folder = if !cfg!(windows) {
-        config_folder(request, ".config")?.join("powershell")
-    } else if on_path("pwsh", request).next().is_some() {
-        request.home()?.join("Documents").join("PowerShell")
-    } else {
-        request.home()?.join("Documents").join("WindowsPowerShell")
-    };
-    Some(folder.join("Microsoft.PowerShell_profile.ps1"))
+    const FILE: &str = "Microsoft.PowerShell_profile.ps1";
+    // PowerShell is slow to start, so it is asked once, and only where the place varies.
+    static ASKED: OnceLock<Option<PathBuf>> = OnceLock::new();
+    if !cfg!(windows) {
+        return Some(config_folder(request, ".config")?.join("powershell").join(FILE));
+    }
+    if let Some(path) = ASKED.get_or_init(|| ask_for_profile(request)) {
+        return Some(path.clone());
+    }
+    let has_pwsh = on_path("pwsh", request).next().is_some();
+    let folder = if has_pwsh { "PowerShell" } else { "WindowsPowerShell" };
+    Some(request.home()?.join("Documents").join(folder).join(FILE))
+}
+
+/// OneDrive and group policy move the Documents folder, which holds the profile.
+fn ask_for_profile(request: &Request) -> Option<PathBuf> {
+    let answer = probe::ask(Shell::Powershell, &["-NoProfile"], "$answer = $PROFILE", request);
+    Some(PathBuf::from(answer.ok()?)).filter(|path| path.is_absolute())
 }
