@@ -94,6 +94,10 @@ fn a_submodule_is_another_project_in_each_worktree_of_its_superproject() {
 
 #[test]
 fn an_hg_share_is_a_worktree_while_it_shares_a_store() {
+    if Command::new("hg").arg("--version").output().is_err() {
+        assert!(std::env::var_os("CI").is_none(), "hg is not installed");
+        return eprintln!("skipping a test: hg is not installed");
+    }
     let tree = Tree::new();
     tree.run("hg init app; hg share app one; hg share --relative one two; hg clone app clone");
     tree.has_projects(&[&["app", "one", "two"], &["clone"]]);
