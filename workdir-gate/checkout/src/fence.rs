@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use workdir_core::{Bounds, Checkout, Context, Review, Subject};
+use workdir_core::{Bounds, Checkout, Context, Review, Subject, paths};
 use workdir_gate::pin;
 
 /// What a call does to a checkout.
@@ -124,10 +124,13 @@ impl<'a> Fences<'a> {
         act != Act::Discard && opened.any(|root| root == checkout.root())
     }
 
-    /// Whether `path` lies in a home worktree or the pinned folder, before its links are followed.
+    /// Whether `path` leads through a home worktree or the pinned folder, wherever it ends. The
+    /// way there may have links of its own, as `/tmp` is on macOS.
     pub(crate) fn is_spelled_as_own(&self, path: &Path) -> bool {
-        self.bounds().homes.iter().any(|(home, _)| path.starts_with(home))
-            || self.review.pins().iter().any(|pin| path.starts_with(pin.claim().path()))
+        path.ancestors().map(paths::real).any(|folder| {
+            self.bounds().homes.iter().any(|(home, _)| folder.starts_with(home))
+                || self.review.pins().iter().any(|pin| folder.starts_with(pin.claim().path()))
+        })
     }
 
     fn bounds(&self) -> &Bounds {
