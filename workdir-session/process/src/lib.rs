@@ -77,6 +77,7 @@ pub struct System(Mutex<Option<Seen>>);
 struct Seen {
     since: Instant,
     host: Option<Host>,
+    table: platform::Table,
     processes: BTreeMap<u32, Process>,
 }
 
@@ -87,6 +88,7 @@ impl System {
         look(seen.get_or_insert_with(|| Seen {
             since: Instant::now(),
             host: None,
+            table: platform::Table::default(),
             processes: BTreeMap::new(),
         }))
     }
@@ -96,7 +98,7 @@ impl Processes for System {
     fn find(&self, pid: u32) -> Option<Process> {
         self.with_seen(|seen| match seen.processes.entry(pid) {
             Entry::Occupied(known) => Some(known.get().clone()),
-            Entry::Vacant(slot) => Some(slot.insert(platform::find(pid)?).clone()),
+            Entry::Vacant(slot) => Some(slot.insert(platform::find(pid, &mut seen.table)?).clone()),
         })
     }
 

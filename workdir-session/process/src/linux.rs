@@ -10,7 +10,11 @@ use super::Process;
 
 const PF_FORKNOEXEC: u64 = 0x40;
 
-pub(super) fn find(pid: u32) -> Option<Process> {
+/// Each process is looked up alone, so nothing is kept between look-ups.
+#[derive(Debug, Default)]
+pub(super) struct Table {}
+
+pub(super) fn find(pid: u32, _: &mut Table) -> Option<Process> {
     let mut buffer = [0; 2048];
     let is_own = pid == std::process::id();
     let folder = if is_own { "/proc/self".to_owned() } else { format!("/proc/{pid}") };

@@ -14,7 +14,11 @@ use super::Process;
 const PROC_FLAG_EXEC: u32 = 0x4000;
 const NO_DEVICE: u32 = u32::MAX;
 
-pub(super) fn find(pid: u32) -> Option<Process> {
+/// Each process is looked up alone, so nothing is kept between look-ups.
+#[derive(Debug, Default)]
+pub(super) struct Table {}
+
+pub(super) fn find(pid: u32, _: &mut Table) -> Option<Process> {
     let pid = i32::try_from(pid).ok()?;
     let info = info::<libc::proc_bsdinfo>(pid, libc::PROC_PIDTBSDINFO)
         .filter(|info| info.pbi_status != libc::SZOMB)?;
