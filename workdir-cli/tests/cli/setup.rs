@@ -212,6 +212,19 @@ fn it_keeps_hard_links_linked_files_and_lines_of_the_users() {
 }
 
 #[test]
+fn it_keeps_extended_attributes() {
+    let sandbox = Sandbox::new();
+    sandbox.write(CLAUDE, "{}");
+    let (file, mut value) = (sandbox.path(CLAUDE), [0_u8; 4]);
+    if rustix::fs::setxattr(&file, "user.tag", b"mine", rustix::fs::XattrFlags::empty()).is_err() {
+        return eprintln!("skipped: this file system has no extended attributes");
+    }
+    assert_eq!(sandbox.run("", "setup claude").code, 0);
+    rustix::fs::getxattr(&file, "user.tag", &mut value[..]).unwrap();
+    assert_eq!(&value, b"mine");
+}
+
+#[test]
 fn a_read_only_file_is_left_alone() {
     use std::os::unix::fs::PermissionsExt;
     let sandbox = Sandbox::new();

@@ -130,8 +130,9 @@ pub fn copy_access(from: &Metadata, to: &File) -> io::Result<()> {
 
 /// Whether a new file in this one's place would lose its other names or its extended attributes.
 pub fn must_keep_inode(path: &Path, metadata: &Metadata) -> bool {
-    let no_room: &mut [u8] = &mut [];
-    metadata.nlink() > 1 || rustix::fs::listxattr(path, no_room).is_ok_and(|length| length > 0)
+    // No attribute's name fits in one byte.
+    let names = rustix::fs::listxattr(path, &mut [0_u8; 1][..]);
+    metadata.nlink() > 1 || names == Err(rustix::io::Errno::RANGE)
 }
 
 /// The device that holds a file.
