@@ -203,3 +203,18 @@ fn what_an_ambiguous_name_lists_can_be_typed_back() {
     found.sort();
     assert_eq!(found, ["/home/u/my trees/api\n", "/home/u/my trees/web\n"]);
 }
+
+#[test]
+fn a_name_with_combining_marks_is_shown_whole_and_found_in_either_form() {
+    let names = [("cafe\u{301}s", "caf\u{e9}s"), ("no\u{eb}l", "noe\u{308}l"), ("हिन्दी", "हिन्दी")];
+    for (on_disk, typed) in names {
+        let sandbox = Sandbox::new();
+        sandbox.repo(on_disk);
+        sandbox.run(on_disk, "prompt").assert_prints(&format!("{on_disk}\n"));
+        sandbox.run(on_disk, "");
+        let path = format!("/home/u/projects/org/{on_disk}\n");
+        let start = &typed[..typed.char_indices().last().unwrap().0];
+        assert_eq!(sandbox.run("~", &format!("path {start}")).out, path);
+        assert_eq!(sandbox.run("~", &format!("bind {typed}")).out, path);
+    }
+}

@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
 use workdir_core::display::printable;
 use workdir_core::{Checkout, Context, Locator, Request, paths, platform};
 use workdir_locator::{FindError, ends_with};
@@ -98,8 +99,9 @@ impl Workdir {
             found => return found,
         };
         let typed = target.to_string_lossy();
-        let start = typed.to_lowercase();
-        let name = |path: &Path| paths::last_part(path).to_string_lossy().to_lowercase();
+        let fold = |text: &str| text.to_lowercase().nfc().collect::<String>();
+        let start = fold(&typed);
+        let name = |path: &Path| fold(&paths::last_part(path).to_string_lossy());
         // git allows no colon in a branch's name.
         let (project, branch) = match typed.rsplit_once(':') {
             Some((project, branch)) => (Some(OsStr::new(project)), branch),

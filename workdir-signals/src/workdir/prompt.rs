@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 
+use unicode_normalization::char::is_combining_mark;
 use workdir_core::{Answer, Confidence, Context, Request, paths};
 
 use crate::Workdir;
@@ -52,6 +53,7 @@ impl Workdir {
 
 /// Each shell, tmux and the terminal give a meaning to some character, so only plain ones pass.
 fn inert(name: &OsStr) -> String {
-    let plain = |c: char| if c.is_alphanumeric() || "-_.+@ ".contains(c) { c } else { '_' };
+    let is_plain = |c: char| c.is_alphanumeric() || is_combining_mark(c) || "-_.+@ ".contains(c);
+    let plain = |c: char| if is_plain(c) { c } else { '_' };
     name.to_string_lossy().chars().take(MAX_NAME).map(plain).collect()
 }

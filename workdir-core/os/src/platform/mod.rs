@@ -6,6 +6,8 @@ mod system;
 
 use std::ffi::OsStr;
 
+use unicode_normalization::UnicodeNormalization;
+
 pub use system::*;
 
 /// The folders in home that macOS asks the user's permission to read, or that Windows fills with
@@ -28,10 +30,14 @@ pub const PROTECTED_FOLDERS: &[&str] = if cfg!(target_os = "macos") {
     &[]
 };
 
-/// Whether two names mean one file. The usual volumes of macOS and Windows disregard case.
+/// Whether a typed name means a file's. A keyboard gives no choice of how an accent is encoded, and
+/// the usual volumes of macOS and Windows disregard case.
 ///
 /// Whole paths need no such care, because resolving a path gives each name as it is on disk.
 pub fn is_same_name(a: &OsStr, b: &OsStr) -> bool {
-    let lower = |name: &OsStr| name.to_string_lossy().to_lowercase();
-    a == b || (cfg!(any(windows, target_os = "macos")) && lower(a) == lower(b))
+    let (Some(a), Some(b)) = (a.to_str(), b.to_str()) else { return a == b };
+    if cfg!(any(windows, target_os = "macos")) {
+        return a.to_lowercase().nfd().eq(b.to_lowercase().nfd());
+    }
+    a.nfd().eq(b.nfd())
 }
