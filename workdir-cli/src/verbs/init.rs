@@ -1,8 +1,6 @@
 //! `init`.
 
-use std::path::Path;
-
-use workdir_signals::setup::{Installer, on_path};
+use workdir_signals::setup::Installer;
 use workdir_signals::{App, Request};
 
 use super::Outcome;
@@ -23,12 +21,8 @@ pub(super) fn run(
             "{shell} has no guard for typed commands; leave out --guard"
         )));
     }
-    // A build that is not installed must still be found from every folder.
-    let command = if on_path("workdir", request).next().is_some() {
-        shell.command(Path::new("workdir"), app)
-    } else {
-        shell.command(Installer::new(app, request).program(), app)
-    };
+    // The `PATH` may lack this binary, or have another of its name first.
+    let command = shell.command(Installer::new(app, request).program(), app);
     let script = shell.script(&command, Extras { guard, prompt });
     Ok(output::print(|out| out.write_all(script.as_bytes()))?)
 }

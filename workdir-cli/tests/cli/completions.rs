@@ -39,14 +39,16 @@ fn completes(shell: &str, start: &str, prelude: &str) {
         assert_eq!(sandbox.finish(sandbox.command("", "bind api --session").arg(id)).code, 0);
     }
     let recorder = format!(
-        "case \"$*\" in init*|completions*|visit*|repos*|*--ids) exec '{BINARY}' \"$@\";; esac\n\
+        "case \"$*\" in visit*|repos*|*--ids) exec '{BINARY}' \"$@\";; esac\n\
          IFS='|'; printf '%s\\n' \"$*\" >> ~/calls; exit 1"
     );
     sandbox.script("~/bin/workdir", &recorder);
     let mut terminal = Terminal::open(&sandbox, start);
     terminal.enter(&format!("cd ~/elsewhere; {prelude}"));
     for verb in ["init", "completions"] {
-        terminal.enter(&format!("workdir {verb} {shell} > ~/script; source ~/script"));
+        let script = sandbox.run("", &format!("{verb} {shell}")).out;
+        sandbox.write("~/script", &script.replace(BINARY, "workdir"));
+        terminal.enter("source ~/script");
     }
     for (typed, _) in LINES {
         terminal.enter(typed);

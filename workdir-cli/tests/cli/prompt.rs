@@ -81,7 +81,10 @@ fn init_twice_keeps_the_status_and_other_hooks_and_runs_only_on_a_move() {
     each_shell(|shell, sandbox| {
         sandbox.script("~/bin/workdir", &format!("echo \"$1\" >> ~/calls\nexec '{BINARY}' \"$@\""));
         let mut terminal = Terminal::open(sandbox, shell.start);
-        terminal.enter(&[shell.other_hook, shell.init, shell.init].join("\n"));
+        let script = sandbox.run("", &format!("init {}", shell.name)).out;
+        sandbox.write("~/init", &script.replace(BINARY, "workdir"));
+        let init = "echo init >> ~/calls; source ~/init";
+        terminal.enter(&[shell.other_hook, init, init].join("\n"));
         terminal.enter(&format!(
             "cd api; sh -c 'exit 7'\necho {} > ~/status\ntrue\ncd .",
             shell.status
@@ -89,6 +92,17 @@ fn init_twice_keeps_the_status_and_other_hooks_and_runs_only_on_a_move() {
         assert_eq!(sandbox.read("~/status"), "7\n");
         assert_eq!(sandbox.read("~/hook").lines().filter(|line| *line == "7").count(), 1);
         assert_eq!(sandbox.read("~/calls"), "init\nvisit\ninit\nvisit\n");
+    });
+}
+
+#[test]
+fn the_script_runs_the_binary_that_made_it_and_no_other_of_its_name() {
+    each_shell(|shell, sandbox| {
+        sandbox.script("~/bin/workdir", "");
+        let mut terminal = Terminal::open(sandbox, shell.start);
+        terminal.enter(&shell.init.replace("workdir", BINARY));
+        terminal.enter("cd api\ncd ..");
+        assert_eq!(terminal.answer(&format!("{BINARY} --json")), "api sticky medium");
     });
 }
 
