@@ -60,6 +60,33 @@ fn the_segment_and_wcd_work_in_every_shell() {
 }
 
 #[test]
+fn the_users_options_change_nothing() {
+    let cases = [
+        ("bash", "shopt -u promptvars"),
+        ("bash", "set -u -o posix"),
+        ("zsh", "setopt ksh_arrays"),
+        ("zsh", "unsetopt prompt_percent"),
+        ("zsh", "emulate sh"),
+        ("zsh", "emulate ksh"),
+        ("zsh", "autoload -U compinit; compinit -u -D; emulate sh"),
+    ];
+    for (shell, options) in cases.into_iter().filter(|case| has(case.0)) {
+        let own = format!("npm() {{ echo own-$1; }}\nPS1='<end>'\n{options}\n");
+        let sandbox = set_up(shell, "--guard", (&format!("~/.{shell}rc"), &own));
+        sandbox.script("~/bin/start", &format!("exec {shell} -i -c : 2>&1"));
+        let start = sandbox.finish(&mut sandbox.program("start", "")).out;
+        assert!(!start.contains("rc:") && !start.contains("eval"), "{options}: {start}");
+
+        let mut terminal = Terminal::open(&sandbox, shell);
+        terminal.type_until("cd api", "[api] <end>");
+        terminal.type_until("wcd web", "[web] <end>");
+        let shown = terminal.enter("npm test; cd ..");
+        assert!(shown.contains("own-test") && !shown.contains("[api]"), "{options}: {shown}");
+        assert_eq!(terminal.answer("workdir --json"), "web sticky medium", "{options}");
+    }
+}
+
+#[test]
 fn the_typed_guard_asks_and_keeps_the_users_own_function() {
     let posix = "npm() { echo own >> ~/log; command npm \"$@\"; }\nalias npm='npm --quiet'";
     let fish = "function npm; echo own >> ~/log; command npm --quiet $argv; end";

@@ -4,7 +4,11 @@ if [[ -z ${STARSHIP_SHELL-} ]]; then __workdir_has_segment=1; fi
 
 __workdir_draw() {
     __workdir_segment=$(\command @WORKDIR@ prompt 2>/dev/null) || :
-    if [[ ${PS1-} != *__workdir_segment* ]]; then
-        PS1='${__workdir_segment:+[$__workdir_segment] }'${PS1-}
-    fi
+    local lead='${__workdir_segment:+[$__workdir_segment] }'
+    # Without promptvars no variable is expanded there, so the text itself goes in.
+    \builtin shopt -q promptvars || lead=${__workdir_segment:+[$__workdir_segment] }
+    PS1=${PS1-}
+    if [[ $lead != "${__workdir_lead-}" ]]; then PS1=${PS1/"${__workdir_lead-}"/}; fi
+    if [[ $PS1 != *"$lead"* ]]; then PS1=$lead$PS1; fi
+    __workdir_lead=$lead
 }

@@ -10,7 +10,7 @@ __workdir_guard() {
         typeset -gA workdir_own
         autoload +X $1 2>/dev/null
         workdir_own[$1]=$functions[$1]
-        run="functions[$1]=\$workdir_own[$1]; \\$1"
+        run="functions[$1]=\${workdir_own[$1]}; \\$1"
     fi
     functions[$1]="workdir_allows $1 \"\$@\" || return
         { $run \"\$@\" } always { if [[ -o interactive ]]; then __workdir_guard $1; fi }"

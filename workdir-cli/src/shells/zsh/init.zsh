@@ -16,8 +16,9 @@ __workdir_prompt() {
     __workdir_old=$OLDPWD
 }
 
+# What runs outside `emulate -L zsh` must work under the user's options, such as ksh_arrays.
 typeset -ga precmd_functions
-precmd_functions=("${(@)precmd_functions:#__workdir_prompt}" __workdir_prompt)
+precmd_functions=("${(@)precmd_functions[@]:#__workdir_prompt}" __workdir_prompt)
 
 # Goes to a known checkout by its name or branch, or to the session's repo.
 function wcd {
@@ -34,8 +35,11 @@ __workdir_names() {
 }
 
 # Without compinit there is only the older kind of completion.
-__workdir_old_names() { reply=(${(f)"$(\command @WORKDIR@ repos --name 2>/dev/null)"}) }
-if (( $+functions[compdef] )); then
+__workdir_old_names() {
+    \builtin emulate -L zsh
+    reply=(${(f)"$(\command @WORKDIR@ repos --name 2>/dev/null)"})
+}
+if typeset -f compdef >/dev/null; then
     compdef __workdir_names wcd
 elif [[ -o interactive ]]; then
     compctl -K __workdir_old_names wcd

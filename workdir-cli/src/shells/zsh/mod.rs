@@ -20,7 +20,7 @@ pub(super) const PROFILE: Profile = Profile {
             format!("if [[ -x {binary} ]]{condition}; then eval \"$({command} {verb})\"; fi\n")
         };
         load("", &format!("init zsh{extras}"))
-            + &load(" && (( $+functions[compdef] ))", "completions zsh")
+            + &load(" && typeset -f compdef >/dev/null", "completions zsh")
     },
     completions,
     probe: Probe {
@@ -44,6 +44,9 @@ fn completions() -> String {
     let script = clap_completions(clap_complete::Shell::Zsh);
     let lines = script.split_inclusive('\n').map(|line| match line {
         _ if line.starts_with("#compdef") => [line, include_str!("repos.zsh")].concat(),
+        // Under `emulate sh`, a subscript needs braces, and a function's file must be marked as zsh's.
+        _ if line.contains("autoload -U ") => line.replace("-U ", "-Uz "),
+        _ if line.starts_with("(( $+functions[") => line.replace("$+", "${+").replace(']', "]}"),
         _ if line.contains("--to=[") => line.replace(":_default'", ":_workdir_ids'"),
         _ if ["'::repo ", "'*::repos ", "--repo=["].iter().any(|spec| line.contains(spec)) => {
             // With two colons, zsh would take a flag after the first repo for another repo.
