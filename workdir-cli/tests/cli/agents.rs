@@ -101,6 +101,26 @@ fn opencodes_database_is_read_while_it_is_being_written() {
     database.execute_batch("COMMIT").unwrap();
 }
 
+#[cfg(feature = "sqlite")]
+#[test]
+fn opencodes_closed_database_gets_no_files_beside_it_and_a_bad_row_costs_only_itself() {
+    let (sandbox, file) = (Sandbox::new(), "~/a ?#%41/opencode.db");
+    sandbox.write(file, "");
+    let rows = r#"PRAGMA journal_mode = WAL;
+        CREATE TABLE session (id, directory, parent_id);
+        CREATE TABLE part (session_id, time_created, data);
+        INSERT INTO session VALUES
+            (NULL, '/', NULL), ('a', NULL, NULL), ('b', '/home/u/projects/org/web', 7);
+        INSERT INTO part VALUES ('a', 1, '{"type": "tool", "tool": "write",
+            "state": {"input": {"filePath": "/home/u/projects/org/api/x"}}}');"#;
+    let database = rusqlite::Connection::open(sandbox.path(file)).unwrap();
+    database.execute_batch(&sandbox.expand(rows)).unwrap();
+    drop(database);
+    std::os::unix::fs::symlink(sandbox.path(file), sandbox.path("~/link")).unwrap();
+    assert_eq!(sandbox.rows("--from ~/link"), ["api medium 1 1", "web medium 0 0"]);
+    assert_eq!(sandbox.path(file).parent().unwrap().read_dir().unwrap().count(), 1);
+}
+
 #[test]
 fn cursor_is_followed_even_through_claudes_settings() {
     let sandbox = Sandbox::new();

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, OpenFlags};
 use workdir_core::platform;
 use workdir_core::time::from_millis;
@@ -16,10 +17,26 @@ const MAX_DEPTH: usize = 16;
 
 /// Reads the database without writing to it, even while OpenCode does.
 pub(super) fn read(path: &Path, sink: Sink<'_>) -> io::Result<Option<u64>> {
-    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    Connection::open_with_flags(path, flags)
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
+        | OpenFlags::SQLITE_OPEN_NO_MUTEX
+        | OpenFlags::SQLITE_OPEN_URI;
+    Connection::open_with_flags(uri(path)?, flags)
         .and_then(|mut database| read_all(&mut database, sink))
         .map_err(io::Error::other)
+}
+
+/// A database with no journal beside it is closed, and whole. Unless it is called immutable, even a
+/// reader makes a `-wal` and a `-shm` file there, and fails where it cannot.
+fn uri(path: &Path) -> io::Result<String> {
+    let path = platform::canonicalize(path)?.into_os_string();
+    let is_beside = |ending: &&str| {
+        let mut journal = path.clone();
+        journal.push(ending);
+        Path::new(&journal).exists()
+    };
+    let is_closed = !["-wal", "-journal"].iter().any(is_beside);
+    let file = percent_encode(path.as_encoded_bytes(), NON_ALPHANUMERIC);
+    Ok(format!("file:{file}?immutable={is_closed}"))
 }
 
 fn read_all(database: &mut Connection, sink: Sink<'_>) -> rusqlite::Result<Option<u64>> {
@@ -28,18 +45,21 @@ fn read_all(database: &mut Connection, sink: Sink<'_>) -> rusqlite::Result<Optio
     if !database.table_exists(None, "session")? || !database.table_exists(None, "part")? {
         return Ok(None);
     }
+    let mut damaged = 0;
     let mut sessions = HashMap::new();
     let mut parents = HashMap::<String, String>::new();
     let mut query = database.prepare("SELECT * FROM session")?;
     let mut rows = query.query([])?;
     while let Some(row) = rows.next()? {
-        let (id, folder): (String, String) = (row.get("id")?, row.get("directory")?);
-        let position = Position::new(
-            Agent::OpenCode,
-            id.clone(),
-            Some(platform::native(folder.as_ref()).into_owned()),
-        );
-        match row.get("parent_id")? {
+        let Ok(id) = row.get::<_, String>("id") else {
+            damaged += 1;
+            continue;
+        };
+        // A session with no folder still has its calls.
+        let folder = row.get::<_, String>("directory").ok().filter(|folder| !folder.is_empty());
+        let folder = folder.map(|folder| platform::native(folder.as_ref()).into_owned());
+        let position = Position::new(Agent::OpenCode, id.clone(), folder);
+        match row.get("parent_id").ok() {
             Some(parent) => {
                 parents.insert(id.clone(), parent);
             }
@@ -60,7 +80,6 @@ fn read_all(database: &mut Connection, sink: Sink<'_>) -> rusqlite::Result<Optio
         position.session = ancestors.last().unwrap_or(id).clone();
     }
 
-    let mut damaged = 0;
     let mut query = database.prepare("SELECT session_id, time_created, data FROM part")?;
     let mut rows = query.query([])?;
     while let Some(row) = rows.next()? {
