@@ -103,6 +103,7 @@ pub mod board {
 pub mod view {
     pub use workdir_view::{
         CwdSessions, Filing, Query, QueryError, RepoSessions, Row, Skipped, Unattributed,
+        Unreadable,
     };
 }
 

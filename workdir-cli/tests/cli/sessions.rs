@@ -262,7 +262,9 @@ fn damage_skips_only_what_is_damaged() {
     assert_eq!(sandbox.rows(""), ["api medium 4 4", "- none 0 0"]);
     let counted = "workdir: skipped 4 lines (damaged, or over 64 MiB), 1 unreadable file, 1 \
                    session whose folders are not on this machine (left unattributed)\n";
-    assert_eq!(sandbox.run("", "sessions").err, counted);
+    let named = "workdir: cannot read ~/.claude/projects/p/vanished.jsonl: No such file or \
+                 directory (os error 2)\n";
+    assert_eq!(sandbox.run("", "sessions").err, [named, counted].concat());
 }
 
 #[test]
@@ -283,7 +285,8 @@ fn a_compressed_rollout_a_batch_and_a_fork_are_read() {
     fs::write(sandbox.path("~/old.jsonl.zst"), &packed).unwrap();
     assert_eq!(sandbox.rows("--from ~/old.jsonl.zst"), ["alpha medium 1 1", "beta medium 2 1"]);
     fs::write(sandbox.path("~/old.jsonl.zst"), &packed[..packed.len() / 2]).unwrap();
-    assert!(sandbox.run("", "sessions --from ~/old.jsonl.zst").err.contains("1 unreadable file"));
+    let err = sandbox.run("", "sessions --from ~/old.jsonl.zst").err;
+    assert!(err.contains("cannot read ~/old.jsonl.zst: incomplete frame\n"), "{err}");
 
     let edits =
         ["api/x", "web/x"].map(|file| json!({"tool_name": "Edit", "input": {"file_path": file}}));

@@ -14,11 +14,32 @@ pub(super) struct TranscriptPath {
     pub(super) size: u64,
 }
 
-/// The transcripts, largest first so that the threads end together, and the number of things that
-/// could not be read. Each file is found once, however many links lead to it.
-pub(super) fn find(roots: &[PathBuf]) -> (Vec<TranscriptPath>, u64) {
+/// A file or folder that could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Unreadable {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Why not.
+    pub cause: String,
+}
+
+impl Unreadable {
+    pub(super) fn new(path: &Path, cause: impl ToString) -> Self {
+        Self { path: path.to_owned(), cause: cause.to_string() }
+    }
+
+    fn of_walk(root: &Path, error: &walkdir::Error) -> Self {
+        let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+        Self::new(error.path().unwrap_or(root), cause)
+    }
+}
+
+/// The transcripts, largest first so that the threads end together, and what could not be read.
+/// Each file is found once, however many links lead to it.
+pub(super) fn find(roots: &[PathBuf]) -> (Vec<TranscriptPath>, Vec<Unreadable>) {
     let mut found = Vec::new();
-    let mut unreadable = 0;
+    let mut unreadable = Vec::new();
     let mut seen = HashSet::new();
     for root in roots.iter().filter(|root| root.exists()) {
         let mut walk = WalkDir::new(root).follow_links(true).into_iter();
@@ -28,7 +49,9 @@ pub(super) fn find(roots: &[PathBuf]) -> (Vec<TranscriptPath>, u64) {
                 Err(error) => {
                     let is_wanted =
                         error.path().is_none_or(|path| path.is_dir() || kind_of(path).is_some());
-                    unreadable += u64::from(is_wanted && error.loop_ancestor().is_none());
+                    if is_wanted && error.loop_ancestor().is_none() {
+                        unreadable.push(Unreadable::of_walk(root, &error));
+                    }
                     continue;
                 }
             };
@@ -37,9 +60,12 @@ pub(super) fn find(roots: &[PathBuf]) -> (Vec<TranscriptPath>, u64) {
             if kind.is_none() && !is_dir && entry.depth() > 0 {
                 continue;
             }
-            let Ok(metadata) = entry.metadata() else {
-                unreadable += 1;
-                continue;
+            let metadata = match entry.metadata() {
+                Ok(metadata) => metadata,
+                Err(error) => {
+                    unreadable.push(Unreadable::of_walk(root, &error));
+                    continue;
+                }
             };
             let is_new =
                 platform::file_id(entry.path(), &metadata).is_none_or(|id| seen.insert(id));
@@ -52,7 +78,7 @@ pub(super) fn find(roots: &[PathBuf]) -> (Vec<TranscriptPath>, u64) {
                 let kind = kind.unwrap_or_else(|| TranscriptFile::by_content(entry.path()));
                 found.push(TranscriptPath { path: entry.into_path(), kind, size: metadata.len() });
             } else if !is_dir {
-                unreadable += 1;
+                unreadable.push(Unreadable::new(entry.path(), "it is not a plain file"));
             }
         }
     }

@@ -53,6 +53,7 @@ use workdir_core::{Locator, Request, Warning};
 use workdir_locator::FileSystem;
 use workdir_session::{Agent, KnownCheckout};
 
+pub use self::files::Unreadable;
 pub use self::rows::{CwdSessions, Filing, RepoSessions, Row, Skipped, Unattributed};
 
 /// Each thread may hold one very long line.
@@ -132,7 +133,7 @@ impl<'a> View<'a> {
                 .flat_map(|&agent| Protocol::of(agent).transcript_places(request))
                 .collect();
         }
-        let (transcripts, unreadable) = files::find(&searched);
+        let (transcripts, mut unreadable) = files::find(&searched);
 
         let attributor = attributor::Attributor::new(self, request, &self.known);
         let total = transcripts.iter().map(|file| file.size).sum();
@@ -163,15 +164,18 @@ impl<'a> View<'a> {
             };
         // The result must not depend on which thread took which file.
         read.sort_by_key(|(path, _)| path.as_os_str());
+        unreadable.extend(read.iter_mut().filter_map(|(_, file)| file.unreadable.take()));
+        unreadable.sort();
 
         let cutoff = query.since.and_then(|since| request.now().checked_sub(since));
         let tally =
             tally::Tally { request, attributor: &attributor, sticky_for: self.sticky_for, cutoff };
         let (rows, mut skipped) = tally.rows(read.into_iter().map(|(_, file)| file));
-        skipped.files += unreadable;
+        skipped.files = unreadable.len() as u64;
         Ok(CwdSessions {
             rows,
             skipped,
+            unreadable,
             searched,
             transcripts: transcripts.len(),
             warnings: self.warnings.clone(),

@@ -15,7 +15,7 @@ use workdir_locator::normalize_remote;
 
 use crate::Skipped;
 use crate::attributor::{Attribution, Attributor, Location};
-use crate::files::TranscriptPath;
+use crate::files::{TranscriptPath, Unreadable};
 use crate::session::{SessionLog, Touched, Visit};
 
 const MAX_PATHS_CACHED: usize = 20_000;
@@ -26,6 +26,7 @@ const MAX_TITLE: usize = 72;
 pub(super) struct Transcript {
     pub(super) sessions: Vec<SessionLog>,
     pub(super) skipped: Skipped,
+    pub(super) unreadable: Option<Unreadable>,
 }
 
 /// One thread's reader, with the paths that it has already placed.
@@ -78,7 +79,7 @@ impl<'a> Replayer<'a> {
         match outcome {
             Ok(Some(lines)) => transcript.skipped.lines = lines,
             Ok(None) => transcript.skipped.other_formats = 1,
-            Err(_) => transcript.skipped.files = 1,
+            Err(error) => transcript.unreadable = Some(Unreadable::new(&file.path, error)),
         }
         for session in &mut transcript.sessions {
             session.touches.shrink_to_fit();

@@ -9,11 +9,14 @@ use workdir_core::{Confidence, Request, Warning, platform, project_name};
 use workdir_locator::{FindError, ends_with};
 use workdir_session::Agent;
 
+use crate::Unreadable;
+
 /// Every session's repos, at every band.
 #[derive(Clone, Debug)]
 pub struct CwdSessions {
     pub(super) rows: Vec<Row>,
     pub(super) skipped: Skipped,
+    pub(super) unreadable: Vec<Unreadable>,
     pub(super) searched: Vec<PathBuf>,
     pub(super) transcripts: usize,
     pub(super) warnings: Vec<Warning>,
@@ -121,6 +124,11 @@ impl CwdSessions {
     /// What was passed over.
     pub fn skipped(&self) -> Skipped {
         self.skipped
+    }
+
+    /// The files and folders that could not be read, in the order of their paths.
+    pub fn unreadable(&self) -> &[Unreadable] {
+        &self.unreadable
     }
 
     /// Where it looked.

@@ -178,7 +178,6 @@ fn merge(transcripts: impl Iterator<Item = Transcript>) -> (Vec<SessionLog>, Ski
     let mut skipped = Skipped::default();
     for transcript in transcripts {
         skipped.lines += transcript.skipped.lines;
-        skipped.files += transcript.skipped.files;
         skipped.other_formats += transcript.skipped.other_formats;
         for session in transcript.sessions {
             match sessions.entry(session.id.clone()) {

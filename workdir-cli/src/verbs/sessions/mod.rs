@@ -7,7 +7,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use workdir_signals::display::count;
+use workdir_signals::display::{count, printable};
 use workdir_signals::view::{CwdSessions, Query, Skipped};
 use workdir_signals::{Request, Workdir};
 
@@ -18,6 +18,7 @@ use crate::failure::Failure;
 use crate::output;
 
 const LONG_SCAN: Duration = Duration::from_millis(300);
+const MAX_NAMED: usize = 10;
 
 pub(super) fn run(workdir: &Workdir, request: &Request, args: &Sessions) -> Outcome {
     if args.ids {
@@ -39,6 +40,10 @@ pub(super) fn run(workdir: &Workdir, request: &Request, args: &Sessions) -> Outc
         output::note(&format!(
             "no transcripts yet: looked in {places}; name another place with --from"
         ));
+    }
+    for file in view.unreadable().iter().take(MAX_NAMED) {
+        let (path, cause) = (request.show(&file.path), printable(&file.cause));
+        output::note(&format!("cannot read {path}: {cause}"));
     }
     if let Some(line) = skipped_line(view.skipped()) {
         output::note(&line);
