@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::hook::{ORG, call, with};
-use crate::sandbox::{Sandbox, data};
+use crate::sandbox::{Sandbox, data, has};
 
 const RUNS: [(&str, &str, &[&str]); 3] = [
     ("claude", "~/.claude/projects/org", &["main", "subagent"]),
@@ -335,6 +335,25 @@ fn a_row_says_how_to_resume_and_a_title_comes_only_when_asked_for() {
         titled.contains("mend") && titled.contains("--resume s-1") && !titled.contains('\x1b'),
         "{titled}"
     );
+}
+
+#[test]
+fn a_resume_line_for_nushell_works_there_and_in_a_shell_that_it_started() {
+    if !has("nu") {
+        return;
+    }
+    for name in ["api", "a $(b) && \"c\"", "it's (b)"] {
+        let (sandbox, cwd) = (Sandbox::new(), format!("{ORG}/{name}"));
+        sandbox.repo(name);
+        sandbox.write("~/.claude/projects/p/s.jsonl", &claude("s", &cwd, "1", "Edit", "x"));
+        sandbox.script("~/bin/claude", r#"echo "$PWD $*""#);
+        let run = |shell, line: &str| sandbox.finish(sandbox.program(shell, "").args(["-c", line]));
+        let row = run("nu", "workdir sessions --jsonl").json();
+        for shell in ["nu", "sh"] {
+            run(shell, &sandbox.expand(row["resume"].as_str().unwrap()))
+                .assert_prints(&format!("{cwd} --resume s\n"));
+        }
+    }
 }
 
 #[test]

@@ -220,11 +220,29 @@ impl Protocol {
         let is_safe = !session.starts_with('-')
             && [session, folder.to_str()?].iter().all(|text| printable(text) == *text);
         let line = format!(
-            "cd {} && {}{}",
-            show_quoted(folder, request.home()),
+            "{} {}{}",
+            enter(folder, request),
             transcripts.resume,
             show_word(session.as_bytes())
         );
         (is_safe && !transcripts.resume.is_empty()).then_some(line)
     }
+}
+
+/// The start of a shell line whose next command runs in `folder`.
+fn enter(folder: &Path, request: &Request) -> String {
+    let word = show_quoted(folder, request.home());
+    // nushell has no `&&`, stops at a failure anyway, and does not join the quoted parts of a word.
+    // A shell that it started has the variable too, so each form means the same there.
+    if request.var("NU_VERSION").is_some() {
+        let path = folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        if !word.contains('\'') {
+            return format!("cd {word};");
+        } else if !path.contains(['\'', '\\']) {
+            return format!("cd '{path}';");
+        } else if !path.contains(['"', '\\', '$', '`', '!', '&']) {
+            return format!("cd \"{path}\";");
+        }
+    }
+    format!("cd {word} &&")
 }
