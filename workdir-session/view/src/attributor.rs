@@ -8,6 +8,7 @@ use workdir_core::{Checkout, Confidence, Locator, Request, Warning, paths};
 use workdir_session::KnownCheckout;
 
 use crate::View;
+use crate::remotes::{Clones, InView};
 
 /// A checkout as it was, and the project that it is filed under today.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -35,6 +36,7 @@ pub(super) struct Attributor<'a> {
     request: &'a Request,
     /// What each path has held, latest first.
     known: HashMap<&'a Path, Vec<&'a KnownCheckout>>,
+    clones: HashMap<&'a str, Clones<'a>>,
     /// Longest first, and only those whose old place is gone.
     moved: Vec<(PathBuf, PathBuf)>,
     meta_repos: Mutex<HashMap<PathBuf, bool>>,
@@ -55,7 +57,8 @@ impl<'a> Attributor<'a> {
         for checkout in known {
             by_path.entry(checkout.path()).or_default().push(checkout);
         }
-        Self { view, request, known: by_path, moved, meta_repos: Mutex::default() }
+        let clones = Clones::by_remote(known);
+        Self { view, request, known: by_path, clones, moved, meta_repos: Mutex::default() }
     }
 
     /// The checkouts that have been seen at `root`, latest first.
@@ -65,9 +68,8 @@ impl<'a> Attributor<'a> {
 
     /// Whether a project with this remote has left a place where it was seen.
     pub(super) fn has_moved(&self, remote: &str) -> bool {
-        let seen = self.known.values().flatten().filter(|known| known.remote() == Some(remote));
-        seen.map(|known| self.checkout_at(known.main()))
-            .any(|main| main.is_none_or(|main| main.remote() != Some(remote)))
+        let look = |main: &Path| self.checkout_at(main);
+        self.clones.get(remote).is_some_and(|clones| clones.has_lost_one(remote, &look))
     }
 
     pub(super) fn ignores(&self, path: &Path) -> bool {
@@ -138,32 +140,25 @@ impl<'a> Attributor<'a> {
             self.checkout_at(&paths::real(&self.follow_move(removed.main()))).filter(is_same);
         let main = main
             .map(|main| main.main().to_owned())
-            .or_else(|| self.only_with_remote(removed.remote()?, []))?;
+            .or_else(|| self.only_with_remote(removed.remote()?, None))?;
         Some(Attribution { checkout: removed.path().to_owned(), main, band: Confidence::Medium })
     }
 
-    /// The main checkout of the one project, known or among `more`, that has this remote.
-    pub(super) fn only_with_remote<'m>(
+    /// The main checkout of the one project, known or in view, that has this remote.
+    pub(super) fn only_with_remote(
         &self,
         remote: &str,
-        more: impl IntoIterator<Item = &'m Path>,
+        in_view: Option<&InView>,
     ) -> Option<PathBuf> {
-        let known = self
-            .known
-            .values()
-            .flatten()
-            .filter(|known| known.remote() == Some(remote))
-            .map(|known| known.main());
-        let mains: HashSet<PathBuf> =
-            known.map(Path::to_owned).chain(more.into_iter().map(Path::to_owned)).collect();
-        let mut fitting = mains.into_iter().filter(|main| {
-            self.checkout_at(main).is_some_and(|main| main.remote() == Some(remote))
-        });
+        let look = |main: &Path| self.checkout_at(main);
+        let known = self.clones.get(remote).map(|clones| clones.left(remote, &look));
+        let shown = in_view.map(|in_view| in_view.with_remote(remote, &look));
+        let mut fitting = known.into_iter().chain(shown).flatten();
         let only = fitting.next()?;
-        if fitting.next().is_some() {
+        if fitting.any(|other| other != only) {
             return None;
         }
-        Some(only)
+        Some(only.clone())
     }
 
     /// The main checkouts of the known projects, and of those that a meta-repo holds.

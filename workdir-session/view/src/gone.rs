@@ -8,6 +8,7 @@ use std::sync::Arc;
 use workdir_core::{Confidence, paths, project_name};
 
 use crate::attributor::{Attribution, Attributor, Location};
+use crate::remotes::InView;
 
 /// Folders that hold worktrees, besides those that say so in their name.
 const HOLD_WORKTREES: &[&str] = &["wt", "wts", "trees", "workspaces"];
@@ -20,19 +21,14 @@ pub(super) struct Gone {
 }
 
 impl Gone {
-    /// `in_view` are the projects that the transcripts show, and `logged` their folders and
-    /// remotes.
+    /// `logged` are the folders and remotes that the transcripts show.
     pub(super) fn new(
         attributor: &Attributor<'_>,
-        in_view: HashSet<PathBuf>,
+        in_view: &InView,
         logged: HashSet<(PathBuf, String)>,
     ) -> Self {
-        let mut mains = HashMap::new();
         let by_remote = logged.into_iter().filter_map(|(folder, remote)| {
-            let find = |remote: &String| {
-                attributor.only_with_remote(remote, in_view.iter().map(PathBuf::as_path))
-            };
-            let main = mains.entry(remote).or_insert_with_key(find).clone()?;
+            let main = attributor.only_with_remote(&remote, Some(in_view))?;
             Some((
                 folder.clone(),
                 Arc::new(Attribution { checkout: folder, main, band: Confidence::Medium }),
@@ -40,7 +36,7 @@ impl Gone {
         });
         let by_remote = by_remote.collect();
         let mut by_name = HashMap::<_, Vec<_>>::new();
-        for main in attributor.projects().union(&in_view) {
+        for main in attributor.projects().union(&in_view.mains) {
             by_name
                 .entry(project_name(main).to_string_lossy().into_owned())
                 .or_default()

@@ -37,6 +37,7 @@ mod attributor;
 mod files;
 mod gone;
 mod past;
+mod remotes;
 mod replay;
 mod rows;
 mod session;

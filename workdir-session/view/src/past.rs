@@ -1,6 +1,6 @@
 //! Refiling a session whose folder held another project than it does today.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,14 +9,13 @@ use std::time::SystemTime;
 use workdir_core::{Confidence, paths};
 
 use crate::attributor::{Attribution, Attributor, Location};
+use crate::remotes::InView;
 use crate::session::SessionLog;
 
 pub(super) struct Past<'a> {
     attributor: &'a Attributor<'a>,
-    /// The projects that the transcripts show.
-    in_view: &'a HashSet<PathBuf>,
+    in_view: &'a InView,
     today: HashMap<OsString, Today>,
-    by_remote: HashMap<String, Option<PathBuf>>,
 }
 
 /// What is at a checkout's path now.
@@ -41,8 +40,8 @@ impl Today {
 }
 
 impl<'a> Past<'a> {
-    pub(super) fn new(attributor: &'a Attributor<'a>, in_view: &'a HashSet<PathBuf>) -> Self {
-        Self { attributor, in_view, today: HashMap::new(), by_remote: HashMap::new() }
+    pub(super) fn new(attributor: &'a Attributor<'a>, in_view: &'a InView) -> Self {
+        Self { attributor, in_view, today: HashMap::new() }
     }
 
     pub(super) fn refile(&mut self, session: &mut SessionLog) {
@@ -110,10 +109,8 @@ impl<'a> Past<'a> {
         })
     }
 
-    fn only_with_remote(&mut self, remote: &str) -> Option<PathBuf> {
-        let in_view = self.in_view.iter().map(PathBuf::as_path);
-        let find = || self.attributor.only_with_remote(remote, in_view);
-        self.by_remote.entry(remote.to_owned()).or_insert_with(find).clone()
+    fn only_with_remote(&self, remote: &str) -> Option<PathBuf> {
+        self.attributor.only_with_remote(remote, Some(self.in_view))
     }
 }
 

@@ -14,6 +14,7 @@ use workdir_session::Memory;
 use crate::attributor::{Attribution, Attributor, Location};
 use crate::gone::Gone;
 use crate::past::Past;
+use crate::remotes::InView;
 use crate::replay::Transcript;
 use crate::session::{SessionLog, Span};
 use crate::{Row, Skipped};
@@ -33,12 +34,12 @@ impl Tally<'_> {
         transcripts: impl Iterator<Item = Transcript>,
     ) -> (Vec<Row>, Skipped) {
         let (mut sessions, mut skipped) = merge(transcripts);
-        let in_view = projects_in(&sessions);
+        let in_view = InView::new(projects_in(&sessions));
         let mut past = Past::new(self.attributor, &in_view);
         for session in &mut sessions {
             past.refile(session);
         }
-        let mut gone = self.gone(&sessions, in_view);
+        let mut gone = self.gone(&sessions, &in_view);
         // An original comes before its forks, and so keeps the calls that they repeat.
         sessions.sort_by_key(|session| (session.seen.first, session.created));
         let mut rows = Vec::new();
@@ -59,7 +60,7 @@ impl Tally<'_> {
         (rows, skipped)
     }
 
-    fn gone(&self, sessions: &[SessionLog], in_view: HashSet<PathBuf>) -> Gone {
+    fn gone(&self, sessions: &[SessionLog], in_view: &InView) -> Gone {
         let logged = sessions.iter().filter_map(|session| {
             let Location::Gone { .. } = *session.visits.first()?.location else { return None };
             Some((paths::real(session.cwd.as_deref()?), session.remote.clone()?))
