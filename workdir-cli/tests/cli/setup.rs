@@ -253,3 +253,18 @@ fn a_binary_under_home_is_named_through_the_variable() {
     sandbox.run("", "setup claude --remove");
     assert_eq!(sandbox.read(CLAUDE), "{}");
 }
+
+#[test]
+fn the_next_run_clears_the_draft_of_one_that_was_killed() {
+    for next in ["setup claude", "setup claude --remove"] {
+        let sandbox = Sandbox::new();
+        sandbox.write(CLAUDE, "{}");
+        let files = || sandbox.path("~/.claude").read_dir().unwrap().count();
+        // The limit kills it at its first write.
+        let killed = "ulimit -c 0; ulimit -f 0; workdir setup claude";
+        sandbox.finish(sandbox.program("sh", "").args(["-c", killed]));
+        assert_eq!((files(), &*sandbox.read(CLAUDE)), (2, "{}"));
+        sandbox.run("", next);
+        assert_eq!(files(), 1, "{next}");
+    }
+}

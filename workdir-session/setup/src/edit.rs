@@ -8,6 +8,8 @@ use workdir_core::files::{self, MIB};
 use workdir_core::platform;
 use workdir_core::text::without_bom;
 
+use crate::draft::Draft;
+
 const MAX_FILE: u64 = 16 * MIB;
 const MAX_LINKS: usize = 40;
 
@@ -132,6 +134,7 @@ impl Edit {
     /// Replaces the file, or the one that it links to, keeping its links, mode, owner and attributes.
     pub fn apply(&self) -> Result<(), SetupError> {
         if !self.is_change() {
+            Draft::claim(&self.target());
             return Ok(());
         }
         match self.write() {
@@ -141,15 +144,19 @@ impl Edit {
         }
     }
 
+    /// The file behind any links. They are followed one by one, because it need not exist yet.
+    fn target(&self) -> PathBuf {
+        let follow = |path: &PathBuf| Some(path.parent()?.join(path.read_link().ok()?));
+        let links = std::iter::successors(Some(self.path.clone()), follow);
+        links.take(MAX_LINKS).last().unwrap_or_default()
+    }
+
     /// Returns `false`, having written nothing, if the file is no longer as it was read.
     fn write(&self) -> io::Result<bool> {
         let is_as_read = || Ok::<_, io::Error>(read(&self.path)? == self.before);
-        // Link by link, because the last target need not exist yet.
-        let follow = |path: &PathBuf| Some(path.parent()?.join(path.read_link().ok()?));
-        let target = std::iter::successors(Some(self.path.clone()), follow)
-            .take(MAX_LINKS)
-            .last()
-            .unwrap_or_default();
+        let target = self.target();
+        platform::create_folder(target.parent().unwrap_or(&target))?;
+        let draft = Draft::claim(&target);
         let metadata = target.metadata().ok();
         if let Some(metadata) = &metadata {
             if !metadata.is_file() {
@@ -180,10 +187,9 @@ impl Edit {
         if keeps_inode {
             return in_place();
         }
-        let folder = target.parent().unwrap_or(&target);
-        platform::create_folder(folder)?;
+        let draft = draft.as_ref().map(|draft| &*draft.path);
         let mut was_changed = false;
-        let outcome = files::replace(&target, bytes, None, |draft| {
+        let outcome = files::replace(&target, bytes, draft, |draft| {
             if let Ok(metadata) = target.metadata() {
                 platform::copy_access(&metadata, draft)?;
             }

@@ -24,6 +24,7 @@
 
 mod block;
 mod check;
+mod draft;
 mod edit;
 mod home;
 mod hooks;
