@@ -110,5 +110,6 @@ pub mod view {
 /// Installing the hooks.
 #[cfg(feature = "setup")]
 pub mod setup {
+    pub use workdir_core::paths::is_same_file;
     pub use workdir_setup::{Action, BlockLines, Edit, Installer, SetupError, on_path};
 }

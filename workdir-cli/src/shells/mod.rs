@@ -48,12 +48,11 @@ pub(crate) struct Extras {
 }
 
 impl Extras {
-    /// Those that a start-up file's block asks for.
-    pub(crate) fn in_block(block: &str, shell: Shell) -> Self {
-        let flags =
-            block.split_once(&format!(" init {shell}")).and_then(|(_, rest)| rest.lines().next());
-        let has = |flag| flags.is_some_and(|flags| flags.contains(flag));
-        Self { guard: has("--guard"), prompt: has("--prompt") }
+    /// Those that a start-up file's block asks for, if it is for this shell.
+    pub(crate) fn in_block(block: &str, shell: Shell) -> Option<Self> {
+        let (_, rest) = block.split_once(&format!(" init {shell}"))?;
+        let flags = rest.lines().next().unwrap_or_default();
+        Some(Self { guard: flags.contains("--guard"), prompt: flags.contains("--prompt") })
     }
 }
 
@@ -94,8 +93,12 @@ impl Shell {
 
     /// Whether its start-up file has the block that `setup` writes.
     pub(crate) fn has_block(self, installer: &Installer<'_>, request: &Request) -> bool {
-        let Some(path) = (self.profile().start_up)(request) else { return false };
-        installer.edit_start_up(path, None).is_ok_and(|removal| removal.is_change())
+        self.installed(installer, request).is_some()
+    }
+
+    /// What that block asks for.
+    pub(crate) fn installed(self, installer: &Installer<'_>, request: &Request) -> Option<Extras> {
+        Extras::in_block(&installer.start_up_block(&(self.profile().start_up)(request)?)?, self)
     }
 
     /// The words that run workdir for `app`, quoted for this shell.

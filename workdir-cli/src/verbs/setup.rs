@@ -1,8 +1,10 @@
 //! `setup`.
 
+use std::path::Path;
+
 use clap::ValueEnum;
 use workdir_signals::agents::{Agent, Protocol};
-use workdir_signals::setup::{Action, Edit, Installer, SetupError};
+use workdir_signals::setup::{Action, Edit, Installer, SetupError, is_same_file};
 use workdir_signals::{App, Request};
 
 use super::Outcome;
@@ -67,6 +69,7 @@ impl Job<'_> {
             |shell: &Shell| own == Some(*shell) || shell.has_block(&self.installer, self.request);
         Shell::value_variants().iter().copied().filter(is_used).collect()
     }
+
     fn edit_agent(&self, agent: Agent) -> Result<Edit, SetupError> {
         let install = Action::Install { guard: choice(self.args.guard, self.args.no_guard) };
         self.installer.edit_agent(agent, if self.args.remove { Action::Remove } else { install })
@@ -75,18 +78,32 @@ impl Job<'_> {
     fn edit_shell(&self, shell: Shell) -> Result<Edit, SetupError> {
         let args = self.args;
         let profile = shell.profile();
-        let lines = |old: Option<&str>| {
-            let old = old.map_or(Extras { guard: false, prompt: true }, |block| {
-                Extras::in_block(block, shell)
-            });
-            let guard =
-                choice(args.guard, args.no_guard).unwrap_or(old.guard) && profile.guard.is_some();
-            let extras =
-                Extras { guard, prompt: choice(args.prompt, args.no_prompt).unwrap_or(old.prompt) };
-            shell.block(self.installer.program(), self.app, extras)
-        };
         let path = (profile.start_up)(self.request).ok_or(SetupError::NoHome)?;
-        self.installer.edit_start_up(path, (!args.remove).then_some(&lines as _))
+        let block = self.installer.start_up_block(&path).unwrap_or_default();
+        let old = Extras::in_block(&block, shell).unwrap_or(Extras { guard: false, prompt: true });
+        let extras = Extras {
+            guard: choice(args.guard, args.no_guard).unwrap_or(old.guard)
+                && profile.guard.is_some(),
+            prompt: choice(args.prompt, args.no_prompt).unwrap_or(old.prompt),
+        };
+        let mut lines = String::new();
+        for &each in Shell::value_variants() {
+            let extras = match each == shell {
+                true if args.remove => None,
+                true => Some(extras),
+                false => Extras::in_block(&block, each).filter(|_| self.reads(each, &path)),
+            };
+            if let Some(extras) = extras {
+                lines += &each.block(self.installer.program(), self.app, extras);
+            }
+        }
+        let block = |_: Option<&str>| lines.clone();
+        self.installer.edit_start_up(path, (!lines.is_empty()).then_some(&block as _))
+    }
+
+    /// Whether `path` is the shell's start-up file. bash and zsh may have the same one.
+    fn reads(&self, shell: Shell, path: &Path) -> bool {
+        (shell.profile().start_up)(self.request).is_some_and(|own| is_same_file(&own, path))
     }
 
     /// Prints or applies the edit, and returns whether it is a change.

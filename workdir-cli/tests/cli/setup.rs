@@ -255,6 +255,48 @@ fn a_binary_under_home_is_named_through_the_variable() {
 }
 
 #[test]
+fn one_app_leaves_the_hooks_of_another_alone() {
+    let files = [
+        ("zsh", "~/.zshrc"),
+        ("fish", "~/.config/fish/config.fish"),
+        ("claude", CLAUDE),
+        ("pi", "~/.pi/agent/extensions/workdir.js"),
+    ];
+    for (name, file) in files {
+        for (first, second) in [("", "--app ward "), ("--app ward ", "")] {
+            let sandbox = Sandbox::new();
+            let run = |app, flag| sandbox.run("", &format!("{app}setup {name} {flag}"));
+            assert_eq!([run(first, "").code, run(first, "").code], [0, 0]);
+            let start = "# >>> workdir >>>\n";
+            let foreign = format!("{start}eval \"$(zoxide init zsh)\"\n");
+            let before = sandbox.read(file).replace(start, &foreign);
+            sandbox.write(file, &before);
+            for flag in ["", "--remove"] {
+                run(second, flag).assert_fails(3, &format!("`workdir {first}setup {name}`"));
+            }
+            assert_eq!(sandbox.read(file), before);
+            assert_eq!([run(first, "--remove").code, run(second, "").code], [0, 0]);
+        }
+    }
+}
+
+#[test]
+fn an_agent_leaves_a_shared_file_alone_but_mends_a_copy() {
+    let (sandbox, qwen) = (Sandbox::new(), "~/.qwen/settings.json");
+    sandbox.run("", "setup claude");
+    sandbox.write(qwen, &sandbox.read(CLAUDE));
+    assert_eq!(sandbox.run("", "setup qwen").code, 0);
+    fs::remove_file(sandbox.path(CLAUDE)).unwrap();
+    symlink(sandbox.path(qwen), sandbox.path(CLAUDE)).unwrap();
+    sandbox.run("", "setup claude").assert_fails(3, "`workdir setup qwen`");
+    assert!(sandbox.run("", "doctor").out.contains("holds the hooks of `workdir setup qwen`"));
+    assert_eq!(sandbox.run("", "setup claude --remove").code, 0);
+    assert!(sandbox.read(qwen).contains("--agent qwen"));
+    assert_eq!(sandbox.run("", "setup --remove").code, 0);
+    assert!(!sandbox.path(qwen).exists());
+}
+
+#[test]
 fn the_next_run_clears_the_draft_of_one_that_was_killed() {
     for next in ["setup claude", "setup claude --remove"] {
         let sandbox = Sandbox::new();

@@ -135,3 +135,29 @@ fn doctor_tells_a_wrapped_powershell_prompt_from_a_replaced_one() {
         }
     }
 }
+
+#[test]
+fn bash_and_zsh_can_share_one_file() {
+    if !has("zsh") {
+        return;
+    }
+    let sandbox = with_one_bashrc();
+    std::os::unix::fs::symlink(".bashrc", sandbox.path("~/.zshrc")).unwrap();
+    let has_hook = |shell: &str| {
+        let ran = sandbox.finish(sandbox.program(shell, "").args(["-c", ". ~/.bashrc; type wcd"]));
+        assert!(!ran.err.contains("bashrc"), "{ran:?}");
+        ran.code == 0
+    };
+    let steps = [
+        ("setup zsh", [false, true]),
+        ("setup bash", [true, true]),
+        ("setup zsh --remove", [true, false]),
+        ("setup zsh", [true, true]),
+        ("setup --remove", [false, false]),
+    ];
+    for (words, hooks) in steps {
+        assert_eq!(sandbox.run("", words).code, 0);
+        assert_eq!(["bash", "zsh"].map(has_hook), hooks, "{words}");
+    }
+    assert_eq!(sandbox.read("~/.bashrc"), "");
+}

@@ -41,6 +41,18 @@ pub(super) fn edit(
         .then(|| [joined.unwrap_or(before), after].concat()))
 }
 
+/// The lines of the file's block that load workdir. `program` is the binary's name.
+pub(super) fn own_lines(file: &[u8], program: &str) -> String {
+    let Ok(Some(range)) = find(file) else { return String::new() };
+    let block = String::from_utf8_lossy(&file[range]);
+    block.split_inclusive('\n').filter(|line| loads_us(line, program)).collect()
+}
+
+fn loads_us(line: &str, program: &str) -> bool {
+    (line.contains("workdir") || line.contains(program))
+        && (line.contains(" init ") || line.contains(" completions "))
+}
+
 /// The lines of a block that workdir did not write. `program` is the binary's name.
 fn foreign_lines(block: &[u8], program: &str) -> Vec<u8> {
     let mut foreign = Vec::new();
@@ -50,9 +62,7 @@ fn foreign_lines(block: &[u8], program: &str) -> Vec<u8> {
         if text.starts_with("# made by: ") {
             break;
         }
-        let loads_us = (text.contains("workdir") || text.contains(program))
-            && (text.contains(" init ") || text.contains(" completions "));
-        if !loads_us && ![START, END, ""].contains(&text.trim()) {
+        if !loads_us(&text, program) && ![START, END, ""].contains(&text.trim()) {
             foreign.extend_from_slice(line);
         }
     }

@@ -81,6 +81,10 @@ impl Installer<'_> {
                 return Some(Check::problem(name, error.problem(), error.remedy()));
             }
         };
+        if let Some((app, owner)) = self.other_owner(agent, &path, &hooks) {
+            let detail = format!("{file} holds the hooks of `{} setup {owner}`", app.command());
+            return Some(Check::new(name, Health::Note, detail, None));
+        }
         if hooks.is_empty() {
             let detail =
                 format!("{file} has no workdir hooks, which is right if you use the plugin");

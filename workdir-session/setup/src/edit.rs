@@ -28,6 +28,14 @@ pub enum SetupError {
         /// What is wrong with it.
         problem: String,
     },
+    /// It holds the hooks of another app, or of another agent that has the same file.
+    #[non_exhaustive]
+    Taken {
+        /// The file.
+        path: PathBuf,
+        /// The command that put them there.
+        command: String,
+    },
     /// Another program saved it after it was read.
     #[non_exhaustive]
     Changed {
@@ -52,6 +60,9 @@ impl SetupError {
             Self::Unusable { path, problem } => {
                 format!("left {} alone, because {problem}", path.display())
             }
+            Self::Taken { path, command } => {
+                format!("left {} alone, because it holds the hooks of `{command}`", path.display())
+            }
             Self::Changed { path } => {
                 format!("left {} alone, because another program has just saved it", path.display())
             }
@@ -63,6 +74,9 @@ impl SetupError {
         match self {
             Self::NoHome => "set HOME",
             Self::Unusable { .. } => "correct it and run this again",
+            Self::Taken { .. } => {
+                "a file serves one app and one agent, so first run that with --remove"
+            }
             Self::Changed { .. } => "run this again",
             Self::Write { .. } => "use --print and merge the result by hand",
         }
@@ -114,6 +128,11 @@ impl Edit {
         split_bom(self.before.as_deref().unwrap_or_default())
             .and_then(|(_, text)| read(text))
             .map_err(|problem| SetupError::Unusable { path: self.path, problem })
+    }
+
+    /// What the file holds now.
+    pub(super) fn before(&self) -> &[u8] {
+        self.before.as_deref().unwrap_or_default()
     }
 
     /// The file that it changes.

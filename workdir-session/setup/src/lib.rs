@@ -29,6 +29,7 @@ mod edit;
 mod home;
 mod hooks;
 mod json;
+mod owner;
 mod stale;
 mod trust;
 
@@ -93,9 +94,17 @@ impl<'a> Installer<'a> {
             Edit::open(Protocol::of(agent).settings_file(self.request).ok_or(SetupError::NoHome)?)?;
         let hooks = |is_guarded| self.hooks(agent, is_guarded);
         let own = hooks::Own { program: &self.program };
+        // A file that cannot be read is refused below.
+        let installed = self.installed_hooks(agent).unwrap_or_default();
+        if let Some((app, owner)) = self.other_owner(agent, edit.path(), &installed) {
+            if action == Action::Remove && app.name() == self.app.name() {
+                return Ok(edit);
+            }
+            let command = format!("{} setup {owner}", app.command());
+            return Err(SetupError::Taken { path: edit.path().to_owned(), command });
+        }
         edit.with_text(|text| match action {
             Action::Install { guard } => {
-                let installed = own.commands(text.unwrap_or_default(), &hooks(false))?;
                 let is_guarded = guard.unwrap_or(installed.is_empty() || has_guard(&installed));
                 own.add(text, hooks(is_guarded)).map(Some)
             }
@@ -110,7 +119,16 @@ impl<'a> Installer<'a> {
         lines: Option<BlockLines<'_>>,
     ) -> Result<Edit, SetupError> {
         let program = workdir_core::paths::last_part(&self.program).to_string_lossy();
-        Edit::open(path)?.with_bytes(|bytes| block::edit(bytes, lines, &program))
+        let edit = Edit::open(path)?;
+        self.check_block_owner(edit.path(), &block::own_lines(edit.before(), &program))?;
+        edit.with_bytes(|bytes| block::edit(bytes, lines, &program))
+    }
+
+    /// The lines that load workdir for this app, in the block of a shell's start-up file.
+    pub fn start_up_block(&self, path: &Path) -> Option<String> {
+        let program = workdir_core::paths::last_part(&self.program).to_string_lossy();
+        let block = block::own_lines(Edit::open(path.to_owned()).ok()?.before(), &program);
+        self.check_block_owner(path, &block).is_ok().then_some(block)
     }
 
     /// The words of each of workdir's hooks in an agent's settings.

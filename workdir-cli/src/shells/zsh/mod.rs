@@ -17,7 +17,8 @@ pub(super) const PROFILE: Profile = Profile {
     start_up,
     block: |binary, command, extras| {
         let load = |condition: &str, verb: &str| {
-            format!("if [[ -x {binary} ]]{condition}; then eval \"$({command} {verb})\"; fi\n")
+            let can_load = format!("[ -n \"${{ZSH_VERSION-}}\" ] && [ -x {binary} ]{condition}");
+            format!("if {can_load}; then eval \"$({command} {verb})\"; fi\n")
         };
         load("", &format!("init zsh{extras}"))
             + &load(" && typeset -f compdef >/dev/null", "completions zsh")
