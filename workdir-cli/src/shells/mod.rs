@@ -6,6 +6,7 @@ mod fish;
 mod nu;
 mod powershell;
 pub(crate) mod probe;
+pub(crate) mod theme;
 mod zsh;
 
 use std::fmt;

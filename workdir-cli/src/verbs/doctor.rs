@@ -11,11 +11,17 @@ use crate::args::Shell;
 use crate::failure::{Failure, UNSURE};
 use crate::output::{self, band_style, paint};
 use crate::shells::probe::{self, ProbeError};
+use crate::shells::theme::Theme;
 
 pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
     let shells = Shell::value_variants().iter();
     let shells: Vec<_> = shells.filter_map(|&shell| ask(shell, workdir.app(), request)).collect();
-    let checks = workdir.doctor(request, &shells);
+    let mut checks = workdir.doctor(request, &shells);
+    if let Some(theme) = Theme::hiding_segment(workdir.app(), request) {
+        let mut check = Check::problem("prompt", theme.problem(), theme.remedy(request));
+        check.status = Health::Note;
+        checks.push(check);
+    }
     if json {
         output::json([&checks])
     } else {

@@ -12,6 +12,7 @@ use crate::args::{Setup, Shell};
 use crate::failure::{FAULT, Failure};
 use crate::output;
 use crate::shells::Extras;
+use crate::shells::theme::Theme;
 
 pub(super) fn run(app: &App, request: &Request, args: &Setup) -> Outcome {
     let job = Job { installer: Installer::new(app, request), app, request, args };
@@ -27,6 +28,7 @@ pub(super) fn run(app: &App, request: &Request, args: &Setup) -> Outcome {
             "$SHELL names no shell that workdir knows; name yours, as in `workdir setup bash`",
         );
     }
+    let adds_segment = !shells.is_empty() && !args.remove && !args.print && !args.no_prompt;
     let shells = shells
         .into_iter()
         .map(|shell| (job.edit_shell(shell), Some("open a new terminal to use it")));
@@ -45,6 +47,9 @@ pub(super) fn run(app: &App, request: &Request, args: &Setup) -> Outcome {
         && outcomes.iter().all(|changed| matches!(changed, Ok(false)))
     {
         output::note("there are no workdir hooks to remove");
+    }
+    if adds_segment && let Some(theme) = Theme::hiding_segment(app, request) {
+        output::note(&format!("{}; {}", theme.problem(), theme.remedy(request)));
     }
     if outcomes.iter().any(Result::is_err) { Err(Failure::Exit(FAULT)) } else { Ok(()) }
 }

@@ -161,3 +161,25 @@ fn bash_and_zsh_can_share_one_file() {
     }
     assert_eq!(sandbox.read("~/.bashrc"), "");
 }
+
+#[test]
+fn setup_and_doctor_name_a_theme_that_drops_the_segment() {
+    let themes = [
+        ("starship", "STARSHIP_SHELL", "~/.config/starship.toml"),
+        ("powerlevel10k", "P9K_TTY", "~/.p10k.zsh"),
+    ];
+    for (theme, variable, file) in themes {
+        let sandbox = with_one_bashrc();
+        let is_named = |words| {
+            let mut command = sandbox.command("", words);
+            let ran = sandbox.finish(command.env(variable, "x").env("SHELL", "bash"));
+            assert_eq!(ran.code, 0, "{ran:?}");
+            let said = ran.out + &ran.err;
+            said.contains(theme) && said.contains(file)
+        };
+        assert_eq!(["setup bash --no-prompt", "doctor"].map(is_named), [false; 2]);
+        assert_eq!(["setup bash --prompt", "doctor"].map(is_named), [true; 2]);
+        sandbox.write(file, "workdir prompt");
+        assert_eq!(["setup bash", "doctor"].map(is_named), [false; 2]);
+    }
+}
