@@ -1,7 +1,7 @@
 //! What differs by shell. Each has a folder here with its scripts, and a row in [`Shell::profile`].
 //! In a script, `@WORKDIR@` stands for the command and `@MANAGERS@` for the package managers.
 
-mod bash;
+pub(crate) mod bash;
 mod fish;
 mod nu;
 mod powershell;

@@ -46,7 +46,8 @@ fn ask(shell: Shell, app: &App, request: &Request) -> Option<Check> {
     let (name, file) = (profile.name, request.show(&path));
     match probe::ask(shell, profile.probe.as_terminal, profile.probe.hook_test, request) {
         Ok(answer) if answer == "0" => {
-            Some(Check::ok(name, format!("a new {name} loads the prompt hook")))
+            let ok = || Check::ok(name, format!("a new {name} loads the prompt hook"));
+            Some(ask_login_bash(shell, request).unwrap_or_else(ok))
         }
         _ if !is_expected => None,
         Ok(_) => Some(Check::problem(
@@ -65,6 +66,21 @@ fn ask(shell: Shell, app: &App, request: &Request) -> Option<Check> {
             Some(check)
         }
     }
+}
+
+/// The note for a bash that lacks the hook as a login shell, which reads another file.
+fn ask_login_bash(shell: Shell, request: &Request) -> Option<Check> {
+    let script = shell.profile().probe.hook_test;
+    if shell != Shell::Bash || probe::ask(shell, &["-l", "-i"], script, request).ok()? == "0" {
+        return None;
+    }
+    let detail = "a new bash loads the prompt hook, but not as a login shell, as under ssh or tmux";
+    let file = request.show(&crate::shells::bash::login_file(request.home()?));
+    // Other shells read `.profile` too.
+    let fix = format!("add `if [ -n \"$BASH_VERSION\" ]; then . ~/.bashrc; fi` to {file}");
+    let mut check = Check::problem("bash", detail, fix);
+    check.status = Health::Note;
+    Some(check)
 }
 
 fn render(check: &Check) -> String {

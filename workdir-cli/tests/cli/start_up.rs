@@ -183,3 +183,15 @@ fn setup_and_doctor_name_a_theme_that_drops_the_segment() {
         assert_eq!(["setup bash", "doctor"].map(is_named), [false; 2]);
     }
 }
+
+#[test]
+#[cfg(not(target_os = "macos"))]
+fn doctor_notes_a_login_file_that_does_not_load_bashrc() {
+    let sandbox = Sandbox::new();
+    sandbox.run("", "setup bash");
+    for (text, is_noted) in [("", true), (". ~/.bashrc", false)] {
+        sandbox.write("~/.profile", text);
+        let out = sandbox.run("", "doctor").out;
+        assert_eq!(out.contains(". ~/.bashrc; fi` to ~/.profile"), is_noted, "{out}");
+    }
+}

@@ -31,7 +31,7 @@ pub enum Health {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Check {
-    /// `config`, `roots`, `state`, `pin`, `recall`, or the name of a shell or an agent.
+    /// `config`, `roots`, `state`, `pin`, `recall`, `prompt`, or the name of a shell or an agent.
     pub name: String,
     /// How it came out.
     pub status: Health,

@@ -34,7 +34,7 @@ pub(super) const PROFILE: Profile = Profile {
 };
 
 /// A login shell reads only the first of these, so making an earlier one would turn off the user's.
-fn login_file(home: &Path) -> PathBuf {
+pub(crate) fn login_file(home: &Path) -> PathBuf {
     let files = [".bash_profile", ".bash_login", ".profile"].map(|name| home.join(name));
     files.iter().find(|file| file.exists()).unwrap_or(&files[0]).clone()
 }
