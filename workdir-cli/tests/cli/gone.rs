@@ -109,3 +109,15 @@ fn a_logged_remote_that_differs_counts_only_against_a_later_clone() {
         assert_eq!(filed_at("2200-01-01T00:00:00Z"), ["api medium 0 0"]);
     }
 }
+
+#[test]
+fn a_worktree_is_filed_under_a_main_checkout_whose_git_folder_is_elsewhere() {
+    let sandbox = Sandbox::new();
+    let script = "git init --separate-git-dir ~/store app && cd app &&
+        git -c user.name=a -c user.email=a@b commit --allow-empty -m first &&
+        git worktree add ../oslo && workdir && cd ../oslo && workdir";
+    assert_eq!(sandbox.finish(sandbox.program("sh", "").args(["-c", script])).code, 0);
+    assert_eq!(sandbox.filed("oslo"), ["app medium 1 1"]);
+    fs::remove_dir_all(sandbox.path("oslo")).unwrap();
+    assert_eq!(sandbox.filed("oslo"), ["app medium 1 1"]);
+}

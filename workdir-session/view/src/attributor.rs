@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use workdir_core::{Checkout, Confidence, Locator, Request, Warning, paths};
 use workdir_session::KnownCheckout;
@@ -40,6 +40,8 @@ pub(super) struct Attributor<'a> {
     /// Longest first, and only those whose old place is gone.
     moved: Vec<(PathBuf, PathBuf)>,
     meta_repos: Mutex<HashMap<PathBuf, bool>>,
+    /// The known main checkouts whose git folder is elsewhere.
+    kept_apart: OnceLock<Vec<Checkout>>,
 }
 
 impl<'a> Attributor<'a> {
@@ -58,7 +60,15 @@ impl<'a> Attributor<'a> {
             by_path.entry(checkout.path()).or_default().push(checkout);
         }
         let clones = Clones::by_remote(known);
-        Self { view, request, known: by_path, clones, moved, meta_repos: Mutex::default() }
+        Self {
+            view,
+            request,
+            known: by_path,
+            clones,
+            moved,
+            meta_repos: Mutex::default(),
+            kept_apart: OnceLock::new(),
+        }
     }
 
     /// The checkouts that have been seen at `root`, latest first.
@@ -104,7 +114,7 @@ impl<'a> Attributor<'a> {
         let place = |checkout: &Path, band| {
             Arc::new(Attribution {
                 checkout: checkout.to_owned(),
-                main: holder.main().to_owned(),
+                main: self.main_of(&holder),
                 band,
             })
         };
@@ -123,6 +133,21 @@ impl<'a> Attributor<'a> {
         })
     }
 
+    /// A git folder that `--separate-git-dir` made does not name its main checkout, so a worktree
+    /// can find that only among the known ones.
+    pub(super) fn main_of(&self, checkout: &Checkout) -> PathBuf {
+        if checkout.main().join(".git").exists() {
+            return checkout.main().to_owned();
+        }
+        let kept_apart = self.kept_apart.get_or_init(|| {
+            let known = self.view.known.iter().filter(|known| known.path() == known.main());
+            let apart = known.filter(|known| known.path().join(".git").is_file());
+            apart.filter_map(|known| self.checkout_at(known.path())).collect()
+        });
+        let main = kept_apart.iter().find(|main| main.shares_project_with(checkout));
+        main.unwrap_or(checkout).main().to_owned()
+    }
+
     fn follow_move(&self, path: &Path) -> PathBuf {
         let moved =
             self.moved.iter().find_map(|(old, new)| Some(new.join(path.strip_prefix(old).ok()?)));
@@ -139,7 +164,7 @@ impl<'a> Attributor<'a> {
         let main =
             self.checkout_at(&paths::real(&self.follow_move(removed.main()))).filter(is_same);
         let main = main
-            .map(|main| main.main().to_owned())
+            .map(|main| self.main_of(&main))
             .or_else(|| self.only_with_remote(removed.remote()?, None))?;
         Some(Attribution { checkout: removed.path().to_owned(), main, band: Confidence::Medium })
     }

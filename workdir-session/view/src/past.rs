@@ -88,7 +88,10 @@ impl<'a> Past<'a> {
             let then = seen[index];
             let is_same = match then.remote() {
                 Some(remote) => today.remote.as_deref() == Some(remote),
-                None => then.main() == place.main,
+                None if then.main() == place.main => true,
+                None => attributor
+                    .checkout_at(then.main())
+                    .is_some_and(|main| attributor.main_of(&main) == place.main),
             };
             // A checkout that is gone was placed by its latest record.
             if is_same || (today.is_gone && index == 0) {
