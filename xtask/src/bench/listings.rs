@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
 use serde_json::json;
@@ -31,7 +31,9 @@ pub(super) fn run(binary: &Path) -> Result<()> {
         in_turn.push(status);
     }
     let mut rows = vec![(format!("`git status` in each of {CHECKOUTS} checkouts"), in_turn)];
-    for (verb, sizes) in [("status", [CHECKOUTS, 10 * CHECKOUTS])] {
+    for (verb, sizes) in
+        [("status", [CHECKOUTS, 10 * CHECKOUTS]), ("sessions --live", [1000, 10_000])]
+    {
         for sessions in sizes {
             let app = with_sessions(&home, sessions)?;
             let mut command = home.command(binary, "org");
@@ -39,6 +41,14 @@ pub(super) fn run(binary: &Path) -> Result<()> {
             check_lines(&mut command, sessions)?;
             rows.push((format!("`{verb}`, {sessions} sessions"), vec![command]));
         }
+    }
+    for clones in [30, 300] {
+        let app = with_removed_clones(&home, clones)?;
+        let mut command = home.command(binary, "org");
+        command.args(["--app", &app, "sessions", "--jsonl", "--from"]).arg(home.path.join(&app));
+        let filed = command.read()?.matches(r#""confidence":"medium""#).count();
+        anyhow::ensure!(filed == clones, "{filed} of {clones} removed clones were placed");
+        rows.push((format!("`sessions`, {clones} removed clones"), vec![command]));
     }
     Command::new("sync").run()?;
     print_times(rows)
@@ -73,6 +83,27 @@ fn with_sessions(home: &Home, sessions: usize) -> Result<String> {
         let original = home.path.join(format!(".coily/session/s{}.yaml", number % CHECKOUTS));
         fs::copy(original, home.path.join(format!(".{app}/session/s{number}.yaml")))?;
     }
+    Ok(app)
+}
+
+/// Makes an app that knows of this many removed clones of the first checkout, and has a transcript
+/// from each in its folder. It gives the app's name.
+fn with_removed_clones(home: &Home, clones: usize) -> Result<String> {
+    let app = format!("clones{clones}");
+    home.write("org/r0/.git/config", "[remote \"origin\"]\nurl = https://example.test/o/r0\n")?;
+    let now = SystemTime::now().duration_since(UNIX_EPOCH)?.as_millis();
+    let line = |path: &Path| format!("{0}\t{0}\texample.test/o/r0\t{now}\n", path.display());
+    let mut known = format!("version: 1\n{}", line(&home.path.join("org/r0")));
+    for number in 0..clones {
+        let clone = home.path.join(format!("gone/c{number}"));
+        known += &line(&clone);
+        let record = json!({
+            "type": "user", "sessionId": format!("s{number}"), "cwd": clone,
+            "timestamp": "2026-01-01T00:00:00Z", "message": {"role": "user", "content": "hi"},
+        });
+        home.write(&format!("{app}/s{number}.jsonl"), &record.to_string())?;
+    }
+    home.write(&format!(".{app}/checkouts.tsv"), &known)?;
     Ok(app)
 }
 
