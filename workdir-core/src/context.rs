@@ -157,7 +157,9 @@ impl<'a> Context<'a> {
 
     /// The checkouts that the session has used, latest first.
     pub fn working_set(&self) -> Vec<UsedCheckout> {
-        self.history.map(|history| history.working_set(self)).unwrap_or_default()
+        let mut used = self.history.map(|history| history.working_set(self)).unwrap_or_default();
+        used.retain(|used| self.request().reaches(used.path()));
+        used
     }
 
     /// Where the session may work. With no history, its home is the worktree that it stands in.

@@ -298,6 +298,7 @@ fn no_repo(context: &Context<'_>) -> Claim {
     let place = context.request().show(cwd);
     let reason = match repos.len() {
         0 if !cwd.is_absolute() => "the current folder is not known".to_owned(),
+        0 if !context.request().reaches(cwd) => format!("{place} does not answer"),
         0 if !cwd.is_dir() => format!("{place} does not exist"),
         0 => format!("{place} is not in a repo"),
         1 => format!("{place} is not in a repo, but is the parent of one"),
@@ -314,6 +315,11 @@ fn verify(claim: &mut Claim, context: &Context<'_>) -> Option<Checkout> {
     let checkout = match context.checkout() {
         Some(here) if here.root() == claim.path => here.clone(),
         _ if claim.confidence == Confidence::None => return None,
+        _ if !request.reaches(&request.absolute(&claim.path)) => {
+            let why = format!("{} does not answer", request.show(&claim.path));
+            claim.lower_to(Confidence::None, &why);
+            return None;
+        }
         _ => {
             let real = platform::canonicalize(&request.absolute(&claim.path));
             let Some(folder) = real.ok().filter(|path| path.is_dir()) else {

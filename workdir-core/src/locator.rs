@@ -30,7 +30,7 @@ pub trait Locator: Send + Sync {
     }
 
     /// The top folders of the linked worktrees of the project whose main checkout is `main`.
-    fn worktrees_of(&self, _main: &Path) -> Vec<PathBuf> {
+    fn worktrees_of(&self, _main: &Path, _request: &Request) -> Vec<PathBuf> {
         Vec::new()
     }
 

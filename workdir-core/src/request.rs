@@ -6,7 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::{display, paths, platform};
+use workdir_os::probe::Probe;
+
+use crate::{Warning, display, paths, platform};
+
+/// How many of the paths on a dead mount a warning names.
+const MAX_NAMED: usize = 5;
 
 /// Everything that an answer may depend on besides the file system.
 ///
@@ -27,6 +32,7 @@ pub struct Request {
     is_by_agent: bool,
     guesses: bool,
     searches: bool,
+    probe: Option<Arc<Probe>>,
     pub(crate) command: Option<Command>,
     command_folder: Option<PathBuf>,
     pub(crate) writes: Vec<PathBuf>,
@@ -67,6 +73,7 @@ impl Request {
             is_by_agent: false,
             guesses: true,
             searches: true,
+            probe: None,
             command: None,
             command_folder: None,
             writes: Vec::new(),
@@ -93,7 +100,7 @@ impl Request {
         self.cwd = if unknown {
             PathBuf::new()
         } else {
-            paths::real(&self.cwd.join(platform::native(folder)))
+            self.real(&self.cwd.join(platform::native(folder)))
         };
         self
     }
@@ -193,6 +200,15 @@ impl Request {
     #[must_use]
     pub fn without_searches(mut self) -> Self {
         self.searches = false;
+        self
+    }
+
+    /// Passes over each folder that does not answer in half a second, as on a mount that has died.
+    /// That leaves a waiting thread behind. The request and its clones do not try the folder again,
+    /// and [`stall_warnings`](Self::stall_warnings) names it.
+    #[must_use]
+    pub fn skipping_stalls(mut self) -> Self {
+        self.probe = Some(Arc::default());
         self
     }
 
@@ -323,6 +339,48 @@ impl Request {
     /// The folder that the command starts in.
     pub fn command_folder(&self) -> &Path {
         self.command_folder.as_deref().unwrap_or(&self.cwd)
+    }
+
+    /// False if the request [skips stalls](Self::skipping_stalls), and using `path` would hang.
+    pub fn reaches(&self, path: &Path) -> bool {
+        self.probe.as_ref().is_none_or(|probe| probe.reaches(path))
+    }
+
+    /// Whether `path` is a folder that the request [reaches](Self::reaches).
+    pub fn is_dir(&self, path: &Path) -> bool {
+        self.reaches(path) && path.is_dir()
+    }
+
+    /// `path` with its symlinks resolved, if the request [reaches](Self::reaches) it.
+    pub fn real(&self, path: &Path) -> PathBuf {
+        if self.reaches(path) { paths::real(path) } else { path.to_owned() }
+    }
+
+    /// The paths that the request has not [reached](Self::reaches) so far.
+    pub fn skipped(&self) -> Vec<PathBuf> {
+        let skipped = self.probe.iter().flat_map(|probe| probe.skipped());
+        skipped.map(|skipped| skipped.path).collect()
+    }
+
+    /// A warning for each folder that has not answered so far.
+    pub fn stall_warnings(&self) -> Vec<Warning> {
+        let skipped: Vec<_> = self.probe.iter().flat_map(|probe| probe.skipped()).collect();
+        let mut warnings = Vec::new();
+        for group in skipped.chunk_by(|a, b| a.stalled == b.stalled) {
+            let folder = &group[0].stalled;
+            let mut problem = format!("{} does not answer, and was skipped", self.show(folder));
+            let below: Vec<_> = group.iter().filter(|it| it.path != *folder).collect();
+            for (at, skipped) in below.iter().take(MAX_NAMED).enumerate() {
+                problem += if at == 0 { " with " } else { ", " };
+                problem += &self.show(&skipped.path);
+            }
+            if below.len() > MAX_NAMED {
+                problem += &format!(" and {} more", below.len() - MAX_NAMED);
+            }
+            let warning = Warning::new(Warning::STALLED, problem);
+            warnings.push(warning.with_remedy("reconnect it, or unmount it"));
+        }
+        warnings
     }
 
     pub(crate) fn has_call(&self) -> bool {

@@ -39,6 +39,8 @@ impl Warning {
     pub const NOTHING_TOUCHED: &str = "nothing-touched";
     /// The folder has too many entries to search them all.
     pub const SCAN_CUT_SHORT: &str = "scan-cut-short";
+    /// A folder does not answer, as on a mount that has died.
+    pub const STALLED: &str = "stalled";
     /// The config has a key that means nothing.
     pub const CONFIG_UNKNOWN_KEY: &str = "config-unknown-key";
     /// The config has a mistake, so that key was left out.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use workdir_core::display::show_url;
 use workdir_core::hash::fingerprint;
 use workdir_core::time::{self, ago, from_millis, to_millis};
-use workdir_core::{Context, files, platform};
+use workdir_core::{Context, Request, files, platform};
 
 use crate::client::{self, Fetched};
 use crate::flights::Flights;
@@ -71,7 +71,7 @@ pub(crate) fn load(
         && !is_within(cache.asked, options.cache_for, now)
     {
         shared = flights.share(url.trim_end_matches('/'), options, now, || {
-            cache.refresh(url, options, now);
+            cache.refresh(url, options, context.request());
             let bytes = serde_json::to_vec(&cache).unwrap_or_default();
             if !is_newer && let Some(path) = path {
                 let _ = save(&path, &bytes);
@@ -110,10 +110,11 @@ impl<'a> Cache<'a> {
         serde_json::from_str(str::from_utf8(bytes).ok()?).ok()
     }
 
-    fn refresh(&mut self, url: &str, options: &Options, now: SystemTime) {
+    fn refresh(&mut self, url: &str, options: &Options, request: &Request) {
+        let now = request.now();
         let trusts_etag = self.repos.is_some() && is_within(self.fetched, TRUST_ETAG_FOR, now);
         let etag = if trusts_etag { self.etag.as_deref() } else { None };
-        let outcome = client::fetch(url, etag, options.timeout, now);
+        let outcome = client::fetch(url, etag, options.timeout, request);
         self.version = VERSION;
         self.asked = to_millis(now);
         self.failure = None;

@@ -2,13 +2,13 @@
 
 use std::io::{self, ErrorKind, Read};
 use std::sync::mpsc;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use reqwest::blocking::{Client, Response};
 use reqwest::header::{ACCEPT, ETAG, IF_NONE_MATCH};
 use reqwest::redirect::Policy;
 use reqwest::{StatusCode, Url};
-use workdir_core::files;
+use workdir_core::{Request, files};
 
 use crate::loaded::MAX_REGISTRY;
 use crate::{Registry, parse, reflog};
@@ -29,7 +29,7 @@ pub(crate) fn fetch(
     url: &str,
     etag: Option<&str>,
     timeout: Duration,
-    now: SystemTime,
+    request: &Request,
 ) -> Result<Fetched, String> {
     if url.get(..8).is_some_and(|scheme| scheme.eq_ignore_ascii_case("https://")) {
         return Err("https is not supported, as the service is local, so use its http:// address"
@@ -38,9 +38,10 @@ pub(crate) fn fetch(
     let timeout = timeout.min(MAX_TIMEOUT);
     let deadline = Instant::now() + timeout;
     let (url, etag) = (url.to_owned(), etag.map(str::to_owned));
+    let for_thread = request.clone();
     let (sender, receiver) = mpsc::channel();
     let work = move || {
-        let outcome = request(&url, etag, deadline, now);
+        let outcome = get(&url, etag, deadline, &for_thread);
         // Past the deadline, whatever went wrong was the deadline.
         if Instant::now() < deadline {
             let _ = sender.send(outcome);
@@ -51,7 +52,7 @@ pub(crate) fn fetch(
     let fetched = receiver.recv_timeout(timeout).unwrap_or_else(late)?;
     Ok(match fetched {
         Fetched::Registry { registry, etag, is_scanning } => {
-            let registry = reflog::with_local_commits(&registry.resolved(), now);
+            let registry = reflog::with_local_commits(&registry.resolved(request), request);
             Fetched::Registry { registry, etag, is_scanning }
         }
         unchanged => unchanged,
@@ -62,11 +63,11 @@ pub(crate) fn too_late(timeout: Duration) -> String {
     format!("it did not answer within the {timeout:?} of recall.timeout")
 }
 
-fn request(
+fn get(
     url: &str,
     etag: Option<String>,
     deadline: Instant,
-    now: SystemTime,
+    request: &Request,
 ) -> Result<Fetched, String> {
     let left = deadline.saturating_duration_since(Instant::now());
     let client = Client::builder()
@@ -80,11 +81,11 @@ fn request(
     if !url.query_pairs().any(|(name, _)| name == "author") {
         url.query_pairs_mut().append_pair("author", "me");
     }
-    let mut request = client.get(url).header(ACCEPT, "application/json");
+    let mut message = client.get(url).header(ACCEPT, "application/json");
     if let Some(etag) = &etag {
-        request = request.header(IF_NONE_MATCH, etag);
+        message = message.header(IF_NONE_MATCH, etag);
     }
-    let response = request.send().map_err(describe)?;
+    let response = message.send().map_err(describe)?;
     match response.status() {
         StatusCode::NOT_MODIFIED if etag.is_some() => return Ok(Fetched::Unchanged),
         StatusCode::OK => {}
@@ -99,7 +100,7 @@ fn request(
     files::read_into(Until { response, deadline }, MAX_REGISTRY, &mut body)
         .map_err(|error| unusable(&error))?;
     let (registry, is_scanning) =
-        parse::parse_reply(&body, now).map_err(|error| unusable(&error))?;
+        parse::parse_reply(&body, request).map_err(|error| unusable(&error))?;
     Ok(Fetched::Registry { registry, etag, is_scanning })
 }
 

@@ -103,12 +103,13 @@ impl Registry {
         if bytes.trim_ascii_start().starts_with(b"[") {
             return parse_list(bytes, request);
         }
-        parse_reply(bytes, request.now()).map(|(registry, _)| registry)
+        parse_reply(bytes, request).map(|(registry, _)| registry)
     }
 }
 
 /// The registry, and whether the service is still on its first scan.
-pub(crate) fn parse_reply(bytes: &[u8], now: SystemTime) -> Result<(Registry, bool), ParseError> {
+pub(crate) fn parse_reply(bytes: &[u8], request: &Request) -> Result<(Registry, bool), ParseError> {
+    let now = request.now();
     let reply: Reply = serde_json::from_slice(without_bom(bytes)).map_err(json_error)?;
     let repos = reply.repos.as_ref().ok_or(ParseError::NoRepos)?;
     let paths = || repos.iter().map(|repo| Path::new(&repo.path)).filter(|path| path.is_absolute());
@@ -119,7 +120,7 @@ pub(crate) fn parse_reply(bytes: &[u8], now: SystemTime) -> Result<(Registry, bo
             let holding =
                 |path: &Path| path.ancestors().find_map(|folder| listed.get(folder).copied());
             // The service resolves symlinks before it matches a session to a repo.
-            let repo = holding(&paths::real(cwd)).or_else(|| holding(cwd))?;
+            let repo = holding(&request.real(cwd)).or_else(|| holding(cwd))?;
             Some([(repo, session.started_at), (repo, session.ended_at)])
         });
     let commits = reply.recent_commits.iter().flatten();

@@ -7,8 +7,8 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use workdir_core::files;
 use workdir_core::time::age;
+use workdir_core::{Request, files};
 
 use crate::{Entry, Registry};
 
@@ -16,8 +16,12 @@ const MAX_TAIL: u64 = 16 * 1024;
 const MAX_WORKTREES: usize = 64;
 
 /// The registry, with each repo's own newest commit counted as activity.
-pub(crate) fn with_local_commits(registry: &Registry, now: SystemTime) -> Registry {
+pub(crate) fn with_local_commits(registry: &Registry, request: &Request) -> Registry {
+    let now = request.now();
     let update = |entry: &Entry| {
+        if !request.reaches(entry.path()) {
+            return entry.clone();
+        }
         let git_dir = entry.path().join(".git");
         let worktrees = git_dir.join("worktrees").read_dir().into_iter().flatten().flatten();
         let git_dirs = worktrees.take(MAX_WORKTREES).map(|found| found.path()).chain([git_dir]);

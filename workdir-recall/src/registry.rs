@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use workdir_core::{paths, platform};
+use workdir_core::{Request, paths, platform};
 
 /// A folder that the registry lists. It need not be a git repo, or exist.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,9 +77,10 @@ impl Registry {
     }
 
     /// Resolves symlinks, and merges the entries that turn out to be one folder.
-    pub(crate) fn resolved(self) -> Self {
+    pub(crate) fn resolved(self, request: &Request) -> Self {
         let mut parents: HashMap<PathBuf, PathBuf> = HashMap::new();
         let mut resolve = |path: &Path| match (path.parent(), path.file_name()) {
+            _ if !request.reaches(path) => path.to_owned(),
             (Some(parent), Some(name)) if !path.is_symlink() => {
                 parents.entry(parent.to_owned()).or_insert_with(|| paths::real(parent)).join(name)
             }

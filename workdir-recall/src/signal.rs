@@ -50,7 +50,8 @@ fn longest_prefix(registry: &Registry, loaded: &Loaded, context: &Context<'_>) -
     let (cwd, request) = (context.cwd(), context.request());
     let is_parent = |folder| context.locator().is_parent(folder, request);
     let entries = registry.holding(cwd);
-    let entry = entries.iter().find(|entry| !is_parent(entry.path()) && entry.path().is_dir())?;
+    let entry =
+        entries.iter().find(|entry| request.is_dir(entry.path()) && !is_parent(entry.path()))?;
     // The service's scan misses submodules, nested repos and worktrees.
     let is_deepest =
         context.checkout().is_none_or(|checkout| entry.path().starts_with(checkout.root()));
@@ -71,7 +72,7 @@ impl Recall {
         let (now, entries) = (context.request().now(), registry.under(context.cwd()));
         let entries: Vec<_> = entries
             .into_iter()
-            .filter(|entry| entry.path().is_dir())
+            .filter(|entry| context.request().is_dir(entry.path()))
             .take(1 + RUNNERS_UP)
             .collect();
         let (first, others) = entries.split_first()?;

@@ -95,7 +95,7 @@ fn load_file(file: &Path, request: &Request) -> Loaded {
             let saved =
                 file.metadata().and_then(|metadata| metadata.modified()).unwrap_or(request.now());
             let origin = format!("{shown}, saved {}", ago(saved, request.now()));
-            Loaded { registry: Some(registry.resolved()), origin, ..Loaded::default() }
+            Loaded { registry: Some(registry.resolved(request)), origin, ..Loaded::default() }
         }
         Err(why) => {
             let problem = format!("cannot use the registry {shown}: {why}");

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use workdir_core::time::is_within;
-use workdir_core::{Confidence, Context};
+use workdir_core::{Confidence, Context, Request};
 
 use crate::Sessions;
 use crate::identity::{Key, SessionKind, name_of};
@@ -121,7 +121,8 @@ impl Sessions {
         let is_shared = |path: &PathBuf| writers.get(path).is_some_and(|&count| count > 1);
         let describe = |(loaded, key): &(Loaded, Key)| {
             let pins = self.pin_of(key, &loaded.state, &store, context).repos;
-            let (checkout, confidence) = self.current_checkout(loaded, &pins, now).unzip();
+            let (checkout, confidence) =
+                self.current_checkout(loaded, &pins, context.request()).unzip();
             let shell = || {
                 let process = key.find(&*self.processes).flatten()?;
                 Some(name_of(&process).to_owned())
@@ -153,16 +154,17 @@ impl Sessions {
         &self,
         loaded: &Loaded,
         pins: &[PathBuf],
-        now: SystemTime,
+        request: &Request,
     ) -> Option<(PathBuf, Confidence)> {
         let state = &loaded.state;
         if let Some(pin) = pins.first() {
-            let band = if pin.is_dir() { Confidence::High } else { Confidence::None };
+            let band = if request.is_dir(pin) { Confidence::High } else { Confidence::None };
             return Some((pin.clone(), band));
         }
         let (path, at) = state.repos.repos().next()?;
-        let is_current =
-            is_within(at, self.options.sticky_for, now) && !loaded.is_behind && path.is_dir();
+        let is_current = is_within(at, self.options.sticky_for, request.now())
+            && !loaded.is_behind
+            && request.is_dir(path);
         Some((
             path.to_owned(),
             if is_current {

@@ -288,6 +288,9 @@ impl State {
 
     /// Why the pin on `path` no longer holds, as a clause, if it does not.
     pub(crate) fn pin_fault(&self, path: &Path, context: &Context<'_>) -> Option<&'static str> {
+        if !context.request().reaches(path) {
+            return Some("the folder does not answer");
+        }
         if !path.is_dir() {
             return Some("the folder is gone");
         }

@@ -110,9 +110,12 @@ impl GitDir {
     }
 
     /// The top folders of the project's linked worktrees.
-    pub(super) fn worktrees(git_dir: &Path) -> Vec<PathBuf> {
+    pub(super) fn worktrees(git_dir: &Path, request: &Request) -> Vec<PathBuf> {
         let entries = git_dir.join("worktrees").read_dir().into_iter().flatten().flatten();
-        entries.take(MAX_WORKTREES).filter_map(|entry| worktree_of(&entry.path())).collect()
+        entries
+            .take(MAX_WORKTREES)
+            .filter_map(|entry| worktree_of(&entry.path(), request))
+            .collect()
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -181,7 +184,7 @@ impl GitDir {
         let Some(common) = self.common() else {
             return self.checkout_at(&self.main_root(), request);
         };
-        worktree_of(&self.path)
+        worktree_of(&self.path, request)
             .and_then(|root| self.checkout_from(&root, request))
             .unwrap_or_else(|| common.own_checkout(request))
     }
@@ -298,10 +301,11 @@ fn parse_config(bytes: &[u8]) -> Option<gix_config::File> {
 
 /// The existing path that a one-line file in `folder` holds.
 fn resolve(folder: &Path, line: &[u8]) -> Option<PathBuf> {
-    platform::canonicalize(
-        &folder.join(platform::native(&paths::from_bytes(line.trim_ascii_end()))),
-    )
-    .ok()
+    platform::canonicalize(&named(folder, line)).ok()
+}
+
+fn named(folder: &Path, line: &[u8]) -> PathBuf {
+    folder.join(platform::native(&paths::from_bytes(line.trim_ascii_end())))
 }
 
 /// The same, for the file `name` in `folder`.
@@ -310,8 +314,12 @@ pub(super) fn pointer(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 /// The top folder of the worktree whose own git folder this is.
-fn worktree_of(git_dir: &Path) -> Option<PathBuf> {
-    Some(pointer(git_dir, "gitdir")?.parent()?.to_owned())
+fn worktree_of(git_dir: &Path, request: &Request) -> Option<PathBuf> {
+    let line = files::read(&git_dir.join("gitdir"), 64 * KIB).ok()?;
+    if !request.reaches(named(git_dir, &line).parent()?) {
+        return None;
+    }
+    Some(resolve(git_dir, &line)?.parent()?.to_owned())
 }
 
 /// The checkout above `root` whose `.gitmodules` lists it.

@@ -97,7 +97,7 @@ impl FileSystem {
             .workspace_roots
             .iter()
             .map(|root| paths::expand_home(root, request.home()).into_owned());
-        roots.filter(|root| root.is_absolute())
+        roots.filter(|root| root.is_absolute() && request.reaches(root))
     }
 
     fn nearest(&self, path: &Path, request: &Request) -> Option<walk::Discovery> {
@@ -112,18 +112,6 @@ impl FileSystem {
             && (self.agent_folders)(request)
                 .iter()
                 .any(|folder| checkout.root().starts_with(folder))
-    }
-}
-
-/// The linked worktrees of the project whose main checkout or bare repository is `main`.
-pub fn worktrees_of(main: &Path) -> Vec<PathBuf> {
-    let dot_git = main.join(".git");
-    match dot_git.metadata() {
-        Ok(metadata) if metadata.is_dir() => GitDir::worktrees(&dot_git),
-        Ok(metadata) => GitDir::open(&dot_git, &metadata)
-            .map(|git_dir| GitDir::worktrees(git_dir.path()))
-            .unwrap_or_default(),
-        Err(_) => GitDir::worktrees(main),
     }
 }
 
@@ -164,7 +152,7 @@ impl Locator for FileSystem {
     }
 
     fn touched_by(&self, path: &Path, request: &Request) -> Option<Checkout> {
-        if self.ignores(path, request) {
+        if self.ignores(path, request) || !request.reaches(path) {
             return None;
         }
         let real = paths::real(path);
@@ -183,8 +171,15 @@ impl Locator for FileSystem {
         self.ignore.covers(path, request)
     }
 
-    fn worktrees_of(&self, main: &Path) -> Vec<PathBuf> {
-        worktrees_of(main)
+    fn worktrees_of(&self, main: &Path, request: &Request) -> Vec<PathBuf> {
+        let dot_git = main.join(".git");
+        match dot_git.metadata() {
+            Ok(metadata) if metadata.is_dir() => GitDir::worktrees(&dot_git, request),
+            Ok(metadata) => GitDir::open(&dot_git, &metadata)
+                .map(|git_dir| GitDir::worktrees(git_dir.path(), request))
+                .unwrap_or_default(),
+            Err(_) => GitDir::worktrees(main, request),
+        }
     }
 
     fn redirection(&self, checkout: &Checkout, request: &Request) -> Option<Warning> {

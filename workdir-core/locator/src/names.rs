@@ -50,6 +50,12 @@ pub enum FindError {
         /// An end of the first one's path that fits no other known repo.
         example: PathBuf,
     },
+    /// The repo does not answer, as on a mount that has died.
+    #[error("{} does not answer; reconnect it, or name another repo", display::show(.path, None))]
+    Stalled {
+        /// Its folder.
+        path: PathBuf,
+    },
     /// A nearer repo of that name may lie in a folder that is too crowded to search.
     #[error(
         "{} holds too many entries to search for `{name}`; give its path, such as {}",

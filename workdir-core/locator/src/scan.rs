@@ -24,10 +24,13 @@ const MAX_FILES_LOOKED_AT: usize = 64;
 pub(super) fn under(top: &Path, depth: usize, ignore: &Ignore, request: &Request) -> Scan {
     let clock = Clock(request.now());
     let mut repos = Vec::new();
+    if !request.reaches(top) {
+        return Scan::new(repos);
+    }
     let mut level = vec![top.to_owned()];
     let mut entries_left = MAX_ENTRIES;
     let mut cut_short = false;
-    let mut has_links = false;
+    let mut has_unsearched = false;
     for _ in 0..depth {
         let mut folders = VecDeque::from(std::mem::take(&mut level));
         while let Some(folder) = folders.pop_front() {
@@ -55,6 +58,10 @@ pub(super) fn under(top: &Path, depth: usize, ignore: &Ignore, request: &Request
                     continue;
                 }
                 entries_left = entries_left.saturating_sub(FOLDER_COST - 1);
+                if !request.reaches(&entry.path()) {
+                    has_unsearched = true;
+                    continue;
+                }
                 // A link counts if it leads to a checkout, and is never searched.
                 let Ok(path) = (if kind.is_symlink() {
                     platform::canonicalize(&entry.path())
@@ -68,7 +75,7 @@ pub(super) fn under(top: &Path, depth: usize, ignore: &Ignore, request: &Request
                     Folder::Checkout(changed) => {
                         repos.push((path, changed.max(clock.changed(entry.metadata()))))
                     }
-                    _ if kind.is_symlink() => has_links |= path.is_dir(),
+                    _ if kind.is_symlink() => has_unsearched |= path.is_dir(),
                     // A container stands for a project, so its worktrees are no deeper than it is.
                     Folder::Container => folders.push_back(path),
                     Folder::Plain => level.push(path),
@@ -93,7 +100,7 @@ pub(super) fn under(top: &Path, depth: usize, ignore: &Ignore, request: &Request
     let is_deeper = |level: &[PathBuf]| {
         repos.len() != 1 || level.len() > MAX_FILES_LOOKED_AT || level.iter().any(has_subfolder)
     };
-    match (cut_short, has_links || (!level.is_empty() && is_deeper(&level))) {
+    match (cut_short, has_unsearched || (!level.is_empty() && is_deeper(&level))) {
         (true, _) => Scan::new(repos).cut_short(),
         (false, true) => Scan::new(repos).with_deeper_folders(),
         (false, false) => Scan::new(repos),

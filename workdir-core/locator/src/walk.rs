@@ -36,7 +36,7 @@ pub(super) fn nearest(
     worktree_folders: &[&str],
     request: &Request,
 ) -> Option<Discovery> {
-    if !path.is_absolute() || path.as_os_str().len() > paths::MAX_PATH {
+    if !path.is_absolute() || path.as_os_str().len() > paths::MAX_PATH || !request.reaches(path) {
         return None;
     }
     let ceilings = ceilings(request);

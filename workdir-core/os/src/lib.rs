@@ -8,6 +8,7 @@ pub mod glob;
 pub mod hash;
 pub mod paths;
 pub mod platform;
+pub mod probe;
 pub mod quoting;
 pub mod text;
 pub mod time;

@@ -107,6 +107,9 @@ impl ToolCall {
     /// The paths that it writes, then those that it names, then the folders that it acts on.
     /// [`touches`] gives the repos that they stand for.
     pub fn targets(&self, request: &Request) -> Vec<Target> {
+        if !self.is_within_reach(request) {
+            return Vec::new();
+        }
         let folder = self.cwd().unwrap_or(Path::new(""));
         let script =
             self.command().map(|text| workdir_shell::read_past_partly(text, folder, request));
@@ -115,6 +118,19 @@ impl ToolCall {
             false,
             request,
         )
+    }
+
+    /// Whether the folders that it names answer. Reading a command looks at its paths, so this has
+    /// to go by the bare text.
+    fn is_within_reach(&self, request: &Request) -> bool {
+        let words = self.command().unwrap_or_default().split([' ', '\n', '"', '\'', '=', ';']);
+        let named = words.filter(|word| word.starts_with(['/', '~'])).map(Path::new);
+        let files = self.reads.iter().chain(&self.writes).map(PathBuf::as_path);
+        self.cwd().into_iter().chain(files).chain(named).all(|path| {
+            let path = paths::expand_home(path, request.home());
+            let folder = if path.extension().is_some() { path.parent() } else { None };
+            request.reaches(folder.unwrap_or(&path))
+        })
     }
 
     /// The same, with the path that a tool which we do not know names. That is enough to place one

@@ -215,7 +215,7 @@ impl Protocol {
         let folder = cwd
             .into_iter()
             .chain(fallback)
-            .find(|folder| folder.is_absolute() && folder.is_dir())?;
+            .find(|folder| folder.is_absolute() && request.is_dir(folder))?;
         // What must be escaped to be shown would not be pasted back as itself.
         let is_safe = !session.starts_with('-')
             && [session, folder.to_str()?].iter().all(|text| printable(text) == *text);

@@ -87,7 +87,7 @@ impl Board {
         }
         let mut checkouts = Vec::new();
         for (path, sessions) in by_checkout {
-            if path.is_dir() {
+            if context.request().is_dir(path) {
                 checkouts.push(BoardRow::new(path.to_owned(), &sessions, context));
             }
         }

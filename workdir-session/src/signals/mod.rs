@@ -44,7 +44,8 @@ impl Sessions {
             reason += caveat;
         }
         let others = others.map(|other| &other.path).filter(|path| Some(*path) != written);
-        let candidates = written.into_iter().chain(others).filter(|path| path.is_dir()).cloned();
+        let candidates = written.into_iter().chain(others);
+        let candidates = candidates.filter(|path| context.request().is_dir(path)).cloned();
         Claim::new(&latest.path, band, reason).with_candidates(candidates)
     }
 

@@ -30,7 +30,7 @@ impl Signal for Sticky {
         let cwd = context.cwd();
         let links = LazyCell::new(|| link_targets(context));
         let is_linked = |path: &Path| {
-            paths::real(&cwd.join(paths::last_part(path))) == path
+            context.request().real(&cwd.join(paths::last_part(path))) == path
                 || links.iter().any(|target| target == path)
         };
         let is_below = |path: &Path| is_under(path, cwd) || (path != cwd && is_linked(path));
@@ -43,7 +43,8 @@ impl Signal for Sticky {
             let others = own.iter().filter(|other| *other != repo && is_under(&other.path, cwd));
             if own.first() != Some(repo) {
                 let reason = format!("{}, but has moved on since", describe(repo, context));
-                let others = others.map(|other| other.path.clone()).filter(|path| path.is_dir());
+                let others = others.map(|other| other.path.clone());
+                let others = others.filter(|path| context.request().is_dir(path));
                 return Claim::new(&repo.path, Confidence::Low, reason)
                     .with_candidates(others)
                     .into();
@@ -133,5 +134,5 @@ fn link_targets(context: &Context<'_>) -> Vec<PathBuf> {
     let Ok(entries) = context.cwd().read_dir() else { return Vec::new() };
     let entries = entries.flatten().take(MAX_ENTRIES);
     let links = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()));
-    links.map(|link| paths::real(&link.path())).collect()
+    links.map(|link| context.request().real(&link.path())).collect()
 }

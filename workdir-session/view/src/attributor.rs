@@ -52,8 +52,9 @@ impl<'a> Attributor<'a> {
     ) -> Self {
         let expand = |path: PathBuf| paths::expand_home(&path, request.home()).into_owned();
         let moved = view.moved.iter().cloned().map(|(old, new)| (expand(old), expand(new)));
-        let mut moved: Vec<_> =
-            moved.filter(|(old, _)| old.has_root() && !old.join(".git").exists()).collect();
+        let mut moved: Vec<_> = moved
+            .filter(|(old, _)| old.has_root() && request.reaches(old) && !old.join(".git").exists())
+            .collect();
         moved.sort_by_key(|(old, _)| std::cmp::Reverse(old.as_os_str().len()));
         let mut by_path = HashMap::<_, Vec<_>>::new();
         for checkout in known {
@@ -91,8 +92,8 @@ impl<'a> Attributor<'a> {
     }
 
     pub(super) fn locate(&self, folder: &Path) -> Option<Location> {
-        let folder = paths::real(&self.follow_move(folder));
-        if self.ignores(&folder) {
+        let folder = self.request.real(&self.follow_move(folder));
+        if self.ignores(&folder) || !self.request.reaches(&folder) {
             return None;
         }
         let holder = self.view.locator.holding(&folder, self.request);
@@ -162,7 +163,7 @@ impl<'a> Attributor<'a> {
             main.remote().zip(removed.remote()).is_none_or(|(now, then)| now == then)
         };
         let main =
-            self.checkout_at(&paths::real(&self.follow_move(removed.main()))).filter(is_same);
+            self.checkout_at(&self.request.real(&self.follow_move(removed.main()))).filter(is_same);
         let main = main
             .map(|main| self.main_of(&main))
             .or_else(|| self.only_with_remote(removed.remote()?, None))?;
@@ -196,7 +197,7 @@ impl<'a> Attributor<'a> {
             .values()
             .flatten()
             .map(|known| known.main().to_owned())
-            .filter(|main| main.is_dir());
+            .filter(|main| self.request.is_dir(main));
         known.chain(children.map(|child| child.main().to_owned())).collect()
     }
 

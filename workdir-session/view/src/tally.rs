@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use workdir_agents::{Protocol, Touch};
-use workdir_core::{Confidence, Request, paths, project_name};
+use workdir_core::{Confidence, Request, project_name};
 use workdir_session::Memory;
 
 use crate::attributor::{Attribution, Attributor, Location};
@@ -47,8 +47,11 @@ impl Tally<'_> {
         for mut session in sessions {
             let own = self.session_rows(&mut session, &mut gone, &mut counted);
             if session.seen.last >= self.cutoff {
-                let is_lost =
-                    own.is_empty() && session.cwd.as_ref().is_some_and(|cwd| !cwd.is_dir());
+                let is_lost = own.is_empty()
+                    && session
+                        .cwd
+                        .as_ref()
+                        .is_some_and(|cwd| self.request.reaches(cwd) && !cwd.is_dir());
                 skipped.lost_sessions += u64::from(is_lost);
                 if own.is_empty() {
                     rows.push(self.row(&session, None, session.seen));
@@ -63,7 +66,7 @@ impl Tally<'_> {
     fn gone(&self, sessions: &[SessionLog], in_view: &InView) -> Gone {
         let logged = sessions.iter().filter_map(|session| {
             let Location::Gone { .. } = *session.visits.first()?.location else { return None };
-            Some((paths::real(session.cwd.as_deref()?), session.remote.clone()?))
+            Some((self.request.real(session.cwd.as_deref()?), session.remote.clone()?))
         });
         Gone::new(self.attributor, in_view, logged.collect())
     }
@@ -138,7 +141,7 @@ impl Tally<'_> {
 
     fn row(&self, session: &SessionLog, place: Option<&Attribution>, seen: Span) -> Row {
         let main = place.map(|place| place.main.as_path());
-        let fallback = main.filter(|main| main.join(".git").exists());
+        let fallback = main.filter(|main| self.request.reaches(main) && main.join(".git").exists());
         Row {
             session_id: session.id.clone(),
             agent: session.agent,

@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use workdir_core::files::{self, KIB, MIB};
 use workdir_core::{Request, paths, platform};
 
-/// For all the questions about one command together.
-const TIME_LIMIT: Duration = Duration::from_millis(900);
+/// For all the questions about one command together. A hook that waits much longer is ended.
+const TIME_LIMIT: Duration = Duration::from_millis(750);
 /// A person who asks for a count will wait longer than an agent's call should.
 const COUNT_TIME_LIMIT: Duration = Duration::from_secs(2);
 const MAX_OUTPUT: u64 = 16 * MIB;

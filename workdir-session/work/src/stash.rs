@@ -91,7 +91,7 @@ impl Stash {
         let log = files::read(&git_dir.join("logs/refs/stash"), MAX_LOG).unwrap_or_default();
         let mut checkouts = vec![here.clone()];
         if !log.is_empty() {
-            let mut roots = context.locator().worktrees_of(here.main());
+            let mut roots = context.locator().worktrees_of(here.main(), context.request());
             roots.push(here.main().to_owned());
             checkouts.extend(roots.iter().filter_map(|root| context.touched_by(root)));
             checkouts.retain(|checkout| checkout.main() == here.main());

@@ -1,4 +1,4 @@
-use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source, paths};
+use workdir_core::{Claim, Confidence, Context, Reading, Signal, Source};
 
 /// The override variable.
 pub(crate) struct Override;
@@ -15,7 +15,7 @@ impl Signal for Override {
     fn read(&self, context: &Context<'_>) -> Reading {
         let request = context.request();
         let name = context.app().override_variable();
-        let Some(path) = request.path_var(&name).map(|path| paths::real(&path)) else {
+        let Some(path) = request.path_var(&name).map(|path| request.real(&path)) else {
             return Reading::abstain(format!("${name} is not set"));
         };
         if let Some(warning) = context.shared_environment() {
@@ -23,7 +23,7 @@ impl Signal for Override {
             return Reading::abstain(format!("${name} may have come from another terminal"));
         }
         // A mistyped override must never fall through to a guess.
-        let (band, reason) = if path.is_absolute() && path.is_dir() {
+        let (band, reason) = if path.is_absolute() && request.is_dir(&path) {
             (Confidence::High, format!("${name} names it"))
         } else {
             (

@@ -59,6 +59,9 @@ impl Workdir {
                 .ok_or_else(|| FindError::NotInCheckout { known: paths_of(self.known(&context)) });
         };
         let folder = request.absolute(target);
+        if !request.reaches(&folder) {
+            return Err(FindError::Stalled { path: folder });
+        }
         let folder = if folder.is_absolute() { platform::canonicalize(&folder).ok() } else { None };
         let checkout = folder.as_ref().and_then(|folder| self.locator.holding(folder, request));
         let root = checkout.map(|checkout| checkout.root().to_owned());
@@ -73,6 +76,10 @@ impl Workdir {
         }
         let known = self.known(&context);
         let near = self.near(paths::last_part(target), known.is_cut_short, &context);
+        // Another repo of that name must not be taken for the one that was skipped.
+        if let Some(path) = request.skipped().into_iter().find(|path| ends_with(path, target)) {
+            return Err(FindError::Stalled { path });
+        }
         let mut known = paths_of(known);
         for root in &near.repos {
             if !known.contains(root) {
@@ -153,6 +160,9 @@ impl Workdir {
     /// Adds the repos at `folder/name` and `folder/*/name`, passing over what a scan would.
     fn look_for(&self, name: &OsStr, folder: &Path, request: &Request, near: &mut Near) {
         let repo_at = |path: &Path| {
+            if !request.is_dir(path) {
+                return None;
+            }
             let real = platform::canonicalize(path).ok()?;
             let checkout = self.locator.holding(&real, request)?;
             (checkout.root() == real && !self.file_system.ignores(path, request)).then_some(real)
@@ -169,7 +179,7 @@ impl Workdir {
                 continue;
             }
             let path = entry.path().join(name);
-            if path.is_dir() && repo_at(&entry.path()).is_none() {
+            if request.is_dir(&path) && repo_at(&entry.path()).is_none() {
                 near.repos.extend(repo_at(&path));
             }
         }

@@ -7,7 +7,6 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use workdir_core::{Context, Request, Warning, paths};
-use workdir_locator::worktrees_of;
 
 use super::stood_in;
 use crate::Workdir;
@@ -105,7 +104,7 @@ impl Workdir {
             found.extend(entries.map(|entry| (entry.path().to_owned(), entry.last_active())));
             warnings.extend(warning);
         }
-        KnownRepos { repos: with_worktrees(found, mains), warnings, is_cut_short }
+        KnownRepos { repos: with_worktrees(found, mains, context), warnings, is_cut_short }
     }
 }
 
@@ -113,13 +112,16 @@ impl Workdir {
 fn with_worktrees(
     found: Vec<(PathBuf, Option<SystemTime>)>,
     mut mains: Vec<PathBuf>,
+    context: &Context<'_>,
 ) -> Vec<KnownRepo> {
+    let request = context.request();
     let mut times: HashMap<PathBuf, Option<SystemTime>> = HashMap::new();
     for (path, time) in found {
         let latest = times.entry(path).or_default();
         *latest = time.filter(|&time| time > UNIX_EPOCH).max(*latest);
     }
-    times.retain(|path, _| path.is_dir());
+    times.retain(|path, _| request.is_dir(path));
+    mains.retain(|main| request.reaches(main));
     mains.extend(times.keys().cloned());
     mains.sort();
     mains.dedup();
@@ -129,7 +131,7 @@ fn with_worktrees(
         {
             times.insert(main.clone(), None);
         }
-        for path in worktrees_of(&main) {
+        for path in context.locator().worktrees_of(&main, request) {
             times.entry(path).or_default();
         }
     }

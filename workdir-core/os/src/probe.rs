@@ -1,0 +1,133 @@
+//! Telling whether a path can be used without hanging, as it cannot on a mount that has died.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+const TIME_LIMIT: Duration = Duration::from_millis(500);
+
+/// Tries each folder once, on a thread that is left behind if the system never answers.
+#[derive(Debug)]
+pub struct Probe {
+    touch: fn(&Path),
+    state: Mutex<State>,
+    /// It has its own lock, so that it can be read while a folder is being tried.
+    skipped: Mutex<BTreeSet<Skipped>>,
+}
+
+#[derive(Debug, Default)]
+struct State {
+    worker: Option<Worker>,
+    answers: HashMap<OsString, bool>,
+}
+
+/// A path that was not used.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Skipped {
+    /// The topmost folder on the way to it that does not answer.
+    pub stalled: PathBuf,
+    /// The path.
+    pub path: PathBuf,
+}
+
+#[derive(Debug)]
+struct Worker {
+    folders: Sender<PathBuf>,
+    done: Receiver<()>,
+}
+
+impl Default for Probe {
+    fn default() -> Self {
+        Self { touch, state: Mutex::default(), skipped: Mutex::default() }
+    }
+}
+
+impl Probe {
+    /// Whether `path` and the folders above it answer in time. "Not found" is an answer.
+    pub fn reaches(&self, path: &Path) -> bool {
+        let mut state = lock(&self.state);
+        if state.answers.get(path.as_os_str()) == Some(&true) {
+            return true;
+        }
+        // From the top down, so that one wait covers everything on a mount.
+        for folder in path.ancestors().collect::<Vec<_>>().into_iter().rev() {
+            if !state.answers(folder, self.touch) {
+                let skipped = Skipped { stalled: folder.to_owned(), path: path.to_owned() };
+                lock(&self.skipped).insert(skipped);
+                return false;
+            }
+        }
+        true
+    }
+
+    /// The paths that [`reaches`](Self::reaches) has refused, each once and in order.
+    pub fn skipped(&self) -> Vec<Skipped> {
+        lock(&self.skipped).iter().cloned().collect()
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl State {
+    fn answers(&mut self, folder: &Path, touch: fn(&Path)) -> bool {
+        if let Some(&answers) = self.answers.get(folder.as_os_str()) {
+            return answers;
+        }
+        // With no thread to spare, the caller can only try for itself.
+        let Some(worker) = self.worker.take().or_else(|| Worker::start(touch)) else { return true };
+        let _ = worker.folders.send(folder.to_owned());
+        let answers = worker.done.recv_timeout(TIME_LIMIT).is_ok();
+        if answers {
+            self.worker = Some(worker);
+        }
+        self.answers.insert(folder.into(), answers);
+        answers
+    }
+}
+
+impl Worker {
+    fn start(touch: fn(&Path)) -> Option<Self> {
+        let (folders, asked) = mpsc::channel::<PathBuf>();
+        let (finished, done) = mpsc::channel();
+        let work = move || {
+            for folder in asked {
+                touch(&folder);
+                let _ = finished.send(());
+            }
+        };
+        thread::Builder::new().spawn(work).ok()?;
+        Some(Self { folders, done })
+    }
+}
+
+/// The system may answer a `stat` of the folder from its cache, but it asks the server for these.
+fn touch(folder: &Path) {
+    let _ = fs::read_dir(folder);
+    let _ = folder.join(".git").symlink_metadata();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_that_lies_on_a_dead_mount_is_skipped_under_its_top() {
+        let touch = |folder: &Path| {
+            while folder.starts_with("/mnt/dead") {
+                thread::park();
+            }
+        };
+        let probe = Probe { touch, ..Probe::default() };
+        let paths = ["/mnt/dead/b", "/mnt/alive/a", "/mnt/dead/a", "/mnt/dead/b"].map(Path::new);
+        assert_eq!(paths.map(|path| probe.reaches(path)), [false, true, false, false]);
+        let skipped = |path: &str| Skipped { stalled: "/mnt/dead".into(), path: path.into() };
+        assert_eq!(probe.skipped(), [skipped("/mnt/dead/a"), skipped("/mnt/dead/b")]);
+    }
+}
