@@ -393,6 +393,20 @@ impl Cli {
 }
 
 impl Verb {
+    /// Whether it looks at checkouts all over the disk.
+    pub(crate) fn lists_checkouts(&self) -> bool {
+        matches!(
+            self,
+            Self::Bind { .. }
+                | Self::Unbind { .. }
+                | Self::Repos { .. }
+                | Self::Path { .. }
+                | Self::Sessions(_)
+                | Self::Status { .. }
+                | Self::Log { .. }
+        )
+    }
+
     /// The lines that run at every prompt and tool call. Building the parser would add a tenth to
     /// their time.
     fn frequent(words: &[OsString]) -> Option<Self> {

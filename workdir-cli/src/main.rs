@@ -4,6 +4,7 @@ mod args;
 mod deadline;
 mod failure;
 mod keyboard;
+mod mounts;
 mod output;
 mod shells;
 mod verbs;
@@ -13,7 +14,10 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 
+use workdir_signals::Request;
+
 use crate::args::{Cli, Verb};
+use crate::deadline::Since;
 use crate::failure::Failure;
 
 fn main() -> ExitCode {
@@ -27,7 +31,7 @@ fn main() -> ExitCode {
         }));
     }
     let code = match Cli::read(&words) {
-        Ok(cli) => run(cli),
+        Ok(cli) => run(cli, never_fails),
         Err(error) => {
             let _ = error.print();
             if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
@@ -40,12 +44,37 @@ fn main() -> ExitCode {
     ExitCode::from(if never_fails { 0 } else { code })
 }
 
-fn run(cli: Cli) -> u8 {
-    if matches!(cli.verb, Verb::Prompt { .. } | Verb::Visit { .. }) {
-        deadline::start();
+fn run(cli: Cli, never_fails: bool) -> u8 {
+    let mut request = Request::from_process();
+    // These two must stay the process that the shell started.
+    let may_fork = !matches!(cli.verb, Verb::Run { .. } | Verb::Confirm { .. });
+    let has_forked = may_fork && mounts::can_die();
+    if has_forked {
+        mounts::go_on_in_child();
     }
+    if has_forked || cli.verb.lists_checkouts() {
+        request = request.skipping_stalls();
+    }
+    match cli.verb {
+        Verb::Prompt { .. } | Verb::Visit { .. } => deadline::start(Since::Start, request.clone()),
+        Verb::Hook(_) => deadline::start(Since::LastWork, request.clone()),
+        _ => {}
+    }
+    let is_prompt = matches!(cli.verb, Verb::Prompt { .. });
+    let code = exit_code(cli, &request);
+    let stalls = request.stall_warnings();
+    if !stalls.is_empty() {
+        if !is_prompt {
+            output::warnings(&stalls);
+        }
+        mounts::leave_threads_behind(if never_fails { 0 } else { code });
+    }
+    code
+}
+
+fn exit_code(cli: Cli, request: &Request) -> u8 {
     let wraps_command = matches!(cli.verb, Verb::Run { .. });
-    let Err(failure) = verbs::dispatch(cli) else { return 0 };
+    let Err(failure) = verbs::dispatch(cli, request) else { return 0 };
     failure.report();
     match failure {
         Failure::CannotStart { .. } | Failure::Exit(_) => failure.code(),

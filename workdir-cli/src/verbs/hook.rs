@@ -8,14 +8,15 @@ use workdir_signals::{Guard, Request, Workdir};
 
 use super::Outcome;
 use crate::args::Hook;
+use crate::deadline::{self, Unhurried};
 use crate::failure::Failure;
 use crate::output;
 
 pub(super) fn run(workdir: &Workdir, request: &Request, args: &Hook) -> Outcome {
     let payload = read_payload(args.agent, request)?;
-    // Giving up on a call would let it past the guard, so that is left to the agent's own limit.
-    if payload.call().is_none() {
-        crate::deadline::start();
+    let gave_up = format!("workdir: {}", deadline::GAVE_UP);
+    if let Some(json) = payload.output_for(None, Some(&gave_up)) {
+        deadline::then_print(json);
     }
     // A plugin's hook, or one in another agent's settings, may run beside the agent's own.
     let may_be_duplicate = args.plugin || args.agent.is_some_and(|agent| agent != payload.agent());
@@ -41,5 +42,5 @@ pub(super) fn read_payload(agent: Option<Agent>, request: &Request) -> Result<Pa
             "this reads an agent's payload on stdin; see `workdir setup --help`".to_owned(),
         ));
     }
-    Ok(Payload::read_from(agent, io::stdin().lock(), request)?)
+    Ok(Payload::read_from(agent, Unhurried(io::stdin().lock()), request)?)
 }

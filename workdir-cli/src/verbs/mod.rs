@@ -30,8 +30,8 @@ use crate::failure::Failure;
 
 type Outcome = Result<(), Failure>;
 
-pub(crate) fn dispatch(cli: Cli) -> Outcome {
-    let request = &request(&cli)?;
+pub(crate) fn dispatch(cli: Cli, request: &Request) -> Outcome {
+    let request = &with_flags(request.clone(), &cli)?;
     let app = cli.app.as_deref().or(request.var("WORKDIR_APP"));
     let workdir = || builder(app).build_for(request);
     // These must go on, or report it themselves, when the config is bad.
@@ -70,11 +70,11 @@ pub(crate) fn dispatch(cli: Cli) -> Outcome {
     }
 }
 
-fn request(cli: &Cli) -> Result<Request, Failure> {
-    let request = Request::from_process().with_session(cli.session.clone().unwrap_or_default());
+fn with_flags(request: Request, cli: &Cli) -> Result<Request, Failure> {
+    let request = request.with_session(cli.session.clone().unwrap_or_default());
     let Some(folder) = &cli.folder else { return Ok(request) };
     let moved = request.clone().at(request.absolute(folder));
-    if !moved.cwd().is_dir() {
+    if !moved.is_dir(moved.cwd()) {
         return Err(Failure::Usage(format!(
             "-C names {}, which is not a folder",
             folder.display()

@@ -34,6 +34,8 @@ mod sandbox;
 mod secrets;
 mod sessions;
 mod setup;
+#[cfg(target_os = "linux")]
+mod stalls;
 mod start_up;
 mod stash;
 mod status;
