@@ -13,7 +13,6 @@ use workdir_core::{Request, files};
 use crate::{Entry, Registry};
 
 const MAX_TAIL: u64 = 16 * 1024;
-const MAX_WORKTREES: usize = 64;
 
 /// The registry, with each repo's own newest commit counted as activity.
 pub(crate) fn with_local_commits(registry: &Registry, request: &Request) -> Registry {
@@ -24,7 +23,7 @@ pub(crate) fn with_local_commits(registry: &Registry, request: &Request) -> Regi
         }
         let git_dir = entry.path().join(".git");
         let worktrees = git_dir.join("worktrees").read_dir().into_iter().flatten().flatten();
-        let git_dirs = worktrees.take(MAX_WORKTREES).map(|found| found.path()).chain([git_dir]);
+        let git_dirs = worktrees.map(|found| found.path()).chain([git_dir]);
         let newest = git_dirs.filter_map(|dir| last_commit(&dir.join("logs/HEAD"), now)).max();
         Entry::new(entry.path(), entry.last_active().max(newest))
     };

@@ -10,7 +10,7 @@ use crate::programs::{Action, Program};
 use crate::started::Parts;
 use crate::{Change, Invocation, Role, Split, VcsCall, Word};
 
-/// Bounds the file-system work that one call can cause.
+/// Bounds the look-ups for what one call reads or may create. What it writes has no bound.
 pub(crate) const MAX_OPERANDS: usize = 128;
 /// Bounds the work on programs that start programs.
 const MAX_DEPTH: usize = 3;
@@ -46,6 +46,7 @@ pub struct Effects {
     /// The folders whose files it prints the names of, as `find` and `grep -l` do.
     pub listed: Vec<PathBuf>,
     /// Those of the written paths on which it acts itself, even if they are links, as `rm` does.
+    /// They are sorted.
     pub not_followed: Vec<PathBuf>,
     /// What kind of call it is.
     pub activity: Activity,
@@ -126,7 +127,7 @@ impl Invocation {
         effects
             .written
             .splice(..0, self.writes.iter().filter(|path| !path.starts_with("/dev")).cloned());
-        effects.bound();
+        effects.tidy();
         effects
     }
 }
@@ -163,11 +164,16 @@ impl Effects {
     /// Where one of the written paths leads. A link that the call acts on itself leads nowhere, so
     /// only the folders above it are resolved.
     pub fn resolve(&self, written: &Path) -> PathBuf {
-        let is_itself = self.not_followed.iter().any(|path| path == written);
+        let is_itself = self.acts_on_link(written);
         match (written.parent(), written.file_name()) {
             (Some(folder), Some(name)) if is_itself => paths::real(folder).join(name),
             _ => paths::real(written),
         }
+    }
+
+    /// Whether the call would act on a link at that path, and not on what it leads to.
+    pub fn acts_on_link(&self, written: &Path) -> bool {
+        self.not_followed.binary_search_by(|path| path.as_path().cmp(written)).is_ok()
     }
 
     /// The path that one of the call's words names, if that can be worked out.
@@ -230,18 +236,11 @@ impl Effects {
         self.folder = folder;
     }
 
-    /// Past the bound, a written path is stood for by its folder.
-    fn bound(&mut self) {
-        for path in self.written.iter_mut().skip(MAX_OPERANDS) {
-            if !path.is_dir() {
-                path.pop();
-            }
-        }
+    fn tidy(&mut self) {
         let mut seen = HashSet::new();
         self.written.retain(|path| seen.insert(path.clone()));
         self.creates_unknown |= self.created.len() > MAX_OPERANDS;
         self.created.truncate(MAX_OPERANDS);
-        self.removed.truncate(MAX_OPERANDS);
-        self.not_followed.truncate(MAX_OPERANDS);
+        self.not_followed.sort();
     }
 }

@@ -147,8 +147,10 @@ fn a_listed_word_writes_its_folders_and_an_unknown_word_nothing() {
 }
 
 #[test]
-fn a_late_operand_is_stood_for_by_its_folder() {
+fn a_late_operand_counts_like_the_first() {
     let names: Vec<_> = (0..300).map(|number| format!("a{number}")).collect();
-    let written = effects(&format!("rm {} /b/c", names.join(" "))).written;
-    assert_eq!(written.last().unwrap(), Path::new("/b"));
+    let effects = effects(&format!("rm {} /b/c", names.join(" ")));
+    let last = Path::new("/b/c");
+    assert_eq!([effects.written.last().unwrap(), effects.removed.last().unwrap()], [last; 2]);
+    assert!(effects.acts_on_link(last));
 }

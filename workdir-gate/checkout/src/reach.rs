@@ -22,10 +22,14 @@ const NARROWING: &[&str] = &[
 ];
 
 /// The call's effects with its written patterns replaced by their matches, if any has one.
-pub(crate) fn with_patterns_expanded(call: &Invocation, effects: &Effects) -> Option<Effects> {
+pub(crate) fn with_patterns_expanded(
+    call: &Invocation,
+    effects: &Effects,
+    context: &Context<'_>,
+) -> Option<Effects> {
     let (mut words, mut is_expanded) = (Vec::new(), false);
     for word in &call.words {
-        let matches = matches_of(word, effects);
+        let matches = matches_of(word, effects, context);
         if matches.is_empty() {
             words.push(word.clone());
         }
@@ -40,7 +44,7 @@ pub(crate) fn with_patterns_expanded(call: &Invocation, effects: &Effects) -> Op
     Some(call.effects())
 }
 
-fn matches_of(word: &Word, effects: &Effects) -> Vec<PathBuf> {
+fn matches_of(word: &Word, effects: &Effects, context: &Context<'_>) -> Vec<PathBuf> {
     let Some(pattern) = effects.path(word) else { return Vec::new() };
     let folder = paths::before_wildcard(&pattern);
     // Braces that the reader has left are quoted.
@@ -48,15 +52,21 @@ fn matches_of(word: &Word, effects: &Effects) -> Vec<PathBuf> {
     if folder == pattern || has_braces || !effects.written.contains(&folder) {
         return Vec::new();
     }
-    let mut matches = wildcards::expand(&pattern);
+    let mut matches = wildcards::expand(&pattern, context);
     if word.as_str().is_some_and(|text| text.ends_with('/')) {
         matches.retain(|path| path.is_dir());
     }
     if matches.len() > MAX_MATCHES {
         let depth = folder.iter().count();
         matches.dedup_by(|one, other| one.iter().nth(depth) == other.iter().nth(depth));
-        matches.sort_by_cached_key(|path| !path.join(".git").exists());
-        matches.truncate(MAX_MATCHES);
+        // Plain files of one folder are all judged alike, so a few stand for the rest.
+        let mut files = 0;
+        matches.retain(|path| {
+            let is_plain = path.parent() == Some(&folder)
+                && path.symlink_metadata().is_ok_and(|metadata| metadata.is_file());
+            files += usize::from(is_plain);
+            !is_plain || files <= MAX_MATCHES
+        });
     }
     matches
 }

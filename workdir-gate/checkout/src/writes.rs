@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use workdir_command::{Effects, Invocation};
-use workdir_core::{Checkout, Finding, Request, Severity, Verdict, display, paths};
+use workdir_core::{Checkout, Finding, Request, Severity, Verdict, Warning, display, paths};
 
 use crate::calls::{Calls, is_in_new_checkout, new_checkouts};
 use crate::fence::{Act, Fence, Fences};
@@ -11,7 +11,7 @@ use crate::gate::CheckoutGate;
 use crate::reach;
 
 /// Bounds the searches for checkouts in folders that one call removes.
-const MAX_SEARCHES: usize = 16;
+const MAX_SEARCHES: usize = 256;
 
 /// One path that a call writes.
 struct Write<'a> {
@@ -52,21 +52,21 @@ impl CheckoutGate {
             return Vec::new();
         }
         let mut findings = Vec::new();
-        for path in effects.written.iter().take(MAX_SEARCHES) {
+        for path in &effects.written {
             for root in &reach::listed_checkouts(path, call, calls, fences.context()) {
                 let write = Write { path: root, real: root.clone(), act: Act::Change };
                 findings.extend(self.finding(&write, fences));
             }
         }
         findings.extend(effects.removed.iter().filter_map(|it| self.emptied(it, effects, fences)));
-        let expanded = reach::with_patterns_expanded(call, effects);
+        let expanded = reach::with_patterns_expanded(call, effects, fences.context());
         let effects = expanded.as_ref().unwrap_or(effects);
         for path in &effects.written {
             let makes_room = call.program() == Some("mkdir")
                 && (path.is_dir() || new_checkouts(calls).any(|new| new.starts_with(path)));
             if !makes_room && !is_in_new_checkout(path, calls) {
-                let takes_checkout = effects.removed.contains(path)
-                    && (path.ends_with(".git") || path.join(".git").exists());
+                let takes_checkout = (path.ends_with(".git") || path.join(".git").exists())
+                    && effects.removed.contains(path);
                 let act = if takes_checkout { Act::Discard } else { Act::Change };
                 let write = Write { path, real: effects.resolve(path), act };
                 findings.extend(self.finding(&write, fences));
@@ -149,13 +149,18 @@ fn removed_checkouts(effects: &Effects, fences: &Fences<'_>) -> Vec<PathBuf> {
     let context = fences.context();
     let mut found = Vec::new();
     // `rm -r old/*` takes all that `rm -r old` would. Removing a link leaves what it leads to.
-    let folders = effects
+    let mut folders = effects
         .removed
         .iter()
         .filter_map(|path| if path.ends_with("*") { path.parent() } else { Some(path.as_path()) })
         .filter(|path| path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()));
-    for folder in folders.take(MAX_SEARCHES) {
+    for folder in folders.by_ref().take(MAX_SEARCHES) {
         found.extend(context.locator().inside(&paths::real(folder), context.request()));
+    }
+    if folders.next().is_some() {
+        let problem =
+            format!("only the first {MAX_SEARCHES} removed folders were searched for checkouts");
+        context.warn(Warning::new(Warning::COMMAND_UNREADABLE, problem).with_remedy("split it up"));
     }
     found
 }

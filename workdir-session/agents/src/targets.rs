@@ -1,5 +1,8 @@
 //! Which paths a tool call is about, in the order in which they decide its repo.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
@@ -9,7 +12,7 @@ use workdir_session::Evidence;
 
 use crate::call::ToolCall;
 
-/// Bounds the file-system look-ups for one call.
+/// Bounds the look-ups for what a call only names. All that it writes is looked at.
 const MAX_WORDS: usize = 128;
 
 /// An absolute path that a call is about. It need not exist.
@@ -180,8 +183,7 @@ impl ToolCall {
         is_ahead: bool,
         request: &Request,
     ) -> Vec<Target> {
-        let mut targets =
-            Targets { found: Vec::new(), new_repos: Vec::new(), words_left: MAX_WORDS };
+        let mut targets = Targets { words_left: MAX_WORDS, ..Targets::default() };
         let place =
             |path: &Path| paths::from_folder(self.cwd(), &paths::expand_home(path, request.home()));
         for path in &self.writes {
@@ -193,7 +195,7 @@ impl ToolCall {
         if self.searches_cwd {
             targets.add(Role::Folder, self.cwd.clone());
         }
-        for call in invocations.iter().take(MAX_WORDS) {
+        for call in invocations {
             let effects = call.effects();
             targets.add_invocation(call, &effects);
             if is_ahead {
@@ -275,8 +277,11 @@ fn has_repo(folder: &Path) -> bool {
     dot_git.is_file() || dot_git.join("HEAD").symlink_metadata().is_ok()
 }
 
+#[derive(Default)]
 struct Targets {
     found: Vec<Target>,
+    /// Where each path is in `found`.
+    places: HashMap<OsString, usize>,
     new_repos: Vec<PathBuf>,
     words_left: usize,
 }
@@ -284,16 +289,20 @@ struct Targets {
 impl Targets {
     fn add(&mut self, role: Role, path: Option<PathBuf>) {
         let Some(path) = path else { return };
-        if path.starts_with("/dev") || self.found.len() >= 8 * MAX_WORDS {
+        if path.starts_with("/dev") {
             return;
         }
         let is_in_new_repo = self.new_repos.iter().any(|repo| path.starts_with(repo));
-        match self.found.iter_mut().find(|known| known.path.as_os_str() == path.as_os_str()) {
-            Some(known) => {
+        match self.places.entry(path.clone().into()) {
+            Entry::Occupied(place) => {
+                let known = &mut self.found[*place.get()];
                 known.role = known.role.min(role);
                 known.is_in_new_repo = is_in_new_repo;
             }
-            None => self.found.push(Target { path, role, is_in_new_repo }),
+            Entry::Vacant(place) => {
+                place.insert(self.found.len());
+                self.found.push(Target { path, role, is_in_new_repo });
+            }
         }
     }
 
@@ -343,8 +352,7 @@ impl Targets {
 
 /// A call that removes or replaces a link touches the link's folder, and not its target.
 fn touched_path(path: &Path, effects: &Effects) -> PathBuf {
-    let is_itself = effects.not_followed.iter().any(|other| other == path);
-    if is_itself
+    if effects.acts_on_link(path)
         && path.is_symlink()
         && let Some(folder) = effects.resolve(path).parent()
     {

@@ -69,7 +69,7 @@ pub(crate) fn discards(context: &Context<'_>) -> Vec<Discard> {
                 let removed = effects
                     .removed
                     .iter()
-                    .flat_map(|path| wildcards::expand(&effects.resolve(path)));
+                    .flat_map(|path| wildcards::expand(&effects.resolve(path), context));
                 found = removals("rm -r", removed, UNIGNORED, context);
             }
             None => {}

@@ -18,7 +18,6 @@ use crate::git;
 const VERSION: u32 = 1;
 const MAX_EDITS: usize = 512;
 const MAX_FILE: u64 = 8 * MIB;
-const MAX_LEDGERS: usize = 4096;
 /// An edit's time only decides when it is forgotten, so it need not be exact.
 const REFRESH_AFTER: Duration = Duration::from_hours(1);
 const KEEP_FOR: Duration = Duration::from_hours(7 * 24);
@@ -205,6 +204,6 @@ fn path_for(checkout: &Path, context: &Context<'_>) -> Option<PathBuf> {
 
 fn all_paths(context: &Context<'_>) -> Vec<PathBuf> {
     let Some(Ok(entries)) = folder(context).map(fs::read_dir) else { return Vec::new() };
-    let paths = entries.flatten().take(MAX_LEDGERS).map(|entry| entry.path());
+    let paths = entries.flatten().map(|entry| entry.path());
     paths.filter(|path| path.extension().is_some_and(|end| end == "json")).collect()
 }

@@ -27,7 +27,7 @@ pub(super) fn values(words: &[Word], folder: Option<&Path>) -> Option<Vec<Word>>
             continue;
         }
         let folder = folder?;
-        let mut matches = wildcards::expand(&folder.join(pattern));
+        let (mut matches, true) = wildcards::matches(&folder.join(pattern)) else { return None };
         // The files of one folder are as well described by that folder.
         let spans_folders =
             pattern.parent().is_some_and(|parent| paths::before_wildcard(parent) != parent);
