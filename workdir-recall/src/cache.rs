@@ -107,6 +107,9 @@ pub(crate) fn load(
 
 impl<'a> Cache<'a> {
     fn parse(bytes: &'a [u8]) -> Option<Self> {
+        if workdir_core::text::has_more_than(crate::parse::MAX_ITEMS, b"[", bytes) {
+            return None;
+        }
         serde_json::from_str(str::from_utf8(bytes).ok()?).ok()
     }
 

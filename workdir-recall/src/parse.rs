@@ -8,13 +8,16 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer};
-use workdir_core::text::without_bom;
+use workdir_core::text::{has_more_than, is_utf16, without_bom};
 use workdir_core::time::age;
 use workdir_core::{Request, paths};
 
 use crate::{Entry, Registry};
+
+/// Each item takes far more memory than its shortest spelling.
+pub(crate) const MAX_ITEMS: usize = 500_000;
 
 /// The bytes are no registry. Each message is a clause, and quotes nothing from them.
 #[derive(Debug, thiserror::Error)]
@@ -41,6 +44,12 @@ pub enum ParseError {
         /// What is wrong with it.
         problem: &'static str,
     },
+    /// It would take too much memory.
+    #[error("it is over the limit of 500,000 items")]
+    TooManyItems,
+    /// It is in UTF-16.
+    #[error("it is UTF-16, and must be UTF-8")]
+    Utf16,
 }
 
 #[derive(Deserialize)]
@@ -110,7 +119,7 @@ impl Registry {
 /// The registry, and whether the service is still on its first scan.
 pub(crate) fn parse_reply(bytes: &[u8], request: &Request) -> Result<(Registry, bool), ParseError> {
     let now = request.now();
-    let reply: Reply = serde_json::from_slice(without_bom(bytes)).map_err(json_error)?;
+    let reply: Reply = from_json(without_bom(bytes), b"[{")?;
     let repos = reply.repos.as_ref().ok_or(ParseError::NoRepos)?;
     let paths = || repos.iter().map(|repo| Path::new(&repo.path)).filter(|path| path.is_absolute());
     let listed: HashSet<_> = paths().collect();
@@ -141,7 +150,7 @@ pub(crate) fn parse_reply(bytes: &[u8], request: &Request) -> Result<(Registry, 
 }
 
 fn parse_list(bytes: &[u8], request: &Request) -> Result<Registry, ParseError> {
-    let items: Vec<Item> = serde_json::from_slice(bytes).map_err(json_error)?;
+    let items: Vec<Item> = from_json(bytes, b"[{,")?;
     let entries = items.into_iter().zip(1..).map(|(item, number)| {
         let bad = |problem| ParseError::Item { number, problem };
         let (path, time) = match item {
@@ -172,7 +181,9 @@ impl Time {
     }
 }
 
-fn from_seconds(seconds: f64) -> Option<SystemTime> {
+fn from_seconds(number: f64) -> Option<SystemTime> {
+    // As seconds this would be past the year 5000, so it is the milliseconds that JavaScript gives.
+    let seconds = if number >= 1e11 { number / 1000.0 } else { number };
     UNIX_EPOCH.checked_add(Duration::try_from_secs_f64(seconds).ok()?)
 }
 
@@ -180,6 +191,15 @@ fn is_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error>
     Ok(Option::<IgnoredAny>::deserialize(deserializer)?.is_none())
 }
 
-fn json_error(error: serde_json::Error) -> ParseError {
-    ParseError::Json { line: error.line(), column: error.column() }
+/// Each item that `T` keeps comes with one of the `marks`.
+fn from_json<T: DeserializeOwned>(bytes: &[u8], marks: &[u8]) -> Result<T, ParseError> {
+    if has_more_than(MAX_ITEMS, marks, bytes) {
+        return Err(ParseError::TooManyItems);
+    }
+    serde_json::from_slice(bytes).map_err(|error| {
+        if is_utf16(bytes) {
+            return ParseError::Utf16;
+        }
+        ParseError::Json { line: error.line(), column: error.column() }
+    })
 }

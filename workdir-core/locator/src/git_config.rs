@@ -41,9 +41,14 @@ pub(super) fn read(
 ) -> Option<gix_config::File> {
     let mut includes = includes::Options::follow_without_conditional(request.home());
     includes.conditional.git_dir = git_dir;
-    let mut bytes = files::read(file, 16 * MIB).ok()?;
+    let mut bytes = files::read(file, 16 * MIB).ok().filter(|bytes| !is_too_large(bytes))?;
     let options = init::Options { includes, ..Default::default() };
     gix_config::File::from_bytes_owned(&mut bytes, Metadata::api().at(file), options).ok()
+}
+
+/// Whether a config would take too much memory once it is parsed.
+pub(super) fn is_too_large(bytes: &[u8]) -> bool {
+    workdir_core::text::has_more_than(500_000, b"\n[", bytes)
 }
 
 /// A setting's path, with a leading `~`, `~user` or `%(prefix)` expanded.

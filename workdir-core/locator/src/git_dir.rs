@@ -11,8 +11,6 @@ use workdir_core::{Checkout, Request, Warning, display, paths, platform};
 
 use crate::remote;
 
-/// Bounds the work for a project with a great many worktrees.
-const MAX_WORKTREES: usize = 1000;
 /// The code of the warning for a checkout that git takes for a bare repository.
 const MARKED_BARE: &str = "marked-bare";
 /// The code of the warning for a repository that needs what git does not have.
@@ -112,10 +110,7 @@ impl GitDir {
     /// The top folders of the project's linked worktrees.
     pub(super) fn worktrees(git_dir: &Path, request: &Request) -> Vec<PathBuf> {
         let entries = git_dir.join("worktrees").read_dir().into_iter().flatten().flatten();
-        entries
-            .take(MAX_WORKTREES)
-            .filter_map(|entry| worktree_of(&entry.path(), request))
-            .collect()
+        entries.filter_map(|entry| worktree_of(&entry.path(), request)).collect()
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -291,6 +286,9 @@ pub(super) fn read_config(path: &Path) -> Option<gix_config::File> {
 }
 
 fn parse_config(bytes: &[u8]) -> Option<gix_config::File> {
+    if crate::git_config::is_too_large(bytes) {
+        return None;
+    }
     gix_config::File::from_bytes_no_includes(
         bytes,
         gix_config::file::Metadata::api(),

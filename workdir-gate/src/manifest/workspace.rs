@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use workdir_core::files::{self, MIB};
 use workdir_core::glob::Matcher;
-use workdir_core::text::without_bom;
+use workdir_core::text::{check_toml_size, without_bom};
 
 use super::pattern;
 use super::table::Workspace;
-
-const MAX_GLOBS: usize = 256;
 
 impl Workspace {
     fn file_name(self) -> &'static str {
@@ -72,6 +70,7 @@ pub(crate) fn named_by_package(folder: &Path) -> Option<PathBuf> {
 
 /// The table under these nested keys. A file that does not parse has none.
 fn toml_table(bytes: &[u8], keys: &[&str]) -> Option<toml::Table> {
+    check_toml_size(bytes).ok()?;
     let mut table: toml::Table = toml::from_slice(without_bom(bytes)).ok()?;
     for key in keys {
         let toml::Value::Table(inner) = table.remove(*key)? else { return None };
@@ -82,7 +81,7 @@ fn toml_table(bytes: &[u8], keys: &[&str]) -> Option<toml::Table> {
 
 fn strings<'a>(table: &'a toml::Table, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
     let items = table.get(key).and_then(toml::Value::as_array);
-    items.into_iter().flatten().take(MAX_GLOBS).filter_map(toml::Value::as_str)
+    items.into_iter().flatten().filter_map(toml::Value::as_str)
 }
 
 fn matches_member(glob: &str, member: &Path) -> bool {
@@ -107,12 +106,6 @@ fn lists_member(package: &[u8], member: &Path) -> bool {
     let workspaces = &package["workspaces"];
     let globs = workspaces.as_array().or(workspaces["packages"].as_array());
     let matches = |glob: &&str| matches_member(glob.trim_start_matches('!'), member);
-    let last_match = globs
-        .into_iter()
-        .flatten()
-        .take(MAX_GLOBS)
-        .filter_map(Value::as_str)
-        .filter(matches)
-        .last();
+    let last_match = globs.into_iter().flatten().filter_map(Value::as_str).rfind(matches);
     last_match.is_some_and(|glob| !glob.starts_with('!'))
 }

@@ -247,15 +247,18 @@ fn read_lines(path: &Path) -> Result<Vec<String>, LogError> {
         }
         Err(cause) => return Err(LogError::Unreadable { path: path.to_owned(), cause }),
     };
-    let text = String::from_utf8_lossy(without_bom(&bytes));
-    let mut lines = text.lines().filter(|line| !line.trim().is_empty()).peekable();
+    let lines = without_bom(&bytes).split(|&byte| byte == b'\n');
+    let lines = lines.filter_map(|line| str::from_utf8(line).ok()).map(str::trim);
+    let mut lines = lines.filter(|line| !line.is_empty()).peekable();
     if let Some(Ok(Header { version })) = lines.peek().map(|line| serde_json::from_str(line)) {
         if version > VERSION {
             return Err(LogError::Newer { path: path.to_owned() });
         }
         lines.next();
     }
-    Ok(lines.map(str::to_owned).collect())
+    let mut kept: Vec<_> = lines.rev().take(MAX_ENTRIES).map(str::to_owned).collect();
+    kept.reverse();
+    Ok(kept)
 }
 
 #[cfg(test)]

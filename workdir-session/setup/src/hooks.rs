@@ -9,7 +9,7 @@ use workdir_agents::{HookEntry, Hooks};
 use workdir_command::program_name;
 use workdir_core::Request;
 
-use crate::json::{Container, Document, range_of};
+use crate::json::{Container, Document, check_size, range_of};
 
 /// Every module that `setup` writes has this in its first line, and its command in the other.
 const MODULE_MARK: &str = "`workdir setup ";
@@ -24,14 +24,14 @@ pub(super) struct Own<'a> {
 }
 
 /// One of workdir's commands in a file.
-struct InstalledHook {
+struct InstalledHook<'a> {
     event: String,
     words: Vec<String>,
     command: String,
     /// Where the command's string is.
     range: Range<usize>,
     /// The containers from the root down, each with its item that leads to the command.
-    parents: Vec<(Container, Range<usize>)>,
+    parents: Vec<(&'a Value<'a>, Range<usize>)>,
 }
 
 impl Own<'_> {
@@ -50,8 +50,8 @@ impl Own<'_> {
             let words = words.map(|words| words.map(|word| word.value.to_string()).collect());
             return Ok(words.into_iter().collect());
         };
-        let found = self.find(&Document::parse(text, *allows_comments)?)?;
-        Ok(found.into_iter().map(|found| found.words).collect())
+        let document = Document::parse(text, *allows_comments)?;
+        Ok(self.find(&document)?.into_iter().map(|found| found.words).collect())
     }
 
     /// The event of each of workdir's commands, and its place there as `GROUP:INDEX`.
@@ -60,10 +60,10 @@ impl Own<'_> {
         text: &str,
         allows_comments: bool,
     ) -> Result<Vec<(String, String)>, String> {
-        let index = |(container, item): &(Container, Range<usize>)| {
-            container.items.iter().take_while(|other| other.start < item.start).count().to_string()
+        let index = |(parent, item): &(&Value<'_>, Range<usize>)| {
+            Container::of(parent).items.partition_point(|it| it.start < item.start).to_string()
         };
-        let place = |found: InstalledHook| {
+        let place = |found: InstalledHook<'_>| {
             (found.event, found.parents.iter().skip(2).map(index).collect::<Vec<_>>().join(":"))
         };
         Ok(self.find(&Document::parse(text, allows_comments)?)?.into_iter().map(place).collect())
@@ -77,15 +77,23 @@ impl Own<'_> {
             Hooks::File(module) => return text.map_or(Ok(()), check_module).map(|()| module),
             _ => return Err("this release cannot write its format".to_owned()),
         };
+        if let Err(problem) = check_size(text.unwrap_or_default()) {
+            let member = |entry: &HookEntry| {
+                let json: String = entry.json.lines().map(str::trim).collect();
+                format!("\"{}\": [{json}]", entry.event)
+            };
+            let members = entries.iter().map(member).collect::<Vec<_>>().join(", ");
+            return Err(format!("{problem}; merge \"hooks\": {{{members}}} into it by hand"));
+        }
         let mut text = text.map(str::to_owned);
         for entry in &entries {
             text = Some(self.add_entry(text.as_deref(), entry, allows_comments)?);
         }
-        let mut text = text.unwrap_or_default();
+        let added = text.unwrap_or_default();
+        let mut text = added.clone();
         // An entry that the user has put on another event follows the binary too.
         let unguarded = entries.first().map(|entry| entry.command.as_str()).unwrap_or_default();
-        let found = self.find(&Document::parse(&text, allows_comments)?)?;
-        for found in found.iter().rev() {
+        for found in self.find(&Document::parse(&added, allows_comments)?)?.iter().rev() {
             let command = entries
                 .iter()
                 .find(|entry| entry.event == found.event)
@@ -149,11 +157,11 @@ impl Own<'_> {
             return check_module(text).map(|()| None);
         };
         let mut text = text.to_owned();
-        for _ in 0..MAX_ENTRIES {
+        loop {
             let document = Document::parse(&text, allows_comments)?;
-            let Some(mut parents) = self.find(&document)?.pop().map(|found| found.parents) else {
-                break;
-            };
+            let Some(found) = self.find(&document)?.pop() else { break };
+            let parents = found.parents.into_iter();
+            let mut parents: Vec<_> = parents.map(|(it, item)| (Container::of(it), item)).collect();
             while parents.len() > 1
                 && parents
                     .last()
@@ -183,7 +191,7 @@ impl Own<'_> {
         Ok(Some(text))
     }
 
-    fn find(&self, document: &Document<'_>) -> Result<Vec<InstalledHook>, String> {
+    fn find<'a>(&self, document: &'a Document<'a>) -> Result<Vec<InstalledHook<'a>>, String> {
         let Some(root) = &document.root else { return Ok(Vec::new()) };
         root.as_object().ok_or("it is not a JSON object")?;
         let Some(hooks) = only_member(root, "hooks")? else { return Ok(Vec::new()) };
@@ -203,13 +211,16 @@ impl Own<'_> {
                         continue;
                     };
                     let Some(words) = self.words(&string.value) else { continue };
+                    if found.len() == MAX_ENTRIES {
+                        return Err(format!("it has over {MAX_ENTRIES} of workdir's hooks"));
+                    }
                     let mut parents = vec![
-                        (Container::of(root), range_of(hooks)),
-                        (Container::of(&hooks.value), range_of(event)),
-                        (Container::of(&event.value), range_of(entry)),
+                        (root, range_of(hooks)),
+                        (&hooks.value, range_of(event)),
+                        (&event.value, range_of(entry)),
                     ];
                     if let Some(group) = group {
-                        parents.push((Container::of(group), range_of(command)));
+                        parents.push((group, range_of(command)));
                     }
                     found.push(InstalledHook {
                         event: event.name.as_str().to_owned(),

@@ -8,7 +8,12 @@ use std::ops::Range;
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::tokens::Token;
-use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions};
+use jsonc_parser::{
+    CollectOptions, CommentCollectionStrategy, ParseOptions, Scanner, ScannerOptions,
+};
+
+/// The tree takes hundreds of bytes for each key, value and mark. Real settings have thousands.
+const MAX_TOKENS: usize = 250_000;
 
 /// A space after the bracket marks a container that was there, and empty, before the first item.
 /// Any other that is left empty was made for the hooks, and goes with them.
@@ -30,6 +35,16 @@ pub(super) fn range_of(node: &impl Ranged) -> Range<usize> {
     node.start()..node.end()
 }
 
+/// Refuses a text whose tree would take too much memory.
+pub(super) fn check_size(text: &str) -> Result<(), String> {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let mut tokens = std::iter::from_fn(|| scanner.scan().ok().flatten());
+    if text.len() > MAX_TOKENS && tokens.nth(MAX_TOKENS).is_some() {
+        return Err("it is over the limit of 250,000 keys, values and marks".to_owned());
+    }
+    Ok(())
+}
+
 impl Container {
     pub(super) fn of(value: &Value<'_>) -> Self {
         let items = match value {
@@ -44,6 +59,10 @@ impl Container {
 impl<'a> Document<'a> {
     /// Accepts nothing that the agent would not.
     pub(super) fn parse(text: &'a str, allows_comments: bool) -> Result<Self, String> {
+        check_size(text)?;
+        if workdir_core::text::is_utf16(text.as_bytes()) {
+            return Err("it is not UTF-8".to_owned());
+        }
         let options = ParseOptions {
             allow_comments: allows_comments,
             allow_loose_object_property_names: false,

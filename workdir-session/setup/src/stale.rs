@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use workdir_agents::{Hooks, Protocol};
+use workdir_core::text::check_toml_size;
 use workdir_session::Agent;
 
 use crate::hooks::Own;
@@ -41,7 +42,12 @@ impl Installer<'_> {
         let protocol = Protocol::of(agent);
         let trust_file = protocol.trust_file(self.request)?;
         let config = Edit::open(trust_file.clone()).ok()?;
-        let config = config.read_text(|text| Ok(text.parse::<toml::Table>())).ok()?.ok()?;
+        let config = config.read_text(|text| Ok(text.to_owned())).ok()?;
+        if let Err(error) = check_toml_size(config.as_bytes()) {
+            let file = self.request.show(&trust_file);
+            return note(&format!("may not be trusted; {file} was not read, as {error}"), None);
+        }
+        let config = config.parse::<toml::Table>().ok()?;
         let settings = serde_json::from_str(&text).ok()?;
         let mut untrusted = Vec::new();
         for (event, place) in &places {

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use workdir_core::files::{self, MIB};
-use workdir_core::text::without_bom;
+use workdir_core::text::{has_more_than, without_bom};
 use workdir_core::time::{age, from_millis, is_within, to_millis};
 use workdir_core::{Checkout, Context, Warning};
 
@@ -22,6 +22,7 @@ use crate::{Sessions, StateError};
 const VERSION: u64 = 1;
 const MAX_FILE: u64 = 16 * MIB;
 const MAX_ENTRIES: usize = 10_000;
+const MAX_LINES: usize = 100_000;
 /// A checkout that is still in use has its time renewed this often, so that it is never dropped.
 const RENEW_AFTER: Duration = Duration::from_hours(30 * 24);
 /// A year, counted from the last use that may have gone unrecorded.
@@ -87,7 +88,7 @@ impl KnownCheckout {
     }
 
     fn decode(line: &str) -> Option<Self> {
-        let [path, main, remote, seen] = line.split('\t').collect::<Vec<_>>()[..] else {
+        let [path, main, remote, seen] = line.splitn(5, '\t').collect::<Vec<_>>()[..] else {
             return None;
         };
         Some(Self {
@@ -118,6 +119,10 @@ impl CheckoutsFile {
     fn read(path: &Path) -> Self {
         let text = match files::read(path, MAX_FILE) {
             Err(error) if files::is_absent(&error) => Ok(format!("version: {VERSION}")),
+            Ok(bytes) if has_more_than(MAX_LINES, b"\n", &bytes) => Err(io::Error::new(
+                io::ErrorKind::FileTooLarge,
+                "it is over the limit of 100,000 lines",
+            )),
             read => read.map(|bytes| String::from_utf8_lossy(without_bom(&bytes)).into_owned()),
         };
         Self { path: path.to_owned(), text }

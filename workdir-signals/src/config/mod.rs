@@ -12,7 +12,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use workdir_core::display::show_url;
 use workdir_core::files::{self, MIB};
-use workdir_core::text::without_bom;
+use workdir_core::text::{check_toml_size, is_utf16, without_bom};
 use workdir_core::{App, Levels, Request, Warning};
 
 /// The settings in `workdir.toml`. The keys of a family that is compiled out stay known.
@@ -142,8 +142,8 @@ impl Config {
         // In a home folder that cannot be entered, there is no telling that a config exists.
         let is_missing =
             |cause: &io::Error| files::is_absent(cause) || path.symlink_metadata().is_err();
-        match files::read(&path, MIB) {
-            Ok(bytes) => parse(&bytes, &path),
+        match files::read(&path, MIB).and_then(|bytes| check_toml_size(&bytes).map(|()| bytes)) {
+            Ok(bytes) => Ok(parse(&bytes, &path)?.with_ignore_bounded(&path)),
             Err(cause) if is_optional && is_missing(&cause) => Ok(Self::default()),
             Err(cause) => Err(ConfigError::Read { path, cause }),
         }
@@ -157,6 +157,9 @@ impl Config {
             line: 1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count(),
             problem: without_value(problem.trim_end()),
         };
+        if is_utf16(bytes) {
+            return Err(invalid(0, "the file must be saved as UTF-8"));
+        }
         let text = str::from_utf8(bytes)
             .map_err(|error| invalid(error.valid_up_to(), "the file must be saved as UTF-8"))?;
         let mut warnings = Vec::new();
@@ -188,6 +191,27 @@ impl Config {
             config.file.ignore = salvage::ignore_patterns(&text).into_iter().map(Pattern).collect();
         }
         config.warning_of(&error)
+    }
+
+    /// Each compiled glob takes kilobytes, and more if it is long.
+    fn with_ignore_bounded(mut self, path: &Path) -> Self {
+        let mut bytes = 0;
+        let fits = |pattern: &&Pattern| {
+            bytes += pattern.0.len();
+            bytes <= 64 * 1024
+        };
+        let kept = self.file.ignore.iter().take(1000).take_while(fits).count();
+        if kept < self.file.ignore.len() {
+            self.file.ignore.truncate(kept);
+            let message = format!(
+                "only the first {kept} patterns of `ignore` in {} are used, as it is over the \
+                 limit of 1,000 or 64 KiB",
+                path.display()
+            );
+            let warning = Warning::new(Warning::CONFIG_UNUSABLE, message);
+            self.warnings.insert(0, warning.with_remedy("use fewer and wider ones"));
+        }
+        self
     }
 
     fn warning_of(mut self, error: &ConfigError) -> Self {
