@@ -18,6 +18,9 @@ pub struct ToolCall {
 }
 
 impl ToolCall {
+    /// How many of one call's files are read. One more is kept, to show that there were others.
+    pub const MAX_FILES: usize = 4096;
+
     /// Whether it is an agent's own tool for taking the session into a worktree, or out of one.
     pub fn moves_session(&self) -> bool {
         ["EnterWorktree", "ExitWorktree", "enter_worktree", "exit_worktree"].contains(&&*self.tool)

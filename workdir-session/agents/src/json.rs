@@ -9,11 +9,13 @@ use std::time::SystemTime;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
-use workdir_core::platform;
 use workdir_core::time::from_millis;
+use workdir_core::{paths, platform};
 
-/// Real records have a few dozen fields or items; this bounds the memory for any other.
-const MAX_KEPT: usize = 1024;
+use crate::ToolCall;
+
+/// Real records have a few dozen fields, unless each field is one of a call's files.
+const MAX_KEPT: usize = ToolCall::MAX_FILES + 1;
 
 pub(crate) type Names = &'static [&'static str];
 
@@ -77,16 +79,21 @@ impl<'a> Object<'a> {
         Self::of(self.raw(key))
     }
 
+    /// The items of a list, each read when it is asked for.
     fn items<K: Key>(&self, key: K) -> impl Iterator<Item = &'a RawValue> + use<'a, K> {
-        let list = self.raw(key).filter(|raw| raw.get().starts_with('['));
-        let items: Option<Vec<&RawValue>> =
-            list.and_then(|raw| serde_json::from_str(raw.get()).ok());
-        items.into_iter().flatten().take(MAX_KEPT)
+        let mut rest = self.raw(key).and_then(|raw| raw.get().strip_prefix('['));
+        std::iter::from_fn(move || {
+            let text = rest?;
+            let item: &RawValue =
+                Deserialize::deserialize(&mut serde_json::Deserializer::from_str(text)).ok()?;
+            rest = text[span(text, item).end..].trim_start().strip_prefix(',');
+            Some(item)
+        })
     }
 
     /// The objects in a list.
     pub(crate) fn objects<K: Key>(&self, key: K) -> impl Iterator<Item = Self> + use<'a, K> {
-        self.items(key).map(|raw| Self::of(Some(raw)))
+        self.items(key).filter(|raw| raw.get().starts_with('{')).map(|raw| Self::of(Some(raw)))
     }
 
     /// The strings in a list.
@@ -114,7 +121,7 @@ impl<'a> Object<'a> {
     }
 
     pub(crate) fn path(&self, key: impl Key) -> Option<PathBuf> {
-        Some(platform::native(self.text(key)?.as_ref().as_ref()).into_owned())
+        path(&self.text(key)?)
     }
 
     /// An absolute path. Any other cannot serve as a working folder.
@@ -141,7 +148,17 @@ pub(super) fn text(raw: &RawValue) -> Option<Cow<'_, str>> {
         return Some(quoted.into());
     }
     let bytes = serde_json::from_str::<Bytes<'_>>(raw.get()).ok()?;
-    Some(lossy(&bytes.0).into_owned().into())
+    Some(into_text(bytes.0.into_owned()).into())
+}
+
+/// The path in `text`, unless it is too long to name a file even once its dots are folded away.
+pub(super) fn path(text: &str) -> Option<PathBuf> {
+    let path = platform::native(text.as_ref());
+    if text.len() <= paths::MAX_PATH {
+        return Some(path.into_owned());
+    }
+    let folded = paths::normalize(&path);
+    (folded.as_os_str().len() <= paths::MAX_PATH).then(|| folded.as_path().to_owned())
 }
 
 /// Where `value` lies in `text`, which it was parsed from.
@@ -200,6 +217,19 @@ impl<'de> Visitor<'de> for ObjectVisitor {
         }
         Ok(Object(fields))
     }
+}
+
+/// As [`lossy`], with no copy of valid text.
+pub(super) fn into_text(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|bad| lossy(bad.as_bytes()).into_owned())
+}
+
+/// Whether the bytes are over `limit` as text, in which each invalid one may take three.
+pub(super) fn is_over(limit: usize, bytes: &[u8]) -> bool {
+    let length = |chunk: std::str::Utf8Chunk<'_>| {
+        chunk.valid().len() + if chunk.invalid().is_empty() { 0 } else { 3 }
+    };
+    bytes.len() > limit / 3 && bytes.utf8_chunks().map(length).sum::<usize>() > limit
 }
 
 /// `from_utf8` is several times as fast as `from_utf8_lossy` on valid text.

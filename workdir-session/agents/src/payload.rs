@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use workdir_core::Request;
 use workdir_core::files::{self, MIB};
 use workdir_core::hash::fingerprint;
-use workdir_core::text::without_bom;
+use workdir_core::text::{is_utf16, without_bom};
 use workdir_session::Agent;
 
 use crate::Protocol;
@@ -73,6 +73,9 @@ pub enum PayloadError {
         /// Where in that line.
         column: usize,
     },
+    /// It is in UTF-16.
+    #[error("the payload is UTF-16; send it as UTF-8")]
+    Utf16,
 }
 
 /// One hook payload. Unknown events, tools and fields are ordinary.
@@ -118,8 +121,14 @@ impl Payload {
         let mut bytes = Vec::with_capacity(8192);
         files::read_into(reader, MAX_PAYLOAD, &mut bytes).map_err(PayloadError::Read)?;
         bytes.drain(..bytes.len() - without_bom(&bytes).len());
-        let text = String::from_utf8(bytes)
-            .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
+        if json::is_over(MAX_PAYLOAD as usize, &bytes) {
+            return Err(PayloadError::Read(files::too_large(MAX_PAYLOAD)));
+        }
+        if is_utf16(&bytes) {
+            return Err(PayloadError::Utf16);
+        }
+        let mut text = json::into_text(bytes);
+        text.shrink_to_fit();
         let fields = Object::parse(&text)
             .map_err(|error| PayloadError::Json { line: error.line(), column: error.column() })?;
 

@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 use workdir_command::{ShellInput, Word, program_name, shell_input};
 use workdir_core::quoting::quote_posix;
 use workdir_session::Agent;
+use workdir_shell::MAX_TEXT;
 
 use crate::Protocol;
 use crate::ToolCall;
@@ -14,7 +15,6 @@ use crate::json::{self, Key, Names, Object};
 const PATCH_START: &str = "*** Begin Patch";
 const PATCH_HEADERS: [&str; 4] =
     ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
-const MAX_PATCHED: usize = 1024;
 
 /// The tools with these names, and what they do.
 pub(crate) struct Tool(pub(crate) Names, pub(crate) Use);
@@ -75,13 +75,14 @@ pub(crate) fn read_input(agent: Agent, call: &mut ToolCall, input: Option<&RawVa
         Use::Read(key) => call.reads.extend(input.path(key)),
         Use::Write(key) => call.writes.extend(input.path(key)),
         Use::Search { folders, glob } => {
-            let mut named: Vec<_> =
-                input.texts(folders).map(|folder| Some(PathBuf::from(&*folder))).collect();
+            let named = input.texts(folders).take(ToolCall::MAX_FILES + 1);
+            let mut named: Vec<_> = named.map(|folder| json::path(&folder)).collect();
             if named.is_empty() {
                 named.push(input.path(folders));
             }
+            let glob = input.path(glob);
             for folder in named {
-                call.search(folder, input.path(glob));
+                call.search(folder, glob.clone());
             }
         }
         Use::SearchFromLaunch { folder, glob } => {
@@ -133,12 +134,16 @@ pub(crate) fn mentioned_path(
 
 /// The command is text or a list of words, and some agents send patches through it.
 fn read_command(call: &mut ToolCall, input: &Object<'_>, key: impl Key) {
-    let words: Vec<_> = input.texts(key).collect();
+    // More words than these would only be further past the limit.
+    let words: Vec<_> = input.texts(key).take(MAX_TEXT + 1).collect();
+    let is_too_long = words.iter().any(|word| word.len() > MAX_TEXT);
     let arguments: Vec<_> = words.iter().skip(1).map(|word| Word::known(&**word)).collect();
     call.command = match words.first().map(|program| shell_input(program_name(program), &arguments))
     {
         None => input.string(key),
         Some(Some((ShellInput::Text(script), true))) => script.as_str().map(str::to_owned),
+        // It will be refused unread, and quotes could make it four times as long.
+        Some(_) if is_too_long => Some(words.join(" ")),
         Some(_) => Some(words.iter().map(|word| quote_posix(word)).collect::<Vec<_>>().join(" ")),
     };
     if call.command().is_some_and(|command| command.starts_with("apply_patch")) {
@@ -152,7 +157,7 @@ fn read_command(call: &mut ToolCall, input: &Object<'_>, key: impl Key) {
 
 pub(crate) fn patched_files(patch: &str) -> Vec<PathBuf> {
     let file = |line: &str| {
-        PATCH_HEADERS.iter().find_map(|header| Some(line.strip_prefix(header)?.trim().into()))
+        PATCH_HEADERS.iter().find_map(|header| json::path(line.strip_prefix(header)?.trim()))
     };
-    patch.lines().filter_map(file).take(MAX_PATCHED).collect()
+    patch.lines().filter_map(file).take(ToolCall::MAX_FILES + 1).collect()
 }

@@ -3,10 +3,11 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::mem::take;
 use std::path::Path;
+use std::sync::Mutex;
 
 use memchr::memmem::Finder;
 use workdir_core::files::{self, MIB};
-use workdir_core::text::without_bom;
+use workdir_core::text::{is_utf16, without_bom};
 use workdir_session::Agent;
 
 use crate::Protocol;
@@ -14,6 +15,9 @@ use crate::json::{self, Object};
 use crate::{Entry, Reader, Sink, long_strings};
 
 const MAX_LINE: usize = 64 * MIB as usize;
+/// Of longer lines only one is held at a time, however many threads are reading.
+const HUGE_LINE: usize = 4 * MIB as usize;
+static HUGE_LINE_TURN: Mutex<()> = Mutex::new(());
 /// A shorter line is quicker to parse whole.
 const LONG_LINE: usize = 1536;
 const MAX_BUFFER: u64 = 128 * 1024;
@@ -92,7 +96,14 @@ impl TranscriptFile {
     }
 }
 
-fn read_lines(input: impl BufRead, path: Option<&Path>, sink: Sink<'_>) -> io::Result<Option<u64>> {
+fn read_lines(
+    mut input: impl BufRead,
+    path: Option<&Path>,
+    sink: Sink<'_>,
+) -> io::Result<Option<u64>> {
+    if is_utf16(input.fill_buf()?) {
+        return Err(io::Error::new(io::ErrorKind::InvalidData, "it is UTF-16; save it as UTF-8"));
+    }
     let mut lines = Lines::default();
     let outcome = lines.read_all(input, path, sink);
     if let Some(reader) = &mut lines.reader {
@@ -119,15 +130,26 @@ impl Lines {
         sink: Sink<'_>,
     ) -> io::Result<()> {
         let mut line = Vec::new();
-        while input.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut line)? > 0 {
-            if line.len() > MAX_LINE && !line.ends_with(b"\n") {
-                input.skip_until(b'\n')?;
+        while input.by_ref().take(HUGE_LINE as u64).read_until(b'\n', &mut line)? > 0 {
+            let is_huge = line.len() == HUGE_LINE && !line.ends_with(b"\n");
+            let _turn = is_huge.then(|| HUGE_LINE_TURN.lock());
+            if is_huge {
+                let rest = MAX_LINE + 1 - HUGE_LINE;
+                line.reserve_exact(rest);
+                input.by_ref().take(rest as u64).read_until(b'\n', &mut line)?;
+            }
+            if json::is_over(MAX_LINE, line.strip_suffix(b"\n").unwrap_or(&line)) {
+                if !line.ends_with(b"\n") {
+                    input.skip_until(b'\n')?;
+                }
                 self.skipped += 1;
             } else {
                 self.read(without_bom(&line).trim_ascii(), path, sink);
             }
             line.clear();
             line.shrink_to(MIB as usize);
+            self.shortened.clear();
+            self.shortened.shrink_to(MIB as usize);
         }
         Ok(())
     }

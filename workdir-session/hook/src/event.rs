@@ -181,6 +181,13 @@ impl Hook {
         let request = with_call(turn, payload, call);
         let context = self.engine.context(&request);
         let findings = self.findings(&context, payload);
+        if call.reads().len().max(call.writes().len()) > ToolCall::MAX_FILES {
+            let limit = ToolCall::MAX_FILES;
+            let problem = format!("only the first {limit} files of the call were checked");
+            context.warn(
+                Warning::new(Warning::COMMAND_UNREADABLE, problem).with_remedy("split it up"),
+            );
+        }
         for warning in context.take_warnings() {
             if guard == Guard::On && warning.code() == Warning::COMMAND_UNREADABLE {
                 warnings.push(warning);

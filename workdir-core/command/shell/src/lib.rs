@@ -31,7 +31,7 @@ use workdir_core::{Command, Context, Request, Warning, paths};
 use workdir_command::Invocation;
 
 #[cfg(feature = "parser")]
-pub use self::reader::{ReadError, Script, read, read_past, read_past_partly};
+pub use self::reader::{MAX_TEXT, ReadError, Script, read, read_past, read_past_partly};
 
 /// The program calls in the request's command, in order. The command is read once in a run, and
 /// one that cannot be read to its end raises a warning and gives the calls before the trouble.

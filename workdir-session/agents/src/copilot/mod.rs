@@ -106,7 +106,8 @@ fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
         && call.tool == VS_CODE_EDITS
     {
         let edits = fields.object("tool_input").objects("replacements");
-        call.writes.extend(edits.filter_map(|edit| edit.path("filePath")));
+        let files = edits.filter_map(|edit| edit.path("filePath"));
+        call.writes.extend(files.take(crate::ToolCall::MAX_FILES + 1));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use workdir_core::{Request, paths, platform};
+use workdir_core::{Request, paths};
 use workdir_session::Agent;
 
 use crate::{
@@ -60,7 +60,8 @@ pub(super) const PROTOCOL: Protocol = Protocol {
 fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
     let mut roots: Vec<_> = fields
         .texts("workspace_roots")
-        .map(|root| paths::normalize(&platform::native(root.as_ref().as_ref())))
+        .filter_map(|root| Some(paths::normalize(&crate::json::path(&root)?)))
+        .take(crate::ToolCall::MAX_FILES)
         .collect();
     roots.retain(|root| root.is_absolute());
     let only_root = if roots.len() == 1 { roots.first().cloned() } else { None };

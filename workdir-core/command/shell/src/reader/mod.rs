@@ -42,6 +42,7 @@ use workdir_core::Request;
 use self::disk::Disk;
 pub use self::error::ReadError;
 use self::interpreter::Interpreter;
+pub use self::parser::MAX_TEXT;
 pub use self::script::Script;
 use workdir_command::Word;
 

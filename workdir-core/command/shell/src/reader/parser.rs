@@ -7,7 +7,8 @@ use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
 use super::{ReadError, here_documents};
 
-const MAX_TEXT: usize = 256 * 1024;
+/// The longest text that is read.
+pub const MAX_TEXT: usize = 256 * 1024;
 /// The scanner asks for the text in pieces of this size, so the pieces measure its work.
 const CHUNK: usize = 256;
 /// A report of progress comes after every hundred steps, which cost as much as this many pieces.
