@@ -1,5 +1,7 @@
 //! `observe`.
 
+use std::fmt::Display;
+
 use workdir_signals::agents::PREAMBLE;
 use workdir_signals::{Request, Workdir};
 
@@ -17,11 +19,12 @@ pub(super) fn run(workdir: &Workdir, request: &Request, format: Format) -> Outco
         ));
     }
     let observation = workdir.observe(request, &payload);
-    let print = |text: String| output::print(|out| writeln!(out, "{text}"));
+    drop(payload);
+    let print = |text: &dyn Display| output::print(|out| writeln!(out, "{text}"));
     Ok(match format {
-        Format::Xml => print(observation.to_xml()),
+        Format::Xml => print(&observation.xml()),
         Format::Json => output::json([&observation]),
-        Format::ClaudeMem => observation.to_claude_mem().map_or(Ok(()), print),
+        Format::ClaudeMem => observation.to_claude_mem().map_or(Ok(()), |body| print(&body)),
     }?)
 }
 

@@ -5,13 +5,13 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use workdir_agents::{Payload, plain_text};
+use workdir_agents::Payload;
 use workdir_core::files::{self, MIB};
 use workdir_core::glob::Matcher;
 use workdir_core::text::without_bom;
 use workdir_core::{Answer, Confidence, Context, Request, paths, project_name};
 
-use crate::{Hook, Observation};
+use crate::{Hook, Observation, passed_json};
 
 const EXCLUDED: &str = "CLAUDE_MEM_EXCLUDED_PROJECTS";
 const DATA_DIR: &str = "CLAUDE_MEM_DATA_DIR";
@@ -89,19 +89,14 @@ impl Observation {
         let project = project_name(main);
         let folder =
             main.ancestors().take(2).find(|folder| folder.ends_with(project)).unwrap_or(main);
-        let object = |text: &str, key: &str| match serde_json::from_str(text) {
-            Ok(Value::Object(fields)) => Value::Object(fields),
-            Ok(value) => json!({key: value}),
-            Err(_) => json!({key: plain_text(text)}),
-        };
-        let body = json!({
-            "contentSessionId": format!("{}:{}", self.session_id, project.to_str()?),
-            "cwd": folder.to_str()?,
-            "tool_name": self.tool_name,
-            "tool_input": object(&self.tool_input, "input"),
-            "tool_response": object(&self.tool_response, "output"),
-        });
-        Some(body.to_string())
+        let id = json!(format!("{}:{}", self.session_id, project.to_str()?));
+        let (cwd, tool) = (json!(folder.to_str()?), json!(self.tool_name));
+        let input = passed_json::object(&self.tool_input, "input");
+        let response = passed_json::object(&self.tool_response, "output");
+        Some(format!(
+            "{{\"contentSessionId\":{id},\"cwd\":{cwd},\"tool_input\":{input},\
+             \"tool_name\":{tool},\"tool_response\":{response}}}"
+        ))
     }
 }
 

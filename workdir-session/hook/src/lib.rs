@@ -51,6 +51,7 @@ mod note;
 mod observation;
 mod observe;
 mod others;
+mod passed_json;
 mod state;
 
 use workdir_core::{Engine, Warning};

@@ -1,6 +1,7 @@
 //! A tool call with its place, for a memory or logging agent.
 
 use std::borrow::Cow;
+use std::fmt::{self, Display, Formatter, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -96,38 +97,55 @@ impl Observation {
 
     /// A `<tool_used>` element, well-formed whatever the tool's text holds.
     pub fn to_xml(&self) -> String {
-        let mut xml = String::from("<tool_used>\n");
+        self.xml().to_string()
+    }
+
+    /// The same element, to be written out without holding it whole.
+    pub fn xml(&self) -> impl Display {
+        Xml(self)
+    }
+
+    fn write_xml(&self, xml: &mut Formatter<'_>) -> fmt::Result {
+        xml.write_str("<tool_used>\n")?;
         let mut add = |name: &str, attributes: &[(&str, &str)], text: &str| {
-            xml.extend(["  <", name]);
+            write!(xml, "  <{name}")?;
             for (attribute, value) in attributes {
-                xml.extend([" ", attribute, "=\""]);
-                escape(value, true, &mut xml);
-                xml.push('"');
+                write!(xml, " {attribute}=\"")?;
+                escape(value, true, xml)?;
+                xml.write_char('"')?;
             }
-            xml.push('>');
-            escape(text, false, &mut xml);
-            xml.extend(["</", name, ">\n"]);
+            xml.write_char('>')?;
+            escape(text, false, xml)?;
+            writeln!(xml, "</{name}>")
         };
-        add("tool_name", &[], &self.tool_name);
-        add("tool_time", &[], &self.time);
+        add("tool_name", &[], &self.tool_name)?;
+        add("tool_time", &[], &self.time)?;
         if !self.cwd.is_empty() {
-            add("tool_cwd", &[], &self.cwd);
+            add("tool_cwd", &[], &self.cwd)?;
         }
         let repo = self.repo();
         let source = self.workdir["source"].as_str().unwrap_or_default();
         let band = [("source", source), ("confidence", self.confidence().as_str())];
-        add("tool_repo", &band, &repo.map(Path::to_string_lossy).unwrap_or_default());
+        add("tool_repo", &band, &repo.map(Path::to_string_lossy).unwrap_or_default())?;
         for path in self.paths.iter().map(Path::new) {
             let relative =
                 repo.and_then(|repo| path.strip_prefix(repo).ok()).map(Path::to_string_lossy);
             let relative = relative
                 .as_deref()
                 .map(|path| ("relative", if path.is_empty() { "." } else { path }));
-            add("tool_path", relative.as_slice(), &path.to_string_lossy());
+            add("tool_path", relative.as_slice(), &path.to_string_lossy())?;
         }
-        add("tool_input", &[], &text_of(&self.tool_input, self.has_input));
-        add("tool_output", &[], &text_of(&self.tool_response, self.has_response));
-        xml + "</tool_used>"
+        add("tool_input", &[], &text_of(&self.tool_input, self.has_input))?;
+        add("tool_output", &[], &text_of(&self.tool_response, self.has_response))?;
+        xml.write_str("</tool_used>")
+    }
+}
+
+struct Xml<'a>(&'a Observation);
+
+impl Display for Xml<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.0.write_xml(f)
     }
 }
 
@@ -135,22 +153,25 @@ fn text_of(json: &str, is_given: bool) -> Cow<'_, str> {
     plain_text(if is_given { json } else { "" })
 }
 
-fn escape(text: &str, in_attribute: bool, xml: &mut String) {
-    for c in text.chars() {
-        match c {
-            '&' => xml.push_str("&amp;"),
-            '<' => xml.push_str("&lt;"),
-            '>' => xml.push_str("&gt;"),
-            '\r' => xml.push_str("&#13;"),
-            '"' if in_attribute => xml.push_str("&quot;"),
-            '\n' if in_attribute => xml.push_str("&#10;"),
-            '\t' if in_attribute => xml.push_str("&#9;"),
-            '\n' | '\t' => xml.push(c),
+fn escape(text: &str, in_attribute: bool, xml: &mut Formatter<'_>) -> fmt::Result {
+    let mut written = 0;
+    for (at, c) in text.char_indices() {
+        let escaped = match c {
+            '&' => "&amp;",
+            '<' => "&lt;",
+            '>' => "&gt;",
+            '\r' => "&#13;",
+            '"' if in_attribute => "&quot;",
+            '\n' if in_attribute => "&#10;",
+            '\t' if in_attribute => "&#9;",
+            '\n' | '\t' => continue,
             // XML has no way to write the first three kinds, and terminals act on the last.
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' | '\u{7f}'..='\u{9f}' => {
-                xml.push(char::REPLACEMENT_CHARACTER)
-            }
-            _ => xml.push(c),
-        }
+            '\0'..' ' | '\u{fffe}' | '\u{ffff}' | '\u{7f}'..='\u{9f}' => "\u{fffd}",
+            _ => continue,
+        };
+        xml.write_str(&text[written..at])?;
+        xml.write_str(escaped)?;
+        written = at + c.len_utf8();
     }
+    xml.write_str(&text[written..])
 }
