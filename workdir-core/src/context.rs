@@ -1,5 +1,7 @@
 use std::any::Any;
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -135,13 +137,13 @@ impl<'a> Context<'a> {
 
     /// The same as [`working_in`](Self::working_in), but the checkout may be weak.
     pub fn touched_by(&self, path: &Path) -> Option<Checkout> {
-        let known = self.memo(RefCell::<Vec<(PathBuf, Option<Checkout>)>>::default);
+        let known = self.memo(RefCell::<BTreeMap<OsString, Option<Checkout>>>::default);
         let mut known = known.borrow_mut();
-        if let Some((_, checkout)) = known.iter().find(|(other, _)| other.as_os_str() == path) {
+        if let Some(checkout) = known.get(path.as_os_str()) {
             return checkout.clone();
         }
         let checkout = self.locator.touched_by(path, self.request);
-        known.push((path.to_owned(), checkout.clone()));
+        known.insert(path.into(), checkout.clone());
         checkout
     }
 
