@@ -58,7 +58,7 @@ fn readings() -> impl Strategy<Value = Vec<Reading>> {
 
 /// A folder that exists.
 fn own_folder(name: &str) -> PathBuf {
-    paths::real(&Path::new(env!("CARGO_MANIFEST_DIR")).join(name))
+    paths::real(&std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap().join(name))
 }
 
 fn verdicts() -> impl Strategy<Value = Vec<Verdict>> {
@@ -70,7 +70,7 @@ fn first_claim(readings: &[Reading]) -> (PathBuf, Confidence) {
         Reading::Answer(claim) => Some((claim.path().to_owned(), claim.confidence())),
         _ => None,
     });
-    claim.unwrap_or(("/no/a".into(), Confidence::None))
+    claim.unwrap_or((std::path::absolute("/no/a").unwrap(), Confidence::None))
 }
 
 proptest! {

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 use workdir_signals::{
-    Builder, Claim, Confidence, Context, Gate, Reading, Request, Review, Signal, Source, Verdict,
-    Workdir,
+    Builder, Claim, Confidence, Context, Reading, Request, Signal, Source, Workdir,
 };
 
 /// A home folder with the repos `api` and `web`.
@@ -45,17 +44,6 @@ impl Signal for Claims {
 
     fn read(&self, _: &Context<'_>) -> Reading {
         Claim::new(&self.0, Confidence::Medium, "the host says so").into()
-    }
-}
-
-struct Protects(PathBuf);
-
-impl Gate for Protects {
-    fn review(&self, review: &Review<'_>) -> Verdict {
-        if review.writes().iter().any(|path| path.starts_with(&self.0)) {
-            return Verdict::reject("that folder is generated").with_fix("Edit its source");
-        }
-        Verdict::exempt()
     }
 }
 
@@ -120,6 +108,19 @@ fn a_claim_on_a_folder_that_does_not_exist_is_none() {
 #[cfg(unix)]
 #[test]
 fn a_hosts_gate_sees_every_write_with_links_resolved() {
+    use workdir_signals::{Gate, Review, Verdict};
+
+    struct Protects(PathBuf);
+
+    impl Gate for Protects {
+        fn review(&self, review: &Review<'_>) -> Verdict {
+            if review.writes().iter().any(|path| path.starts_with(&self.0)) {
+                return Verdict::reject("that folder is generated").with_fix("Edit its source");
+            }
+            Verdict::exempt()
+        }
+    }
+
     let home = Home::new();
     std::os::unix::fs::symlink("ui", home.path.join("web/link")).unwrap();
     let workdir = home.build(Workdir::builder().gate(Protects(home.path.join("web/ui"))));

@@ -244,8 +244,6 @@ fn is_one_of(word: &Word, list: &[&str]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
-
     use super::*;
 
     #[test]
@@ -271,9 +269,10 @@ mod tests {
             ),
             (Conduct::Unreadable, "fish -c ls, uv run sh -c ls, npx -c ls, find -exec sh -c ls ;"),
         ];
+        let folder = std::path::absolute("/r").unwrap();
         for (conduct, commands) in cases {
             for command in commands.split(", ") {
-                let call = Invocation::new(Path::new("/r"), command.split(' '));
+                let call = Invocation::new(&folder, command.split(' '));
                 assert_eq!(call.conduct(), conduct, "{command}");
             }
         }
