@@ -12,7 +12,8 @@ pub(super) const BREW: Manager = Manager::new("brew", "Brewfile", Search::Here)
             Flag::Value("--file", "/dev/*"),
         ]),
         // One Brewfile serves the whole machine.
-        Rule::free("bundle").with_variable(&[("HOMEBREW_BUNDLE_FILE", "[/~]*")]),
+        Rule::free("bundle")
+            .with_variable(&[("HOMEBREW_BUNDLE_FILE", "[/~]*"), ("HOMEBREW_BUNDLE_FILE", "?:*")]),
         Rule::creates("bundle dump, bundle add"),
         Rule::needs("bundle exec").passes_on_after(1),
         Rule::needs("bundle"),
