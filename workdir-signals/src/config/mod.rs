@@ -158,7 +158,8 @@ impl Config {
             problem: without_value(problem.trim_end()),
         };
         if is_utf16(bytes) {
-            return Err(invalid(0, "the file must be saved as UTF-8"));
+            let cause = io::Error::new(io::ErrorKind::InvalidData, "it must be saved as UTF-8");
+            return Err(ConfigError::Read { path: path.to_owned(), cause });
         }
         let text = str::from_utf8(bytes)
             .map_err(|error| invalid(error.valid_up_to(), "the file must be saved as UTF-8"))?;
