@@ -35,7 +35,8 @@ pub(crate) struct Profile {
     pub(crate) export: fn(&str, &[u8]) -> Vec<u8>,
     pub(crate) start_up: fn(&Request) -> Option<PathBuf>,
     /// What `setup` puts in the start-up file, given the quoted binary and the command. It is
-    /// silent once the binary is gone. `setup` knows its lines by their `init` or `completions`.
+    /// silent once the binary is gone. `setup` knows its lines by their words, which `block.rs`
+    /// in `workdir-setup` lists.
     pub(crate) block: fn(&str, &str, Extras) -> String,
     pub(crate) completions: fn() -> String,
     pub(crate) probe: Probe,

@@ -5,6 +5,16 @@ use std::ops::Range;
 const START: &str = "# >>> workdir >>>";
 const END: &str = "# <<< workdir <<<";
 
+/// Every word that any release has put in a block, apart from the binary, the app and the flags.
+#[rustfmt::skip]
+const OWN_WORDS: &[&str] = &[
+    "init", "completions", "bash", "zsh", "fish", "powershell",
+    "if", "then", "fi", "eval", "-n", "-x", "BASH_VERSION-", "ZSH_VERSION-",
+    "typeset", "-f", "functions", "compdef", "/dev/null",
+    "status", "is-interactive", "and", "test", "source", "end",
+    "Test-Path", "-LiteralPath", "Invoke-Expression", "Out-String",
+];
+
 /// The file with the block that `lines` makes, or without a block if there is no `lines`.
 ///
 /// A new block always follows one added newline, unless it starts a new file. Taking it out can
@@ -53,6 +63,27 @@ fn loads_us(line: &str, program: &str) -> bool {
         && (line.contains(" init ") || line.contains(" completions "))
 }
 
+/// Whether the user has added something to a line that loads workdir.
+fn is_changed(line: &str, program: &str) -> bool {
+    let is_binary =
+        |text: &str| ["workdir", "workdir.exe", program].iter().any(|name| text.ends_with(name));
+    // Only the binary's path is ever in single quotes, and it may hold anything.
+    let unquoted = line.replace(r"'\''", "").replace(r"\'", "").replace("''", "");
+    let parts = unquoted.split('\'').enumerate();
+    let rest: String =
+        parts.filter(|(at, part)| at % 2 == 0 || !is_binary(part)).map(|(_, part)| part).collect();
+    let words = rest.split(|c: char| c.is_whitespace() || "\"$(){}[];|&>+".contains(c));
+    let mut before = "";
+    for word in words.filter(|word| !word.is_empty()) {
+        let is_flag = ["--prompt", "--guard", "--app"].contains(&word) || before == "--app";
+        if !is_flag && !is_binary(word) && !OWN_WORDS.contains(&word) {
+            return true;
+        }
+        before = word;
+    }
+    false
+}
+
 /// The lines of a block that workdir did not write. `program` is the binary's name.
 fn foreign_lines(block: &[u8], program: &str) -> Vec<u8> {
     let mut foreign = Vec::new();
@@ -62,7 +93,8 @@ fn foreign_lines(block: &[u8], program: &str) -> Vec<u8> {
         if text.starts_with("# made by: ") {
             break;
         }
-        if !loads_us(&text, program) && ![START, END, ""].contains(&text.trim()) {
+        let is_own = loads_us(&text, program) && !is_changed(&text, program);
+        if !is_own && ![START, END, ""].contains(&text.trim()) {
             foreign.extend_from_slice(line);
         }
     }
