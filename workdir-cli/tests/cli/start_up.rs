@@ -195,3 +195,39 @@ fn doctor_notes_a_login_file_that_does_not_load_bashrc() {
         assert_eq!(out.contains(". ~/.bashrc; fi` to ~/.profile"), is_noted, "{out}");
     }
 }
+
+#[test]
+fn a_line_of_the_block_that_the_user_has_changed_is_kept() {
+    for (shell, file) in SHELLS {
+        let sandbox = with_one_bashrc();
+        sandbox.write(file, "");
+        sandbox.run("", &format!("setup {shell}"));
+        let block = sandbox.read(file);
+        let line = block.lines().find(|line| line.contains(" init ")).unwrap();
+        let changed = format!("{line}; export MINE=2");
+        // A path that needs quotes does not make the other line the user's.
+        let moved = block.replace(BINARY, r"'/it'\''s here/workdir'");
+        let old_line = moved.lines().find(|line| line.contains(" init ")).unwrap();
+        sandbox.write(file, &moved.replace(old_line, &changed));
+        sandbox.run("", &format!("setup {shell} --remove"));
+        assert_eq!(sandbox.read(file).trim(), changed);
+    }
+}
+
+#[test]
+fn doctor_sees_that_a_later_line_has_dropped_the_hook() {
+    for (shell, file, line, is_kept) in [
+        ("bash", "~/.bashrc", "PROMPT_COMMAND='history -a'", false),
+        ("bash", "~/.bashrc", "SAVED=$PROMPT_COMMAND; PROMPT_COMMAND='eval \"$SAVED\"'", true),
+        ("zsh", "~/.zshrc", "precmd_functions=()", false),
+    ] {
+        if !has(shell) {
+            continue;
+        }
+        let sandbox = with_one_bashrc();
+        sandbox.run("", &format!("setup {shell}"));
+        sandbox.write(file, &format!("{}{line}\n", sandbox.read(file)));
+        let said = sandbox.run("", "doctor").out;
+        assert_eq!(said.contains(&format!("a new {shell} loads")), is_kept, "{line}: {said}");
+    }
+}

@@ -29,7 +29,10 @@ pub(super) const PROFILE: Profile = Profile {
         programs: &["bash"],
         run: run_posix,
         as_terminal: if cfg!(target_os = "macos") { &["-l", "-i"] } else { &["-i"] },
-        hook_test: "unset HISTFILE; answer=0; declare -F __workdir_prompt || answer=1",
+        // A tool such as starship moves PROMPT_COMMAND to a variable of its own. The empty quotes
+        // keep this script, which is a variable too, from matching.
+        hook_test: "unset HISTFILE; answer=1; declare -F __workdir_prompt && \
+                    [[ $(declare -p) == *+''__workdir_prompt* ]] && answer=0",
     },
 };
 

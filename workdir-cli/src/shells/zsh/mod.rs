@@ -28,7 +28,8 @@ pub(super) const PROFILE: Profile = Profile {
         programs: &["zsh"],
         run: run_posix,
         as_terminal: if cfg!(target_os = "macos") { &["-l", "-i"] } else { &["-i"] },
-        hook_test: "unset HISTFILE; answer=0; whence __workdir_prompt || answer=1",
+        hook_test: "unset HISTFILE; answer=1; whence __workdir_prompt && \
+                    [[ ${precmd_functions[*]-} == *__workdir_prompt* ]] && answer=0",
     },
 };
 
