@@ -20,6 +20,7 @@ pub(crate) const GAVE_UP: &str = "the file system does not answer, so nothing wa
                                   for a mount that has died";
 
 static LAST_OUTPUT: OnceLock<String> = OnceLock::new();
+static IS_CANCELLED: AtomicBool = AtomicBool::new(false);
 static IS_READING: AtomicBool = AtomicBool::new(false);
 
 /// What the limit is counted from.
@@ -48,6 +49,9 @@ pub(crate) fn start(since: Since, request: Request) {
                 (from, worked) = (tick, used);
             }
         }
+        if IS_CANCELLED.load(Ordering::Relaxed) {
+            return;
+        }
         if since == Since::LastWork {
             output::note(GAVE_UP);
         }
@@ -57,6 +61,11 @@ pub(crate) fn start(since: Since, request: Request) {
         mounts::leave_threads_behind(0);
         std::process::exit(0);
     });
+}
+
+/// Lifts the limit, once all that is left is to wait for a person or for the output's reader.
+pub(crate) fn cancel() {
+    IS_CANCELLED.store(true, Ordering::Relaxed);
 }
 
 /// Sets a line to print if the limit passes.

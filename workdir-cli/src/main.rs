@@ -46,9 +46,11 @@ fn main() -> ExitCode {
 
 fn run(cli: Cli, never_fails: bool) -> u8 {
     let mut request = Request::from_process();
-    // These two must stay the process that the shell started.
-    let may_fork = !matches!(cli.verb, Verb::Run { .. } | Verb::Confirm { .. });
-    let has_forked = may_fork && mounts::can_die();
+    if matches!(cli.verb, Verb::Confirm { .. }) {
+        keyboard::ignore_ctrl_z();
+    }
+    // `run` becomes its command, which must be the process that the caller started.
+    let has_forked = !matches!(cli.verb, Verb::Run { .. }) && mounts::can_die();
     if has_forked {
         mounts::go_on_in_child();
     }
@@ -57,7 +59,9 @@ fn run(cli: Cli, never_fails: bool) -> u8 {
     }
     match cli.verb {
         Verb::Prompt { .. } | Verb::Visit { .. } => deadline::start(Since::Start, request.clone()),
-        Verb::Hook(_) => deadline::start(Since::LastWork, request.clone()),
+        Verb::Hook(_) | Verb::Observe { .. } | Verb::Confirm { .. } => {
+            deadline::start(Since::LastWork, request.clone())
+        }
         _ => {}
     }
     let is_prompt = matches!(cli.verb, Verb::Prompt { .. });

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use workdir_os::probe::Probe;
 
-use crate::{Warning, display, paths, platform};
+use crate::{Warning, display, files, paths, platform};
 
 /// How many of the paths on a dead mount a warning names.
 const MAX_NAMED: usize = 5;
@@ -208,7 +208,7 @@ impl Request {
     /// and [`stall_warnings`](Self::stall_warnings) names it.
     #[must_use]
     pub fn skipping_stalls(mut self) -> Self {
-        self.probe = Some(Arc::default());
+        self.probe = Some(Arc::new(Probe::new(touch)));
         self
     }
 
@@ -402,6 +402,15 @@ impl fmt::Debug for Request {
             .field("pid", &self.pid)
             .field("session", &self.session)
             .finish_non_exhaustive()
+    }
+}
+
+/// Asks for what no cache can give, of a folder and of the git folder that a worktree links to.
+fn touch(folder: &Path) {
+    let _ = folder.read_dir();
+    let link = files::read(&folder.join(".git"), 8 * files::KIB).unwrap_or_default();
+    if let Some(git_dir) = link.strip_prefix(b"gitdir:") {
+        let _ = folder.join(paths::from_bytes(git_dir.trim_ascii())).read_dir();
     }
 }
 

@@ -7,7 +7,7 @@ use workdir_signals::{Request, Workdir};
 
 use super::Outcome;
 use crate::failure::{Failure, REFUSED};
-use crate::{keyboard, output};
+use crate::{deadline, keyboard, output};
 
 /// With `offer`, it may print a folder, which the caller must enter before it runs the command.
 pub(super) fn run(
@@ -19,8 +19,8 @@ pub(super) fn run(
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
         return Ok(());
     }
-    keyboard::ignore_ctrl_z();
     let Some(caution) = workdir.caution(&request.clone().argv(words)) else { return Ok(()) };
+    deadline::cancel();
     output::note(&caution.message());
     if keyboard::has_typed_ahead() {
         output::note("did not run it, since more was typed ahead; type it alone to be asked");

@@ -9,7 +9,7 @@ use super::Outcome;
 use super::hook::read_payload;
 use crate::args::Format;
 use crate::failure::Failure;
-use crate::output;
+use crate::{deadline, output};
 
 pub(super) fn run(workdir: &Workdir, request: &Request, format: Format) -> Outcome {
     let payload = read_payload(None, request)?;
@@ -20,6 +20,7 @@ pub(super) fn run(workdir: &Workdir, request: &Request, format: Format) -> Outco
     }
     let observation = workdir.observe(request, &payload);
     drop(payload);
+    deadline::cancel();
     let print = |text: &dyn Display| output::print(|out| writeln!(out, "{text}"));
     Ok(match format {
         Format::Xml => print(&observation.xml()),

@@ -35,6 +35,8 @@ fn sandbox() -> Option<Sandbox> {
     sandbox.worktree("~/mnt/api-far", "api");
     sandbox.worktree("api-fix", "api");
     assert_eq!(sandbox.run("~", "touch --write mnt/far/a").code, 0);
+    sandbox.worktree("far-fix", "~/mnt/far");
+    sandbox.run("far-fix", "--session other");
     sandbox.script("~/die", DIE);
     sandbox.script("~/dead", WHILE_DEAD);
     let trial = sandbox.program("unshare", "~").args(["-Urm", "./dead", "true"]).output();
@@ -99,18 +101,20 @@ fn a_hook_gives_up_on_a_call_into_the_dead_mount_and_says_so() {
 #[test]
 fn a_shell_that_has_left_a_dead_mount_goes_on() {
     for (shell, init) in [
-        ("bash --norc", r#"eval "$(workdir init bash --prompt)""#),
-        ("zsh -f", r#"eval "$(workdir init zsh --prompt)""#),
-        ("fish", "workdir init fish --prompt | source"),
+        ("bash --norc", r#"eval "$(workdir init bash --prompt --guard)""#),
+        ("zsh -f", r#"eval "$(workdir init zsh --prompt --guard)""#),
+        ("fish", "workdir init fish --prompt --guard | source"),
     ] {
         let Some(sandbox) = sandbox() else { return };
         if !has(shell.split(' ').next().unwrap()) {
             continue;
         }
         sandbox.write("~/.local/share/fish/generated_completions/none", "");
+        sandbox.script("~/bin/npm", "echo npm-ran");
         let mut terminal = Terminal::open(&sandbox, &format!("unshare -Urm {shell}"));
         terminal.enter(&format!("{init}; cd ~/mnt/far"));
         terminal.enter("~/die; cd ~/projects/org/web");
+        assert!(terminal.enter("npm ci --prefix ~/mnt/far").contains("npm-ran"), "{shell}");
         terminal.enter("cd ..");
         assert!(terminal.answer("workdir --json").starts_with("web sticky"), "{shell}");
         terminal.enter(&format!("kill {}", sandbox.read("~/server").trim()));

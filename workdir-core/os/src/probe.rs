@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -41,13 +40,12 @@ struct Worker {
     done: Receiver<()>,
 }
 
-impl Default for Probe {
-    fn default() -> Self {
+impl Probe {
+    /// A probe that tries a folder with `touch`, which should hang if the folder's users would.
+    pub fn new(touch: fn(&Path)) -> Self {
         Self { touch, state: Mutex::default(), skipped: Mutex::default() }
     }
-}
 
-impl Probe {
     /// Whether `path` and the folders above it answer in time. "Not found" is an answer.
     pub fn reaches(&self, path: &Path) -> bool {
         let mut state = lock(&self.state);
@@ -107,12 +105,6 @@ impl Worker {
     }
 }
 
-/// The system may answer a `stat` of the folder from its cache, but it asks the server for these.
-fn touch(folder: &Path) {
-    let _ = fs::read_dir(folder);
-    let _ = folder.join(".git").symlink_metadata();
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -124,7 +116,7 @@ mod tests {
                 thread::park();
             }
         };
-        let probe = Probe { touch, ..Probe::default() };
+        let probe = Probe::new(touch);
         let paths = ["/mnt/dead/b", "/mnt/alive/a", "/mnt/dead/a", "/mnt/dead/b"].map(Path::new);
         assert_eq!(paths.map(|path| probe.reaches(path)), [false, true, false, false]);
         let skipped = |path: &str| Skipped { stalled: "/mnt/dead".into(), path: path.into() };
