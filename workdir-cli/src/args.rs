@@ -9,15 +9,14 @@ use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use workdir_signals::Confidence;
 use workdir_signals::agents::Agent;
 
-const USAGE: &str =
-    "workdir [--min <BAND>] [--json | --name] [-- <WORDS>...]\n       workdir <COMMAND> [OPTIONS]";
+const USAGE: &str = "workdir [--min <CONFIDENCE>] [--json | --name] [-- <WORDS>...]\n       workdir <COMMAND> [OPTIONS]";
 
 const EXAMPLES: &str = "\
 Examples:
   workdir setup                  set up your shell and your coding agents
-  workdir                        print the repo, if it is known at medium or better
+  workdir                        print the repo, if the confidence is medium or high
   cd \"$(workdir --min low)\"      accept a guess
-  workdir --json                 print the whole answer, at any band
+  workdir --json                 print the whole answer, at any confidence
   workdir bind api               pin a repo for this shell
   workdir run -- npm test        run in the session's repo, if npm belongs there
   workdir status                 see who is working where
@@ -80,7 +79,7 @@ Examples:
         #[command(flatten)]
         export: Export,
     },
-    /// Drop the pin, and stop inheriting from the shells above
+    /// Drop the pin, and stop inheriting one from outer shells
     Unbind {
         /// Drop the pin of a live session, named by any unique start of its id
         #[arg(long, value_name = "ID", conflicts_with = "export")]
@@ -117,8 +116,8 @@ Examples:
         /// A name or its start, the end of a path, a worktree's branch, PROJECT:WORKTREE or
         /// PROJECT:BRANCH [default: the session's repo]
         repo: Option<PathBuf>,
-        /// The weakest band to accept for the session's repo
-        #[arg(long, value_name = "BAND", default_value = "medium")]
+        /// The lowest confidence to accept for the session's repo
+        #[arg(long, value_name = "CONFIDENCE", default_value = "medium")]
         min: Confidence,
     },
     /// Print a short segment for a prompt or a status line; always exits 0
@@ -131,15 +130,15 @@ Examples:
         #[arg(long)]
         pid: Option<u32>,
     },
-    /// Run a command in the session's repo, unless a gate objects
+    /// Run a command in the session's repo, unless the guard objects
     #[command(after_help = "\
 Example:
   workdir run -- npm test
 
 Exits 125 when it refuses, and 126 or 127 when the command cannot start.")]
     Run {
-        /// The weakest band to accept: high, medium, low or none
-        #[arg(long, value_name = "BAND", default_value = "medium")]
+        /// The lowest confidence to accept: high, medium, low or none
+        #[arg(long, value_name = "CONFIDENCE", default_value = "medium")]
         min: Confidence,
         /// Do not say where it runs
         #[arg(long, short)]
@@ -183,13 +182,13 @@ Examples:
         #[arg(long)]
         json: bool,
     },
-    /// Print one tool-call payload from stdin with its place, for a memory or logging agent
+    /// Label one tool call from stdin with its repo, for a memory or logging tool
     #[command(after_help = "Example:\n  workdir observe --format json < payload.json")]
     Observe {
         /// The form to print
         #[arg(long, value_enum, default_value = "xml")]
         format: Format,
-        /// Print the observer's instructions instead
+        /// Print instructions for the model that reads the records
         #[arg(long)]
         preamble: bool,
     },
@@ -226,7 +225,7 @@ Examples:
     /// Record the folders that a prompt has just left, then this one (used by `init`)
     #[command(hide = true)]
     Visit { left: Vec<OsString> },
-    /// Ask whether to run a command that a gate objects to, and exit 125 for no (used by `init`)
+    /// Ask whether to run a command despite a finding, and exit 125 for no (used by `init`)
     #[command(hide = true)]
     Confirm {
         #[arg(long)]
@@ -239,10 +238,10 @@ Examples:
 #[derive(Args, Default)]
 #[cfg_attr(test, derive(Debug, PartialEq))]
 pub(crate) struct Show {
-    /// The weakest band to accept: high, medium, low or none [default: medium]
-    #[arg(long, value_name = "BAND")]
+    /// The lowest confidence to accept: high, medium, low or none [default: medium]
+    #[arg(long, value_name = "CONFIDENCE")]
     pub(crate) min: Option<Confidence>,
-    /// Print the whole answer as JSON, at any band
+    /// Print the whole answer as JSON, at any confidence
     #[arg(long)]
     pub(crate) json: bool,
     /// Print the repo's name in place of its path
@@ -258,10 +257,10 @@ pub(crate) struct Detect {
     /// Do not record this as a visit
     #[arg(long)]
     pub(crate) no_record: bool,
-    /// Shell text for the gates to judge; it is not run
+    /// Shell text for the guard to check; it is not run
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub(crate) command: Option<OsString>,
-    /// A command for the gates to judge; it is not run
+    /// A command for the guard to check; it is not run
     #[arg(last = true, conflicts_with = "command")]
     pub(crate) words: Vec<OsString>,
 }
@@ -269,10 +268,10 @@ pub(crate) struct Detect {
 #[derive(Args)]
 #[cfg_attr(test, derive(Debug, PartialEq))]
 pub(crate) struct Export {
-    /// Print the shell line that does it through the override variable instead
+    /// Store nothing, and print a shell line that sets or clears $COILY_PRIMARY_DIR
     #[arg(long)]
     pub(crate) export: bool,
-    /// The shell to write that line for [default: the one that asks]
+    /// The shell to write that line for [default: the calling shell]
     #[arg(long, requires = "export")]
     pub(crate) shell: Option<Shell>,
 }
@@ -280,7 +279,7 @@ pub(crate) struct Export {
 #[derive(Args, Default)]
 #[cfg_attr(test, derive(Debug, PartialEq))]
 pub(crate) struct Hook {
-    /// The agent that sends the payload [default: told from the payload]
+    /// The agent that sends the payload [default: detected from the payload]
     #[arg(long, value_name = "NAME")]
     #[arg(value_parser = agent_names().try_map(|name| name.parse::<Agent>()))]
     pub(crate) agent: Option<Agent>,
@@ -301,13 +300,13 @@ pub(crate) struct Setup {
     /// Print each resulting file and change nothing
     #[arg(long)]
     pub(crate) print: bool,
-    /// Take workdir out again
+    /// Undo the set-up
     #[arg(long)]
     pub(crate) remove: bool,
-    /// Guard the agents, as a first set-up does, and also the package managers that you type
+    /// Turn on the guard for agents, as a first set-up does, and the shell guard too
     #[arg(long)]
     pub(crate) guard: bool,
-    /// Give only notes; with neither flag an existing set-up stays as it is
+    /// Turn both guards off; with neither flag an existing set-up stays as it is
     #[arg(long, conflicts_with = "guard")]
     pub(crate) no_guard: bool,
     /// Show the repo in the shell's prompt, as a first set-up does
@@ -339,8 +338,8 @@ pub(crate) struct Sessions {
     /// List the sessions of one project or worktree, with the lines that resume them
     #[arg(long, value_name = "NAME")]
     pub(crate) repo: Option<PathBuf>,
-    /// The weakest band at which a session is filed under a repo
-    #[arg(long, value_name = "BAND", default_value = "medium")]
+    /// The lowest confidence at which a session is filed under a repo
+    #[arg(long, value_name = "CONFIDENCE", default_value = "medium")]
     pub(crate) min: Confidence,
     /// List the sessions that are filed under no repo
     #[arg(long, conflicts_with_all = ["json", "jsonl"])]
@@ -355,10 +354,10 @@ pub(crate) struct Sessions {
     #[arg(long, requires = "live", conflicts_with_all = ["json", "jsonl"])]
     #[arg(conflicts_with_all = ["from", "since", "repo", "unattributed", "titles"])]
     pub(crate) ids: bool,
-    /// Print the view as JSON
+    /// Print each repo's session ids as JSON
     #[arg(long, conflicts_with = "jsonl")]
     pub(crate) json: bool,
-    /// Print a JSON line for each session and repo, at every band
+    /// Print a JSON line for each session and repo, at any confidence
     #[arg(long)]
     pub(crate) jsonl: bool,
 }

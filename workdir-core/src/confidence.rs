@@ -37,7 +37,7 @@ impl fmt::Display for Confidence {
 
 /// The text names no band.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{0}` is not a band: use high, medium, low or none")]
+#[error("`{0}` is not a confidence: use high, medium, low or none")]
 pub struct ParseConfidenceError(String);
 
 impl FromStr for Confidence {

@@ -20,7 +20,7 @@ pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
     }
     let all_ids = sessions.iter().map(|session| session.id.as_str());
     let ids = IdColumn::new(all_ids.clone(), all_ids, 12);
-    let checkout_width = 44 - ids.width;
+    let checkout_width = 40 - ids.width;
     let line = |session: &LiveSession| {
         let checkout = session.checkout.as_ref().map_or("-".to_owned(), |path| request.show(path));
         let shared = session
@@ -38,7 +38,7 @@ pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
         )
     };
     let heading = format!(
-        "{}  PROGRAM   {}  BAND    LAST ACTIVE",
+        "{}  PROGRAM   {}  CONFIDENCE  LAST ACTIVE",
         ids.cell("SESSION"),
         fit("CHECKOUT", checkout_width)
     );

@@ -47,7 +47,7 @@ impl Tables<'_> {
             self.filing.cwd_sessions.iter().flat_map(|repo| repo.rows.iter().copied()),
         );
         let agents = rows.iter().map(|row| row.agent.name().len()).fold(6, usize::max);
-        let places = WIDTH - agents - 34;
+        let places = WIDTH - agents - 38;
         let lines = rows.iter().map(|row| {
             let (when, band, place) =
                 (self.when(row.last_seen), band(row.confidence), fit(&place(row), places));
@@ -60,7 +60,10 @@ impl Tables<'_> {
             )
         });
         table(
-            &format!("{:<14}  {:<agents$}  BAND    {:<places$}  WRITES", "WHEN", "AGENT", "WHERE"),
+            &format!(
+                "{:<14}  {:<agents$}  CONFIDENCE  {:<places$}  WRITES",
+                "WHEN", "AGENT", "WHERE"
+            ),
             lines,
         )
     }
@@ -77,14 +80,14 @@ impl Tables<'_> {
                 "{}  {}  {}  {}\n{}",
                 session(row),
                 band(row.confidence),
-                fit(&guess, 12),
-                fit(&cwd, 20).trim_end(),
+                fit(&guess, 10),
+                fit(&cwd, 18).trim_end(),
                 title(row),
             )
             .trim_end()
             .to_owned()
         });
-        table(&format!("{:<36}  BAND    {:<12}  STARTED IN", "SESSION", "GUESS"), lines)
+        table(&format!("{:<36}  CONFIDENCE  {:<10}  STARTED IN", "SESSION", "GUESS"), lines)
     }
 
     pub(super) fn footer(&self) -> String {
@@ -112,7 +115,7 @@ pub(super) fn table(heading: &str, lines: impl Iterator<Item = String>) -> Strin
 }
 
 pub(super) fn band(band: Confidence) -> String {
-    paint(band_style(band), format_args!("{band:<6}"))
+    paint(band_style(band), format_args!("{band:<10}"))
 }
 
 /// The worktrees that the session used, and its branch.
