@@ -80,7 +80,9 @@ impl Provisional {
             if is_in_doubt {
                 step.files.extend(files.iter().take(MAX_FILES).map(|path| FileStamp::of(path)));
             }
-            self.steps.push(step);
+            if !(before == memory && self.is_retry(&step)) {
+                self.steps.push(step);
+            }
         }
         // A write that has not happened after so many calls will not happen.
         while self.steps.len() > MAX_STEPS {
@@ -142,11 +144,38 @@ impl Provisional {
         stretch.any(|step| step.files.is_empty() && step.evidence.is_write())
     }
 
+    /// Whether the same write is in doubt already, and the session has not left its repo since.
+    fn is_retry(&self, step: &Step) -> bool {
+        let latest = self.steps.iter().rev();
+        let mut stretch = latest.take_while(|other| other.evidence.repo == step.evidence.repo);
+        !step.files.is_empty() && stretch.any(|other| other.files == step.files)
+    }
+
     /// Whether evidence that left the memory alone would also do so once writes are taken back.
     fn adds_nothing(&self, memory: &Memory, evidence: &Evidence) -> bool {
         let is_alike = |step: &&Step| step.files.is_empty() && step.evidence.is_like(evidence);
         evidence.by_subagent
             || self.follows_write(memory, evidence)
             || self.steps.iter().rev().take_while(is_alike).count() >= LONGEST_RUN
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_retried_write_adds_no_step_and_is_still_taken_back() {
+        let (mut provisional, mut memory) = (Provisional::default(), Memory::default());
+        let write = Evidence::touch("/none/api", UNIX_EPOCH, true);
+        for _ in 0..3 {
+            let before = memory.clone();
+            memory.fold(&write);
+            let files = [Path::new("/none/api/a")];
+            provisional.note(&before, &mut memory, std::slice::from_ref(&write), &files);
+        }
+        assert_eq!(provisional.steps.len(), 1);
+        provisional.take_back(&mut memory);
+        assert_eq!(memory, Memory::default());
     }
 }
