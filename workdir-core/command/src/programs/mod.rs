@@ -7,6 +7,9 @@ mod managers;
 mod readers;
 mod runners;
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use crate::{Scanner, Split, Word};
 
 /// What a program's operands are, and whether it works on its folder.
@@ -179,8 +182,16 @@ impl Program {
 
     /// The row that has exactly this name.
     pub(super) fn listed(name: &str) -> Option<&'static Self> {
-        let mut programs = GROUPS.iter().copied().flatten();
-        programs.find(|program| is_in(program.names, name))
+        static BY_NAME: LazyLock<HashMap<&str, &Program>> = LazyLock::new(|| {
+            let mut by_name = HashMap::with_capacity(256);
+            for program in GROUPS.iter().copied().flatten() {
+                for name in program.names.split_ascii_whitespace() {
+                    by_name.entry(name).or_insert(program);
+                }
+            }
+            by_name
+        });
+        BY_NAME.get(name).copied()
     }
 
     pub(super) fn is_formatter(name: &str) -> bool {
