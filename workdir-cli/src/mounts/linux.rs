@@ -2,6 +2,7 @@
 //! sshfs does when the network is gone. Its process then never ends. So the work is done in a
 //! child, and the process that the caller waits for touches no file.
 
+use std::fs::File;
 use std::io::{self, PipeWriter, Read, Write};
 use std::os::fd::AsRawFd;
 use std::sync::OnceLock;
@@ -15,7 +16,9 @@ static TO_PARENT: OnceLock<PipeWriter> = OnceLock::new();
 
 /// Whether any mount depends on a server.
 pub(crate) fn can_die() -> bool {
-    let table = std::fs::read("/proc/self/mounts").unwrap_or_default();
+    // The file has no length, so `fs::read` would take it in many small pieces.
+    let mut table = Vec::with_capacity(16 * 1024);
+    let _ = File::open("/proc/self/mounts").and_then(|mut file| file.read_to_end(&mut table));
     String::from_utf8_lossy(&table).lines().any(has_server)
 }
 
