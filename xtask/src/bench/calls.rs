@@ -90,6 +90,14 @@ fn rows() -> Vec<Row> {
             ..row("`hook` on an edit", "org", &["hook", "--agent", "claude"])
         },
         Row {
+            payload: Some("edit.json"),
+            ..row("`hook --guard` on an edit", "org", &["hook", "--agent", "claude", "--guard"])
+        },
+        Row {
+            payload: Some("shell.json"),
+            ..row("`hook` on a shell command", "org", &["hook", "--agent", "claude"])
+        },
+        Row {
             payload: Some("shell.json"),
             ..row(
                 "`hook --guard` on a shell command",
@@ -172,6 +180,10 @@ fn prepare(binary: &Path) -> Result<Home> {
         .map(|number| format!("/code/r{number}\t/code/r{number}\tgit.test/a/r{number}\t{now}\n"));
     home.write(".coily/checkouts.tsv", &("version: 1\n".to_owned() + &known.collect::<String>()))?;
     home.command(binary, "org/r1").read()?;
+    // The edit happens once, as most do. The timed calls then find the session at work.
+    let edit = File::open(home.path.join("edit.json"))?;
+    home.command(binary, "org").arg("hook").stdin(edit).read()?;
+    home.write("org/r1/src/main.js", line)?;
     Command::new("sync").run()?;
     Ok(home)
 }
