@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
 
 use crate::dist;
 use crate::tools::{CRATES, Home, Run, cargo, host, package_name, root, target_dir};
@@ -52,12 +53,35 @@ fn from_archive(home: &Home) -> Result<()> {
 fn from_wheel(home: &Home) -> Result<()> {
     let wheels = home.path.join("wheels");
     dist::wheel(&host()?, &wheels)?;
-    home.command("uv", "")
-        .args(["tool", "install", "--quiet", "--offline", "--no-index", "workdir-cli"])
-        .arg("--find-links")
-        .arg(wheels)
-        .run()?;
-    names_the_repo(home, &home.path.join(".local/bin/workdir"), "uv tool install")
+    let install = || {
+        let mut uv = home.command("uv", "");
+        uv.args("tool install --quiet --offline --no-index --force workdir-cli".split(' '));
+        uv.arg("--find-links").arg(&wheels).run()
+    };
+    install()?;
+    let program = home.path.join(".local/bin/workdir");
+    home.command(&program, "").args(["setup", "claude"]).run()?;
+    // An upgrade makes the tool's environment afresh, and so does this.
+    install()?;
+    denies_through_settings(home)?;
+    names_the_repo(home, &program, "uv tool install")
+}
+
+/// Runs the hook that `setup` wrote, on an install at the parent folder.
+fn denies_through_settings(home: &Home) -> Result<()> {
+    let settings: Value =
+        serde_json::from_slice(&fs::read(home.path.join(".claude/settings.json"))?)?;
+    let hook = settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str();
+    let payload = json!({
+        "session_id": "s", "cwd": home.path.join("org"), "hook_event_name": "PreToolUse",
+        "tool_name": "Bash", "tool_input": {"command": "npm install"},
+    });
+    home.write("payload.json", &payload.to_string())?;
+    let mut shell = home.command("sh", "org");
+    shell.args(["-c", hook.context("setup wrote no hook for calls")?]);
+    let reply = shell.stdin(fs::File::open(home.path.join("payload.json"))?).read()?;
+    ensure!(reply.contains(r#""deny""#), "the installed hook replied {reply:?}");
+    Ok(())
 }
 
 /// Unpacks the crates as they would be published, and builds the CLI and a new crate from them.
