@@ -128,6 +128,9 @@ fn each_installer_chooses_its_environment_in_its_own_way() {
     for line in [
         "uv sync",
         "uv run pytest",
+        "pytest --version",
+        "python -m pytest --help",
+        "uv run --active --no-sync pytest -V",
         "uv sync --active --dry-run",
         "uv pip install --python .venv/bin/python -e .",
         ".venv/bin/pip install -e .",

@@ -17,6 +17,7 @@ use super::{managers, pattern};
 const MAX_ENTRIES: usize = 4096;
 const NODE_TOOLS: &str = "tsc vite vitest jest mocha turbo nx";
 const PYTHON_TESTS: &str = "pytest py.test unittest";
+const INFO_FLAGS: &[&str] = &["--version", "-V", "--help", "-h"];
 const PYTEST_SETTINGS: &[&str] = &["pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini"];
 
 /// `environment` gives the Python environment that the call uses.
@@ -38,6 +39,9 @@ pub(super) fn finding(
         }
         _ => invocation.words(),
     };
+    if words.iter().filter_map(Word::as_str).any(|word| INFO_FLAGS.contains(&word)) {
+        return None;
+    }
     let (through, other, fix) = if runs_node(invocation, call) {
         let (link, other) = workspace_link(&worktree()?)?;
         (link, other, "Install the dependencies in this worktree first, in its own node_modules")
