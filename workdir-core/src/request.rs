@@ -321,6 +321,12 @@ impl Request {
         Some(self.absolute(&paths::from_bytes(self.var(name)?.as_encoded_bytes().trim_ascii())))
     }
 
+    /// The folders for temporary files, with symlinks resolved. Some may not exist.
+    pub fn temp_folders(&self) -> impl Iterator<Item = PathBuf> {
+        let named = ["TMPDIR", "TEMP"].into_iter().filter_map(|name| self.path_var(name));
+        named.chain(["/tmp", "/var/tmp"].map(PathBuf::from)).map(|folder| paths::real(&folder))
+    }
+
     /// A path as a user typed it, with `~` expanded and made absolute against the cwd.
     pub fn absolute(&self, path: &Path) -> PathBuf {
         self.cwd.join(paths::expand_home(path, self.home()))

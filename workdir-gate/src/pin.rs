@@ -1,11 +1,9 @@
 //! The pin's fence, which both gates keep.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
-use workdir_core::{
-    Checkout, Context, Finding, Request, Review, Severity, Subject, display, paths,
-};
+use workdir_core::{Checkout, Context, Finding, Request, Review, Severity, Subject, display};
 
 /// A pin, if there are any and all of them fence `checkout`. One of its own project comes first.
 pub fn excluding(review: &Review<'_>, checkout: &Checkout) -> Option<Rc<Subject>> {
@@ -44,13 +42,10 @@ fn takes_in(pin: &Subject, checkout: &Checkout) -> bool {
 
 /// Whether `root` is in a temp folder that holds neither the pin nor the home folder.
 fn is_scratch(root: &Path, pinned: &Path, request: &Request) -> bool {
-    let usual = ["/tmp", "/var/tmp"].map(PathBuf::from);
-    let home = request.home().map(paths::real);
-    request.path_var("TMPDIR").into_iter().chain(usual).any(|temp| {
-        let temp = paths::real(&temp);
+    request.temp_folders().any(|temp| {
         root.starts_with(&temp)
             && !pinned.starts_with(&temp)
-            && !home.as_ref().is_some_and(|home| home.starts_with(&temp))
+            && !request.home().is_some_and(|home| home.starts_with(&temp))
     })
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use workdir_core::{Checkout, Confidence, Context, Subject};
+use workdir_core::{Checkout, Confidence, Context, Subject, paths};
 
 /// The folder that the repo is resolved from, and that repo.
 pub(crate) struct ResolvedRepo {
@@ -43,10 +43,7 @@ impl ResolvedRepo {
 pub(crate) fn is_scratch(folder: &Path, context: &Context<'_>) -> bool {
     let (locator, request) = (context.locator(), context.request());
     // The system's temporary folder often has some clone in it, and is no parent for that.
-    let is_temporary = || {
-        let named = ["TMPDIR", "TEMP"].into_iter().filter_map(|name| request.path_var(name));
-        named.chain(["/tmp".into()]).any(|path| workdir_core::paths::is_same_file(&path, folder))
-    };
+    let is_temporary = || request.temp_folders().any(|temp| paths::is_same_file(&temp, folder));
     locator.holding(folder, request).is_none()
         && !locator.is_parent(folder, request)
         && (is_temporary() || locator.under(folder, request).repos().is_empty())

@@ -33,9 +33,7 @@ impl Near {
 
 /// Whether `path` is in a temp folder. One that holds the home folder holds real work too.
 fn is_temporary(path: &Path, request: &Request) -> bool {
-    let named = ["TMPDIR", "TEMP"].into_iter().filter_map(|name| request.path_var(name));
-    named.chain(["/tmp", "/var/tmp"].map(PathBuf::from)).any(|temp| {
-        let temp = paths::real(&temp);
+    request.temp_folders().any(|temp| {
         path.starts_with(&temp) && !request.home().is_some_and(|home| home.starts_with(&temp))
     })
 }
