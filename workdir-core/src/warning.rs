@@ -69,7 +69,10 @@ impl Warning {
     pub const CWD_VIA_SYMLINK: &str = "cwd-via-symlink";
     /// A folder among an agent's worktrees has no `.git`.
     pub const LEFTOVER_WORKTREE: &str = "leftover-worktree";
-
+    /// Git takes the checkout for a bare repository.
+    pub const MARKED_BARE: &str = "marked-bare";
+    /// The repository needs an extension that git does not have.
+    pub const UNKNOWN_EXTENSION: &str = "unknown-extension";
     /// Git in the folder acts on another checkout.
     pub const GIT_ELSEWHERE: &str = "git-elsewhere";
 

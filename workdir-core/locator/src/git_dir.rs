@@ -11,10 +11,6 @@ use workdir_core::{Checkout, Request, Warning, display, paths, platform};
 
 use crate::remote;
 
-/// The code of the warning for a checkout that git takes for a bare repository.
-const MARKED_BARE: &str = "marked-bare";
-/// The code of the warning for a repository that needs what git does not have.
-const UNKNOWN_EXTENSION: &str = "unknown-extension";
 /// The keys that git accepts under `[extensions]`.
 const EXTENSIONS: [&str; 10] = [
     "compatObjectFormat",
@@ -127,7 +123,7 @@ impl GitDir {
                      mistake, run `git config core.bare false` there",
                     request.show(folder),
                 );
-                let weakness = Warning::new(MARKED_BARE, message);
+                let weakness = Warning::new(Warning::MARKED_BARE, message);
                 Some(self.checkout_at(folder, request).with_weakness(weakness))
             }
             Tree::Bare => None,
@@ -201,7 +197,7 @@ impl GitDir {
                  made it",
                 request.show(root),
             );
-            checkout = checkout.with_weakness(Warning::new(UNKNOWN_EXTENSION, message));
+            checkout = checkout.with_weakness(Warning::new(Warning::UNKNOWN_EXTENSION, message));
         }
         checkout
     }
