@@ -1,6 +1,7 @@
 use std::ffi::OsStr;
+use std::panic::UnwindSafe;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
 
 use crate::{Warning, paths};
@@ -19,33 +20,14 @@ pub struct Checkout {
     common_git_dir: Option<PathBuf>,
     git_acts_on: Option<PathBuf>,
     branch: Option<String>,
-    superproject: Lazy<PathBuf>,
-    remote: Lazy<String>,
+    superproject: Option<Lazy<PathBuf>>,
+    remote: Option<Lazy<String>>,
     settings_changed: Option<SystemTime>,
     weakness: Option<Warning>,
 }
 
-/// A value that most calls never need, and so is read from a path on first use.
-#[derive(Clone, Debug)]
-struct Lazy<T> {
-    source: PathBuf,
-    read: fn(&Path) -> Option<T>,
-    value: OnceLock<Option<T>>,
-}
-
-impl<T> Lazy<T> {
-    fn new(source: PathBuf, read: fn(&Path) -> Option<T>) -> Self {
-        Self { source, read, value: OnceLock::new() }
-    }
-
-    fn none() -> Self {
-        Self::new(PathBuf::new(), |_| None)
-    }
-
-    fn get(&self) -> Option<&T> {
-        self.value.get_or_init(|| (self.read)(&self.source)).as_ref()
-    }
-}
+/// A value that most calls never need, and so is read on first use.
+type Lazy<T> = Arc<LazyLock<Option<T>, Box<dyn FnOnce() -> Option<T> + Send + UnwindSafe>>>;
 
 /// Two checkouts are the same if their top folders are.
 impl PartialEq for Checkout {
@@ -67,8 +49,8 @@ impl Checkout {
             common_git_dir: None,
             git_acts_on: None,
             branch: None,
-            superproject: Lazy::none(),
-            remote: Lazy::none(),
+            superproject: None,
+            remote: None,
             settings_changed: None,
             weakness: None,
         }
@@ -110,14 +92,18 @@ impl Checkout {
     /// Says how to find the superproject from the root, should anyone ask for it.
     #[must_use]
     pub fn with_superproject_from(mut self, find: fn(&Path) -> Option<PathBuf>) -> Self {
-        self.superproject = Lazy::new(self.root.clone(), find);
+        let root = self.root.clone();
+        self.superproject = Some(Arc::new(LazyLock::new(Box::new(move || find(&root)))));
         self
     }
 
-    /// Says how to read the [remote](Self::remote) from `source`, should anyone ask for it.
+    /// Says how to read the [remote](Self::remote), should anyone ask for it.
     #[must_use]
-    pub fn with_remote_from(mut self, source: PathBuf, read: fn(&Path) -> Option<String>) -> Self {
-        self.remote = Lazy::new(source, read);
+    pub fn with_remote_from(
+        mut self,
+        read: impl FnOnce() -> Option<String> + Send + UnwindSafe + 'static,
+    ) -> Self {
+        self.remote = Some(Arc::new(LazyLock::new(Box::new(read))));
         self
     }
 
@@ -198,12 +184,12 @@ impl Checkout {
 
     /// `origin`, or else the only remote, as `host/owner/name`. It never holds a credential.
     pub fn remote(&self) -> Option<&str> {
-        self.remote.get().map(String::as_str)
+        self.remote.as_ref()?.as_deref()
     }
 
     /// The checkout that has this one as a submodule.
     pub fn superproject(&self) -> Option<&Path> {
-        self.superproject.get().map(PathBuf::as_path)
+        self.superproject.as_ref()?.as_deref()
     }
 
     /// Why this checkout cannot be trusted, if it cannot.

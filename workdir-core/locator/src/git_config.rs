@@ -1,5 +1,6 @@
 //! Git's config files, found and read as git does it.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use gix_config::Source;
@@ -7,16 +8,24 @@ use gix_config::file::{Metadata, includes, init};
 use workdir_core::files::{self, MIB};
 use workdir_core::{Request, paths};
 
-/// The variables that say where the files are.
-pub(super) const VARIABLES: [&str; 7] = [
-    "HOME",
-    "USERPROFILE",
-    "PATH",
-    "XDG_CONFIG_HOME",
-    "GIT_CONFIG_GLOBAL",
-    "GIT_CONFIG_SYSTEM",
-    "GIT_CONFIG_NOSYSTEM",
-];
+pub(super) type Variables = Vec<(&'static str, OsString)>;
+
+/// The variables that say where the files are. They are cheaper to keep than the whole request.
+pub(super) fn variables(request: &Request) -> Variables {
+    let mut variables = Vec::new();
+    variables.extend(request.home().map(|home| ("HOME", home.into())));
+    for name in [
+        "USERPROFILE",
+        "PATH",
+        "XDG_CONFIG_HOME",
+        "GIT_CONFIG_GLOBAL",
+        "GIT_CONFIG_SYSTEM",
+        "GIT_CONFIG_NOSYSTEM",
+    ] {
+        variables.extend(request.var(name).map(|value| (name, value.to_owned())));
+    }
+    variables
+}
 
 /// The system's and the user's config, in the order that git reads them.
 pub(super) fn outside_repo(git_dir: Option<&Path>, request: &Request) -> Vec<gix_config::File> {

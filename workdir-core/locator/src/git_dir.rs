@@ -9,7 +9,7 @@ use gix_discover::upwards::{Options, TrustPolicy};
 use workdir_core::files::{self, KIB, MIB};
 use workdir_core::{Checkout, Request, Warning, display, paths, platform};
 
-use crate::remote;
+use crate::{git_config, remote};
 
 /// The keys that git accepts under `[extensions]`.
 const EXTENSIONS: [&str; 10] = [
@@ -181,12 +181,13 @@ impl GitDir {
     }
 
     pub(super) fn checkout_at(&self, root: &Path, request: &Request) -> Checkout {
-        let common = self.common.as_ref().unwrap_or(&self.path);
+        let common = self.common.as_ref().unwrap_or(&self.path).clone();
+        let variables = git_config::variables(request);
         let mut checkout = Checkout::new(root, "git")
             .with_git_dirs(self.path.clone(), common.clone())
             .with_branch(self.branch.clone())
             .with_superproject_from(superproject)
-            .with_remote_from(remote::source(common, request), remote::read)
+            .with_remote_from(move || remote::read(&common, variables))
             .with_settings_changed(self.config_changed);
         if let Some(common) = self.common() {
             checkout = checkout.with_main(common.main_root());

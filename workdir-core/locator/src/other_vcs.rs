@@ -29,7 +29,8 @@ pub(super) fn at(folder: &Path) -> Option<Checkout> {
     // In a secondary workspace, `.jj/repo` is a file that names the main one's.
     let store = pointer(&own, "repo").unwrap_or_else(|| own.join("repo"));
     let main = store.ancestors().nth(2).unwrap_or(folder).to_owned();
-    Some(checkout.with_main(main).with_remote_from(store.join("store"), remote_of_store))
+    let read = move || remote::read(&pointer(&store.join("store"), "git_target")?, Vec::new());
+    Some(checkout.with_main(main).with_remote_from(read))
 }
 
 /// The checkout that `hg share` made this one from, if it is still there. `own` is its `.hg`.
@@ -40,8 +41,4 @@ fn source_of_share(own: &Path) -> Option<PathBuf> {
         return None;
     }
     platform::canonicalize(shared.parent()?).ok()
-}
-
-fn remote_of_store(store: &Path) -> Option<String> {
-    remote::read(&pointer(store, "git_target")?)
 }

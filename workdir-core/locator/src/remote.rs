@@ -1,35 +1,17 @@
 //! A project's remote, in one spelling and without its credentials.
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use workdir_core::{Request, paths};
+use workdir_core::Request;
 
-use crate::git_config::{self, VARIABLES};
+use crate::git_config::{self, Variables};
 
-/// What [`read`] needs, as the one path that a checkout keeps until its remote is asked for: the
-/// git folder and then the values of [`VARIABLES`], with a NUL before each.
-pub(super) fn source(git_dir: &Path, request: &Request) -> PathBuf {
-    let mut source = OsString::from(git_dir);
-    for name in VARIABLES {
-        source.push("\0");
-        match name {
-            "HOME" => source.push(request.home().unwrap_or(Path::new(""))),
-            _ => source.push(request.var(name).unwrap_or_default()),
-        }
-    }
-    source.into()
-}
-
-/// The remote of a git folder, or of a [`source`], as `git remote get-url` would give it.
-pub(super) fn read(source: &Path) -> Option<String> {
-    let bytes = source.as_os_str().as_encoded_bytes();
-    let mut parts = bytes.split(|byte| *byte == 0).map(paths::from_bytes);
-    let git_dir = parts.next()?;
-    let request = Request::new(&git_dir).with_vars(VARIABLES.into_iter().zip(parts));
-    let own = git_config::read(&git_dir.join("config"), Some(&git_dir), &request)?;
+/// The remote of a git folder, as `git remote get-url` would give it.
+pub(super) fn read(git_dir: &Path, variables: Variables) -> Option<String> {
+    let request = Request::new(git_dir).with_vars(variables);
+    let own = git_config::read(&git_dir.join("config"), Some(git_dir), &request)?;
     let url = url_in(&own)?;
-    let mut configs = git_config::outside_repo(Some(&git_dir), &request);
+    let mut configs = git_config::outside_repo(Some(git_dir), &request);
     configs.push(own);
     normalize(&String::from_utf8_lossy(&rewritten(&url, &configs)))
 }
