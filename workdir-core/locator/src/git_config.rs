@@ -1,6 +1,6 @@
 //! Git's config files, found and read as git does it.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use gix_config::Source;
@@ -55,8 +55,25 @@ pub(super) fn read(
     gix_config::File::from_bytes_owned(&mut bytes, Metadata::api().at(file), options).ok()
 }
 
+/// A config without the files that it includes.
+pub(super) fn read_alone(file: &Path) -> Option<gix_config::File> {
+    parse(&files::read(file, 16 * MIB).ok()?)
+}
+
+pub(super) fn parse(bytes: &[u8]) -> Option<gix_config::File> {
+    if is_too_large(bytes) {
+        return None;
+    }
+    gix_config::File::from_bytes_no_includes(bytes, Metadata::api(), Default::default()).ok()
+}
+
+/// Whether git would take a variable's value as true.
+pub(super) fn is_true(value: &OsStr) -> bool {
+    !["0", "false", "no", "off"].iter().any(|no| value.eq_ignore_ascii_case(no))
+}
+
 /// Whether a config would take too much memory once it is parsed.
-pub(super) fn is_too_large(bytes: &[u8]) -> bool {
+fn is_too_large(bytes: &[u8]) -> bool {
     workdir_core::text::has_more_than(500_000, b"\n[", bytes)
 }
 

@@ -1,6 +1,5 @@
 //! A git folder, and what its config says about its working tree. gix-discover reads no config.
 
-use std::ffi::OsStr;
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -205,7 +204,7 @@ impl GitDir {
 
     /// Git heeds extensions only from version 1 of its format on.
     fn unknown_extension(&self) -> Option<String> {
-        let config = parse_config(self.config.as_deref()?)?;
+        let config = git_config::parse(self.config.as_deref()?)?;
         if !matches!(config.integer("core.repositoryFormatVersion"), Ok(Some(1..))) {
             return None;
         }
@@ -231,11 +230,15 @@ impl GitDir {
 
     /// As git has it: includes do not count, and a linked worktree heeds only its own config.
     pub(super) fn tree(&self) -> Tree {
-        let Some(shared) = self.config.as_deref().and_then(parse_config) else {
+        let Some(shared) = self.config.as_deref().and_then(git_config::parse) else {
             return Tree::Unsaid;
         };
         let per_worktree = matches!(shared.boolean("extensions.worktreeConfig"), Ok(Some(true)));
-        let own = if per_worktree { read_config(&self.path.join("config.worktree")) } else { None };
+        let own = if per_worktree {
+            git_config::read_alone(&self.path.join("config.worktree"))
+        } else {
+            None
+        };
         let shared = if self.common.is_none() { Some(shared) } else { None };
         let configs = [own, shared];
         let configs = || configs.iter().flatten();
@@ -278,22 +281,6 @@ fn is_worth_parsing(config: &str) -> bool {
         || config.matches("bare").count() != config.matches("bare = false").count()
 }
 
-pub(super) fn read_config(path: &Path) -> Option<gix_config::File> {
-    parse_config(&files::read(path, 16 * MIB).ok()?)
-}
-
-fn parse_config(bytes: &[u8]) -> Option<gix_config::File> {
-    if crate::git_config::is_too_large(bytes) {
-        return None;
-    }
-    gix_config::File::from_bytes_no_includes(
-        bytes,
-        gix_config::file::Metadata::api(),
-        Default::default(),
-    )
-    .ok()
-}
-
 /// The existing path that a one-line file in `folder` holds.
 fn resolve(folder: &Path, line: &[u8]) -> Option<PathBuf> {
     platform::canonicalize(&named(folder, line)).ok()
@@ -320,15 +307,10 @@ fn worktree_of(git_dir: &Path, request: &Request) -> Option<PathBuf> {
 /// The checkout above `root` whose `.gitmodules` lists it.
 fn superproject(root: &Path) -> Option<PathBuf> {
     let above = root.ancestors().skip(1).find(|folder| folder.join(".git").exists())?;
-    let modules = read_config(&above.join(".gitmodules"))?;
+    let modules = git_config::read_alone(&above.join(".gitmodules"))?;
     let mut paths =
         modules.sections_by_name("submodule")?.filter_map(|section| section.value("path"));
     paths
         .any(|path| paths::normalize(&above.join(paths::from_bytes(&path))) == root)
         .then(|| above.to_owned())
-}
-
-/// Whether git would take a variable's value as true.
-pub(super) fn is_true(value: &OsStr) -> bool {
-    !["0", "false", "no", "off"].iter().any(|no| value.eq_ignore_ascii_case(no))
 }

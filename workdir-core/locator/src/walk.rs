@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use workdir_core::{Checkout, Request, Warning, paths, platform};
 
-use crate::git_dir::{self, GitDir};
-use crate::{other_vcs, trust};
+use crate::git_dir::GitDir;
+use crate::{git_config, other_vcs, trust};
 
 /// The checkout that the walk stopped at, before git's variables have had their say.
 pub(super) struct Discovery {
@@ -150,6 +150,6 @@ fn crosses_mount(start: &Path, top: &Metadata, request: &Request) -> bool {
             .filter(|metadata| metadata.is_dir())
             .map(|metadata| platform::device(&metadata))
     };
-    let allowed = request.var("GIT_DISCOVERY_ACROSS_FILESYSTEM").is_some_and(git_dir::is_true);
+    let allowed = request.var("GIT_DISCOVERY_ACROSS_FILESYSTEM").is_some_and(git_config::is_true);
     !allowed && start.ancestors().find_map(device) != Some(platform::device(top))
 }
