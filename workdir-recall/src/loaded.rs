@@ -13,7 +13,7 @@ pub(crate) struct Loaded {
     pub(crate) registry: Option<Registry>,
     /// Where it came from and how old it is, or why there is none.
     pub(crate) origin: String,
-    /// The service has failed since this registry was cached.
+    /// The service has failed, or has begun a rescan, since this registry was cached.
     pub(crate) is_stale: bool,
     pub(crate) warning: Option<Warning>,
 }

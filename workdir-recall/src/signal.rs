@@ -24,10 +24,10 @@ impl Signal for Recall {
         }
         let loaded = self.load(context);
         let Some(registry) = &loaded.registry else {
-            return loaded
-                .warning
-                .clone()
-                .map_or_else(|| Reading::abstain(&loaded.origin), Reading::Unavailable);
+            return match &loaded.warning {
+                Some(warning) => Reading::Unavailable(warning.clone()),
+                None => Reading::abstain(&loaded.origin),
+            };
         };
         if let Some(warning) = &loaded.warning {
             context.warn(warning.clone());

@@ -19,5 +19,8 @@ pub(super) fn run(
         }
     }
     let segment = workdir.prompt(&request);
-    Ok(output::lines((!segment.is_empty()).then_some(segment.as_bytes()))?)
+    if !segment.is_empty() {
+        output::lines([segment.as_bytes()])?;
+    }
+    Ok(())
 }

@@ -93,13 +93,14 @@ impl Job<'_> {
         };
         let mut lines = String::new();
         for &each in Shell::value_variants() {
-            let extras = match each == shell {
-                true if args.remove => None,
-                true => Some(extras),
-                false => Extras::in_block(&block, each).filter(|_| self.reads(each, &path)),
-            };
-            if let Some(extras) = extras {
-                lines += &each.block(self.installer.program(), self.app, extras);
+            if each == shell {
+                if !args.remove {
+                    lines += &shell.block(self.installer.program(), self.app, extras);
+                }
+            } else if let Some(kept) = Extras::in_block(&block, each)
+                && self.reads(each, &path)
+            {
+                lines += &each.block(self.installer.program(), self.app, kept);
             }
         }
         let block = |_: Option<&str>| lines.clone();

@@ -103,6 +103,7 @@ impl FileSystem {
     fn nearest(&self, path: &Path, request: &Request) -> Option<walk::Discovery> {
         walk::nearest(path, &self.worktree_folders, request)
     }
+
     /// Whether a checkout is a tool's own and nobody's work: Homebrew's, or an agent's.
     pub fn belongs_to_tool(&self, checkout: &Checkout, request: &Request) -> bool {
         if ignore::is_homebrew(checkout.root(), request) {
@@ -210,14 +211,14 @@ impl FileSystem {
         let checkout = shown
             .ancestors()
             .skip(1)
-            .find_map(|above| self.holding(&paths::real(above), request))?;
+            .find_map(|above| self.holding(&paths::real(above), request))
+            .filter(|checkout| claims(checkout, &shown, request))?;
         let message = format!(
             "only a symlink leads from {} to {}, where git finds no repo; cd back into the repo",
             display::name(checkout.root()),
             request.show(folder),
         );
-        claims(&checkout, &shown, request)
-            .then(|| checkout.with_weakness(Warning::new(Warning::CWD_VIA_SYMLINK, message)))
+        Some(checkout.with_weakness(Warning::new(Warning::CWD_VIA_SYMLINK, message)))
     }
 }
 

@@ -63,13 +63,11 @@ pub(super) fn under(top: &Path, depth: usize, ignore: &Ignore, request: &Request
                     continue;
                 }
                 // A link counts if it leads to a checkout, and is never searched.
-                let Ok(path) = (if kind.is_symlink() {
-                    platform::canonicalize(&entry.path())
-                } else {
-                    Ok(entry.path())
-                }) else {
-                    continue;
-                };
+                let mut path = entry.path();
+                if kind.is_symlink() {
+                    let Ok(target) = platform::canonicalize(&path) else { continue };
+                    path = target;
+                }
                 match clock.look_at(&path) {
                     Folder::Checkout(_) if path == top => {}
                     Folder::Checkout(changed) => {
@@ -100,10 +98,12 @@ pub(super) fn under(top: &Path, depth: usize, ignore: &Ignore, request: &Request
     let is_deeper = |level: &[PathBuf]| {
         repos.len() != 1 || level.len() > MAX_FILES_LOOKED_AT || level.iter().any(has_subfolder)
     };
-    match (cut_short, has_unsearched || (!level.is_empty() && is_deeper(&level))) {
-        (true, _) => Scan::new(repos).cut_short(),
-        (false, true) => Scan::new(repos).with_deeper_folders(),
-        (false, false) => Scan::new(repos),
+    if cut_short {
+        Scan::new(repos).cut_short()
+    } else if has_unsearched || (!level.is_empty() && is_deeper(&level)) {
+        Scan::new(repos).with_deeper_folders()
+    } else {
+        Scan::new(repos)
     }
 }
 

@@ -25,11 +25,12 @@ struct Write<'a> {
 impl CheckoutGate {
     /// The verdicts on what a file tool writes.
     pub(crate) fn tool_writes(&self, fences: &Fences<'_>) -> Vec<Verdict> {
+        let written = fences.review.tool_writes();
+        if written.is_empty() || !fences.exist() {
+            return Vec::new();
+        }
         let mut verdicts = Vec::new();
-        for path in &fences.review.tool_writes() {
-            if !fences.exist() {
-                break;
-            }
+        for path in &written {
             let write = Write { path, real: paths::real(path), act: Act::Change };
             let Some(finding) = self.finding(&write, fences) else { continue };
             verdicts.push(match finding.severity() {
@@ -114,11 +115,13 @@ impl CheckoutGate {
             None => other_checkout(real, &fence),
         };
         // The path is given in full, because a model copies it into its next call.
-        if let Some(twin) = twin.filter(|_| inside != Path::new("")) {
+        if let Some(twin) = twin
+            && inside != Path::new("")
+        {
             finding =
                 finding.with_fix(format!("The same file there is {}", display::show(&twin, None)));
         }
-        // A whole folder is no file to insist on.
+        // Insisting waives a finding's file for later calls, which is too much for a whole folder.
         if !real.is_dir() {
             finding = finding.with_file(real);
         }

@@ -218,18 +218,17 @@ impl Reader<'_> {
             {
                 values.push(self.path(value.as_ref()?.as_os_str()?));
             }
-            let variable =
-                redirect.variable.and_then(|name| self.invocation.var(name, self.request));
-            if let (true, Some(word)) = (values.is_empty(), variable) {
+            if values.is_empty()
+                && let Some(name) = redirect.variable
+                && let Some(word) = self.invocation.var(name, self.request)
+            {
                 values.push(self.path(word.as_os_str()?));
             }
             if values.is_empty() {
                 values.extend(self.setting(redirect));
             }
+            let operands = if redirect.operands.include.is_empty() { &[] } else { operands };
             for operand in operands {
-                if redirect.operands.include.is_empty() {
-                    break;
-                }
                 // Where every operand is a path, an unknown one is an unknown place.
                 let Some(text) = operand.text else {
                     if redirect.operands.include.contains(&"*") {

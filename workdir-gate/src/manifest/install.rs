@@ -120,13 +120,16 @@ fn other_manager(
         let declared = package["packageManager"].as_str().and_then(|text| text.split('@').next());
         let sign = |candidate: &&Manager| {
             let mut locks = candidate.installs?.lock_files.iter().copied();
-            let lock = locks.find(|name| {
+            let is_there = |name: &&str| {
                 folder.join(name).is_file() && !created.is_removed(&folder.join(name))
-            });
-            let sign = lock
-                .or((declared == Some(candidate.name))
-                    .then_some("`packageManager` in package.json"));
-            Some((candidate.name, sign?))
+            };
+            match locks.find(is_there) {
+                Some(lock) => Some((candidate.name, lock)),
+                None if declared == Some(candidate.name) => {
+                    Some((candidate.name, "`packageManager` in package.json"))
+                }
+                None => None,
+            }
         };
         candidates.iter().filter_map(sign).collect::<Vec<_>>()
     };

@@ -135,10 +135,12 @@ impl Judge<'_> {
         {
             return None;
         }
-        let uses_project = call.rule.need == Need::Project || matches!(found, Outcome::Manifest(_));
+        if call.rule.need != Need::Project && !matches!(found, Outcome::Manifest(_)) {
+            return None;
+        }
         let only_reads = call.is_query() || call.invocation.effects().activity == Activity::Reads;
         let severity = if only_reads { Severity::Quiet } else { Severity::Deny };
-        uses_project.then(|| advice.outside_pin(other, &pin).with_severity(severity))
+        Some(advice.outside_pin(other, &pin).with_severity(severity))
     }
 
     /// The verdict on the manifest, and the folder that the call was judged to run in.
@@ -178,13 +180,10 @@ impl Judge<'_> {
                 }
                 let confirmed = self.confirm(call, manifest, place);
                 match elsewhere {
-                    Some(repo) => confirmed.with_finding(
-                        advice.misplaced(repo).with_severity(self.severity(
-                            case,
-                            &found_here,
-                            place,
-                        )?),
-                    ),
+                    Some(repo) => {
+                        let severity = self.severity(case, &found_here, place)?;
+                        confirmed.with_finding(advice.misplaced(repo).with_severity(severity))
+                    }
                     None => install::findings(advice, manifest, &self.created)
                         .into_iter()
                         .fold(confirmed, Verdict::with_finding),
@@ -221,10 +220,7 @@ impl Judge<'_> {
     fn confirm(&self, call: &Call<'_>, manifest: &Path, place: &ResolvedRepo) -> Verdict {
         let confirmed = Verdict::confirm().with_manifest(manifest);
         let workspace = call.workspace(self.context().request());
-        match workspace
-            .zip(manifest.parent())
-            .and_then(|(workspace, folder)| workspace.around(folder))
-        {
+        match workspace.and_then(|workspace| workspace.around(manifest.parent()?)) {
             Some(outer) if !place.holds(&outer) => {
                 let finding = self.warn_of_outer(call, &outer, "treats this project as part of");
                 if call.invocation.effects().activity == Activity::ChangesPackage {
@@ -246,24 +242,15 @@ impl Judge<'_> {
                 call.manifests().split(' ').next().unwrap_or_default().trim_start_matches("./");
             if call.rule.joins_outer {
                 let place = self.resolve(call, start, &lookup);
-                let workspace = call.manager.workspace.zip(lookup.folder.parent());
-                let outer = workspace.and_then(|(kind, folder)| kind.around(folder));
+                let workspace = call.manager.workspace;
+                let outer = workspace.and_then(|kind| kind.around(lookup.folder.parent()?));
                 let above = || {
-                    lookup
-                        .folder
-                        .ancestors()
-                        .skip(1)
-                        .map(|folder| folder.join(name))
-                        .find(|file| file.is_file())
+                    let mut files = lookup.folder.ancestors().skip(1).map(|it| it.join(name));
+                    files.find(|file| file.is_file())
                 };
                 if let Some(outer) = outer.or_else(above).filter(|outer| !place.holds(outer)) {
                     let finding = self.warn_of_outer(call, &outer, "may add the new project to");
-                    if call
-                        .manager
-                        .workspace
-                        .zip(outer.parent())
-                        .is_some_and(|(kind, top)| kind.is_root(top))
-                    {
+                    if workspace.zip(outer.parent()).is_some_and(|(kind, top)| kind.is_root(top)) {
                         verdicts.push(Verdict::exempt().with_finding(finding));
                     }
                 }

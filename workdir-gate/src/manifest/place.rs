@@ -25,7 +25,10 @@ impl ResolvedRepo {
     /// The folder that a call should run in.
     pub(crate) fn repo(&self) -> Option<&Path> {
         let claim = self.subject.claim();
-        self.local().or((claim.confidence() > Confidence::None).then(|| claim.path()))
+        match self.local() {
+            None if claim.confidence() > Confidence::None => Some(claim.path()),
+            local => local,
+        }
     }
 
     /// The folder that its manifest must be in, which is wider when a sub-folder is pinned.

@@ -1,7 +1,9 @@
 //! How sure it is that a call which finds no manifest of the repo's is a mistake.
 
+use std::path::Path;
+
 use workdir_command::{Invocation, Role};
-use workdir_core::{Severity, paths};
+use workdir_core::{Checkout, Severity, paths};
 
 use super::case::Case;
 use super::judge::{Judge, MAX_CALLS};
@@ -24,16 +26,14 @@ impl Judge<'_> {
             Some(file) => paths::last_part(file) == name,
             None => pattern::any(&call.manifests().replace("./", ""), name),
         };
+        let (environments, request) = (&self.created.environments, self.context().request());
+        let has_environment =
+            || environments.used_by(call.invocation, Some(call), request).is_some();
         if self.created.may_be_anything
             || self.created.has_tested(is_manifest)
             || self.has_alternative(case)
             || self.is_found_through_link(case)
-            || (call.rule.manifest_is_hint
-                && self
-                    .created
-                    .environments
-                    .used_by(call.invocation, Some(call), self.context().request())
-                    .is_some())
+            || (call.rule.manifest_is_hint && has_environment())
         {
             return None;
         }
@@ -41,12 +41,15 @@ impl Judge<'_> {
             // A command that goes there by itself does not mean the session's repo.
             return (place.repo().is_none() || !call.names_folder()).then_some(Severity::Quiet);
         }
-        let superproject = || place.subject.standing_in()?.superproject();
+        let is_in_superproject = |file: &Path| {
+            let superproject = place.subject.standing_in().and_then(Checkout::superproject);
+            superproject.is_some_and(|outer| file.starts_with(outer))
+        };
         Some(match found {
             Outcome::Manifest(file)
                 if call.rule.installs_first
                     && file.parent() != Some(&lookup.folder)
-                    && !superproject().is_some_and(|outer| file.starts_with(outer)) =>
+                    && !is_in_superproject(file) =>
             {
                 Severity::Note
             }
@@ -56,10 +59,7 @@ impl Judge<'_> {
             {
                 Severity::Quiet
             }
-            Outcome::Manifest(_) if lookup.file.is_some() => Severity::Quiet,
-            Outcome::Manifest(file)
-                if superproject().is_some_and(|outer| file.starts_with(outer)) =>
-            {
+            Outcome::Manifest(file) if lookup.file.is_some() || is_in_superproject(file) => {
                 Severity::Quiet
             }
             // A parent's own manifest may be a workspace over its repos, or litter.
@@ -79,11 +79,17 @@ impl Judge<'_> {
             return false;
         }
         let pwd = self.context().request().path_var("PWD");
-        let spellings = [call.invocation.folder(), pwd.as_deref()];
-        spellings.into_iter().flatten()
-.filter(|folder| *folder != case.start && paths::real(folder) == case.start)
-.filter_map(|folder| call.lookup(folder, case.index))
-.any(|lookup| matches!(lookup.find(&self.created), Outcome::Manifest(file) if !case.start.starts_with(paths::real(file.parent().unwrap_or(&file)))))
+        for folder in [call.invocation.folder(), pwd.as_deref()].into_iter().flatten() {
+            if folder != case.start
+                && paths::real(folder) == case.start
+                && let Some(lookup) = call.lookup(folder, case.index)
+                && let Outcome::Manifest(file) = lookup.find(&self.created)
+                && !case.start.starts_with(paths::real(file.parent().unwrap_or(&file)))
+            {
+                return true;
+            }
+        }
+        false
     }
 
     /// Whether the call has a fallback of another kind, or is one: `npm test || cargo test`.

@@ -180,10 +180,11 @@ impl Own<'_> {
                 text = document.remove(container, version);
             } else if parents.len() == 1 && document.is_only_for(container, item) {
                 let root = document.root.as_ref().map(range_of).unwrap_or_default();
-                let is_new_file = root.start == 0 && matches!(&text[root.end..], "\n" | "\r\n");
-                return Ok(
-                    (!is_new_file).then(|| [&text[..root.start], &text[root.end..]].concat())
-                );
+                if root.start == 0 && matches!(&text[root.end..], "\n" | "\r\n") {
+                    // Only a file that `add_entry` made ends so.
+                    return Ok(None);
+                }
+                return Ok(Some([&text[..root.start], &text[root.end..]].concat()));
             } else {
                 text = document.remove(container, item);
             }

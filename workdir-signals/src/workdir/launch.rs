@@ -276,13 +276,13 @@ fn is_manager(_: &Invocation, _: &Request) -> bool {
 /// the status.
 pub fn exec(program: &OsStr, arguments: &[OsString], folder: &Path) -> io::Result<ExitStatus> {
     let is_there = platform::current_dir().is_ok_and(|here| here == folder);
+    let mut command = platform::command(program);
     if !is_there {
+        command.env("PWD", folder);
         // `Command` would report a missing folder as a missing program.
         std::env::set_current_dir(folder).map_err(|cause| {
             io::Error::other(format!("cannot enter {}: {cause}", folder.display()))
         })?;
     }
-    platform::exec(
-        platform::command(program).args(arguments).envs((!is_there).then_some(("PWD", folder))),
-    )
+    platform::exec(command.args(arguments))
 }
