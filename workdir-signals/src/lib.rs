@@ -111,5 +111,5 @@ pub mod view {
 #[cfg(feature = "setup")]
 pub mod setup {
     pub use workdir_core::paths::is_same_file;
-    pub use workdir_setup::{Action, BlockLines, Edit, Installer, SetupError, on_path};
+    pub use workdir_setup::{Action, Edit, Installer, SetupError, on_path};
 }

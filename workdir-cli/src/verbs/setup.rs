@@ -103,8 +103,7 @@ impl Job<'_> {
                 lines += &each.block(self.installer.program(), self.app, kept);
             }
         }
-        let block = |_: Option<&str>| lines.clone();
-        self.installer.edit_start_up(path, (!lines.is_empty()).then_some(&block as _))
+        self.installer.edit_start_up(path, if lines.is_empty() { None } else { Some(&lines) })
     }
 
     /// Whether `path` is the shell's start-up file. bash and zsh may have the same one.

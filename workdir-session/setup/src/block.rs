@@ -15,40 +15,39 @@ const OWN_WORDS: &[&str] = &[
     "Test-Path", "-LiteralPath", "Invoke-Expression", "Out-String",
 ];
 
-/// The file with the block that `lines` makes, or without a block if there is no `lines`.
+/// The file with a block of `lines`, or without a block if there are none.
 ///
 /// A new block always follows one added newline, unless it starts a new file. Taking it out can
 /// therefore tell a file that had no last newline, an empty file and a missing one apart.
 pub(super) fn edit(
     file: Option<&[u8]>,
-    lines: Option<super::BlockLines<'_>>,
+    lines: Option<&str>,
     program: &str,
 ) -> Result<Option<Vec<u8>>, String> {
     let bytes = file.unwrap_or_default();
     if bytes.contains(&0) {
         return Err("it is not plain text; save it as UTF-8".to_owned());
     }
-    let block = |old: Option<&str>| {
-        lines.map(|lines| format!("{START}\n{}\n{END}\n", lines(old).trim_end()))
-    };
+    let block = lines.map(|lines| format!("{START}\n{}\n{END}\n", lines.trim_end()));
     let Some(range) = find(bytes)? else {
+        let Some(block) = block else { return Ok(file.map(Vec::from)) };
         let gap = if file.is_some() { "\n" } else { "" };
-        return Ok(block(None)
-            .map(|block| [bytes, gap.as_bytes(), block.as_bytes()].concat())
-            .or(file.map(Vec::from)));
+        return Ok(Some([bytes, gap.as_bytes(), block.as_bytes()].concat()));
     };
     // The user's own lines move out of the block, to just after it.
     let after = [&foreign_lines(&bytes[range.clone()], program), &bytes[range.end..]].concat();
     let (before, after) = (&bytes[..range.start], &after[..]);
-    if let Some(block) = block(Some(&String::from_utf8_lossy(&bytes[range]))) {
+    if let Some(block) = block {
         return Ok(Some([before, block.as_bytes(), after].concat()));
+    }
+    if before.is_empty() && after.is_empty() {
+        return Ok(None);
     }
     // The newline stays if the lines on either side of the block need it.
     let joined = before
         .strip_suffix(b"\n")
         .filter(|rest| after.is_empty() || rest.is_empty() || rest.ends_with(b"\n"));
-    Ok((!before.is_empty() || !after.is_empty())
-        .then(|| [joined.unwrap_or(before), after].concat()))
+    Ok(Some([joined.unwrap_or(before), after].concat()))
 }
 
 /// The lines of the file's block that load workdir. `program` is the binary's name.

@@ -42,9 +42,6 @@ use workdir_session::Agent;
 pub use self::check::{Check, Health};
 pub use self::edit::{Edit, SetupError};
 
-/// Makes what goes in a start-up file's marked block, given what is there now.
-pub type BlockLines<'a> = &'a dyn Fn(Option<&str>) -> String;
-
 /// What to do to a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -113,11 +110,7 @@ impl<'a> Installer<'a> {
     }
 
     /// The change to a shell's start-up file. Without `lines`, the block is taken out.
-    pub fn edit_start_up(
-        &self,
-        path: PathBuf,
-        lines: Option<BlockLines<'_>>,
-    ) -> Result<Edit, SetupError> {
+    pub fn edit_start_up(&self, path: PathBuf, lines: Option<&str>) -> Result<Edit, SetupError> {
         let program = workdir_core::paths::last_part(&self.program).to_string_lossy();
         let edit = Edit::open(path)?;
         self.check_block_owner(edit.path(), &block::own_lines(edit.before(), &program))?;
