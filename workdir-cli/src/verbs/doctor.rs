@@ -18,9 +18,7 @@ pub(super) fn run(workdir: &Workdir, request: &Request, json: bool) -> Outcome {
     let shells: Vec<_> = shells.filter_map(|&shell| ask(shell, workdir.app(), request)).collect();
     let mut checks = workdir.doctor(request, &shells);
     if let Some(theme) = Theme::hiding_segment(workdir.app(), request) {
-        let mut check = Check::problem("prompt", theme.problem(), theme.remedy(request));
-        check.status = Health::Note;
-        checks.push(check);
+        checks.push(Check::note("prompt", theme.problem(), Some(theme.remedy(request))));
     }
     if json {
         output::json([&checks])
@@ -61,9 +59,7 @@ fn ask(shell: Shell, app: &App, request: &Request) -> Option<Check> {
         Err(ProbeError::NotInstalled) => None,
         Err(error) => {
             let detail = format!("cannot tell whether {name} loads the prompt hook: {error}");
-            let mut check = Check::problem(name, detail, "try `wcd` in a new terminal");
-            check.status = Health::Note;
-            Some(check)
+            Some(Check::note(name, detail, Some("try `wcd` in a new terminal".to_owned())))
         }
     }
 }
@@ -78,9 +74,7 @@ fn ask_login_bash(shell: Shell, request: &Request) -> Option<Check> {
     let file = request.show(&crate::shells::bash::login_file(request.home()?));
     // Other shells read `.profile` too.
     let fix = format!("add `if [ -n \"$BASH_VERSION\" ]; then . ~/.bashrc; fi` to {file}");
-    let mut check = Check::problem("bash", detail, fix);
-    check.status = Health::Note;
-    Some(check)
+    Some(Check::note("bash", detail, Some(fix)))
 }
 
 fn render(check: &Check) -> String {

@@ -42,18 +42,18 @@ pub struct Check {
 }
 
 impl Check {
-    pub(crate) fn new(
-        name: &str,
-        status: Health,
-        detail: impl Into<String>,
-        fix: Option<String>,
-    ) -> Self {
+    fn new(name: &str, status: Health, detail: impl Into<String>, fix: Option<String>) -> Self {
         Self { name: name.to_owned(), status, detail: detail.into(), fix }
     }
 
     /// A check that passed.
     pub fn ok(name: &str, detail: impl Into<String>) -> Self {
         Self::new(name, Health::Ok, detail, None)
+    }
+
+    /// A check that found nothing broken, but something to know.
+    pub fn note(name: &str, detail: impl Into<String>, fix: Option<String>) -> Self {
+        Self::new(name, Health::Note, detail, fix)
     }
 
     /// A check that failed.
@@ -83,13 +83,15 @@ impl Installer<'_> {
         };
         if let Some((app, owner)) = self.other_owner(agent, &path, &hooks) {
             let detail = format!("{file} holds the hooks of `{} setup {owner}`", app.command());
-            return Some(Check::new(name, Health::Note, detail, None));
+            return Some(Check::note(name, detail, None));
         }
         if hooks.is_empty() {
+            if !is_installed(agent, request) {
+                return None;
+            }
             let detail =
                 format!("{file} has no workdir hooks, which is right if you use the plugin");
-            return is_installed(agent, request)
-                .then(|| Check::new(name, Health::Note, detail, Some(fix)));
+            return Some(Check::note(name, detail, Some(fix)));
         }
         if let Some(program) = hooks
             .iter()
@@ -105,35 +107,19 @@ impl Installer<'_> {
         let guard = if has_guard(&hooks) { "with the guard" } else { "without the guard" };
         let installed = path.metadata().and_then(|metadata| metadata.modified()).ok()?;
         let advice = Protocol::of(agent).advice().map(str::to_owned);
-        let check = match last_run {
-            Some(time) => Check::ok(
-                name,
-                format!(
-                    "the hooks are in {file}, {guard}, and last saw a session {}",
-                    ago(time, request.now())
-                ),
-            ),
-            None if has_session_since(agent, installed, request) => {
-                let fix = advice.unwrap_or_else(|| {
-                    format!("restart {name}, and check that its hooks are turned on")
-                });
-                Check::problem(
-                    name,
-                    format!("the hooks in {file} have never run, though {name} has"),
-                    fix,
-                )
-            }
-            None => Check::new(
-                name,
-                Health::Note,
-                format!("the hooks are in {file}, {guard}, and have never run"),
-                advice,
-            ),
-        };
-        if check.status == Health::Problem {
-            return Some(check);
+        if last_run.is_none() && has_session_since(agent, installed, request) {
+            let detail = format!("the hooks in {file} have never run, though {name} has");
+            let restart = || format!("restart {name}, and check that its hooks are turned on");
+            return Some(Check::problem(name, detail, advice.unwrap_or_else(restart)));
         }
-        Some(self.check_stale(agent, &path, &hooks).unwrap_or(check))
+        if let Some(stale) = self.check_stale(agent, &path, &hooks) {
+            return Some(stale);
+        }
+        let start = format!("the hooks are in {file}, {guard}, and");
+        Some(match last_run.map(|time| ago(time, request.now())) {
+            Some(ago) => Check::ok(name, format!("{start} last saw a session {ago}")),
+            None => Check::note(name, format!("{start} have never run"), advice),
+        })
     }
 
     /// The note for an agent whose hooks are installed without the guard.
@@ -144,7 +130,7 @@ impl Installer<'_> {
         }
         let detail = "the guard is off, so a call in the wrong place gets a note and still runs";
         let fix = format!("run `{} setup {agent} --guard`", self.app.command());
-        Some(Check::new(agent.name(), Health::Note, detail, Some(fix)))
+        Some(Check::note(agent.name(), detail, Some(fix)))
     }
 }
 

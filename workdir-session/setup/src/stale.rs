@@ -8,7 +8,7 @@ use workdir_session::Agent;
 
 use crate::hooks::Own;
 use crate::trust::is_trusted;
-use crate::{Action, Check, Edit, Health, Installer};
+use crate::{Action, Check, Edit, Installer};
 
 impl Installer<'_> {
     /// The note for such hooks. `commands` holds the words of each one in the file at `path`.
@@ -20,7 +20,7 @@ impl Installer<'_> {
     ) -> Option<Check> {
         let note = |problem: &str, fix| {
             let detail = format!("the hooks in {} {problem}", self.request.show(path));
-            Some(Check::new(agent.name(), Health::Note, detail, fix))
+            Some(Check::note(agent.name(), detail, fix))
         };
         let update = Some(format!("run `{} setup {agent}`", self.app.command()));
         let Hooks::Entries { entries, allows_comments, .. } = self.hooks(agent, false) else {
