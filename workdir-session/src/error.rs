@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use workdir_core::Warning;
 
-/// A session's state could not be written.
+/// A session's state, or a file beside it, could not be read or changed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StateError {
@@ -20,11 +20,10 @@ pub enum StateError {
         /// The state file.
         path: PathBuf,
     },
-    /// The file may hold a pin, and cannot be read, so it is left alone.
-    #[error("cannot read {}: {cause}; let your user read it, or delete it", .path.display())]
-    #[non_exhaustive]
+    /// A stored file cannot be read, so it is left alone. It may hold a pin.
+    #[error("{}", Self::unreadable_warning(.path, .cause))]
     Unreadable {
-        /// The state file.
+        /// The file.
         path: PathBuf,
         /// What the system said.
         cause: String,
@@ -132,10 +131,17 @@ impl StateError {
             .with_remedy("upgrade this one, or start a new session")
     }
 
+    pub(crate) fn unreadable_warning(path: &Path, cause: &str) -> Warning {
+        let problem = format!("cannot read {}: {cause}", path.display());
+        Warning::new(Warning::STATE_CORRUPT, problem)
+            .with_remedy("let your user read it, or delete it")
+    }
+
     /// Whether every write in this session would fail in the same way.
     pub fn is_lasting(&self) -> bool {
         self.is_stateless() || matches!(self, Self::Newer { .. } | Self::Unreadable { .. })
     }
+
     /// Whether this session can keep no state at all, as in a sandbox. That is no fault: it
     /// fails a binding, and everything else carries on without a memory.
     fn is_stateless(&self) -> bool {

@@ -1,6 +1,6 @@
 //! What the guard did, in one stored file. It holds no commands or contents.
 
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -9,7 +9,7 @@ use workdir_core::files::{self, MIB};
 use workdir_core::text::without_bom;
 use workdir_core::time::{from_millis, is_within, to_millis};
 use workdir_core::{Context, Finding, Warning};
-use workdir_session::{ExactPath, LockedFile};
+use workdir_session::{ExactPath, LockedFile, StateError};
 
 use crate::json;
 
@@ -151,18 +151,9 @@ pub enum LogError {
         /// The log.
         path: PathBuf,
     },
-    /// The file system refused to read it.
-    #[error("cannot read {}: {cause}; let your user read it, or delete it", .path.display())]
-    #[non_exhaustive]
-    Unreadable {
-        /// The log.
-        path: PathBuf,
-        /// What the system said.
-        cause: io::Error,
-    },
-    /// It could not be locked or replaced.
+    /// It could not be read, locked or replaced.
     #[error(transparent)]
-    Unwritable(#[from] workdir_session::StateError),
+    State(#[from] StateError),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -245,7 +236,10 @@ fn read_lines(path: &Path) -> Result<Vec<String>, LogError> {
         Err(cause) if files::is_absent(&cause) || cause.kind() == ErrorKind::FileTooLarge => {
             return Ok(Vec::new());
         }
-        Err(cause) => return Err(LogError::Unreadable { path: path.to_owned(), cause }),
+        Err(cause) => {
+            let (path, cause) = (path.to_owned(), cause.to_string());
+            return Err(StateError::Unreadable { path, cause }.into());
+        }
     };
     let lines = without_bom(&bytes).split(|&byte| byte == b'\n');
     let lines = lines.filter_map(|line| str::from_utf8(line).ok()).map(str::trim);

@@ -148,11 +148,7 @@ impl<'a> Store<'a> {
             Stored::Nothing | Stored::State(_) => None,
             Stored::Newer => Some(StateError::newer_warning(&self.path(key))),
             Stored::Unreadable(cause) => {
-                let problem = format!("cannot read {}: {cause}", self.path(key).display());
-                Some(
-                    Warning::new(Warning::STATE_CORRUPT, problem)
-                        .with_remedy("let your user read it, or delete it"),
-                )
+                Some(StateError::unreadable_warning(&self.path(key), cause))
             }
             Stored::Corrupt(why) => {
                 let path = self.path(key);
