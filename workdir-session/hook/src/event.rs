@@ -202,13 +202,12 @@ impl Hook {
         };
         let evidence = self.evidence(&context, &targets, warnings);
         let open = self.open_findings(&context, payload, &findings);
-        let if_insisted = self.message_if_insisted(&context, payload, &findings, guard);
         let outcome =
             self.respond_and_record(&context, payload, &findings, &targets, &evidence, guard);
         let could_stop =
             outcome.is_ok() && guard == Guard::On && payload.event() == Event::BeforeCall;
-        if matches!(outcome, Ok(None | Some(Reply::Context(_)))) {
-            *insisted = if_insisted;
+        if could_stop && matches!(outcome, Ok(None | Some(Reply::Context(_)))) {
+            *insisted = open.insisted(&context, payload);
         }
         let reply = match outcome {
             Ok(reply) => reply,

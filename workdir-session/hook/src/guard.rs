@@ -28,13 +28,7 @@ pub(crate) fn respond(
     now: SystemTime,
 ) -> Option<Reply> {
     let level = |finding: &Finding| level(finding, payload);
-    let mut findings: Vec<_> = findings.iter().collect();
-    findings.retain(|finding| match level(finding) {
-        Severity::Quiet => false,
-        Severity::Note | Severity::Stop => !insisting::is_waived(state, finding),
-        _ => true,
-    });
-    findings.sort_by_key(|finding| Reverse(level(finding)));
+    let findings = open(state, payload, findings);
     if payload.event() != Event::BeforeCall || guard == Guard::Off {
         return note(state, payload, &findings);
     }
@@ -52,6 +46,22 @@ pub(crate) fn respond(
         Some(_) => return Some(Reply::Deny(reasons(&findings[..at_least(Severity::Deny)]))),
     }
     note(state, payload, notes)
+}
+
+/// The findings that call for a word and that the agent has not insisted past, gravest first.
+pub(crate) fn open<'a>(
+    state: &AgentState,
+    payload: &Payload,
+    findings: &'a [Finding],
+) -> Vec<&'a Finding> {
+    let mut findings: Vec<_> = findings.iter().collect();
+    findings.retain(|finding| match level(finding, payload) {
+        Severity::Quiet => false,
+        Severity::Note | Severity::Stop => !insisting::is_waived(state, finding),
+        _ => true,
+    });
+    findings.sort_by_key(|finding| Reverse(level(finding, payload)));
+    findings
 }
 
 /// The reply where no state can be kept. A stop becomes a note, because a repeat of the call could

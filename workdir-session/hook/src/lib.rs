@@ -42,7 +42,6 @@ mod event;
 mod guard;
 mod hidden_folder;
 mod home;
-mod insisted;
 mod insisting;
 mod kept_shell;
 mod lifts_pin;
@@ -59,6 +58,7 @@ use workdir_session::Sessions;
 
 pub use self::event::Handled;
 pub use self::observation::{Observation, PREAMBLE};
+
 /// Whether a hook may stop a call.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -1,13 +1,10 @@
-//! Writing what the guard did to the log.
-
-use std::cmp::Reverse;
+//! What the user is told of the guard's work: in the log, and at once if an agent insists.
 
 use workdir_agents::{Payload, Reply};
 use workdir_board::{LogEntry, LogOutcome};
 use workdir_core::{Context, Finding, Severity};
-use workdir_session::AgentState;
 
-use crate::{Hook, insisting};
+use crate::{Hook, guard};
 
 /// A call's findings that the agent has not insisted past, gravest first.
 #[derive(Default)]
@@ -31,23 +28,22 @@ impl Hook {
             return OpenFindings::default();
         }
         let state = self.sessions.agent_state(context);
-        let mut findings: Vec<_> =
-            findings.iter().filter(|finding| is_open(finding, &state, payload)).collect();
-        findings.sort_by_key(|finding| Reverse(finding.severity()));
+        let findings = guard::open(&state, payload, findings);
         OpenFindings { findings, said: state.said, session: self.sessions.live_id(context) }
     }
 }
 
-fn is_open(finding: &Finding, state: &AgentState, payload: &Payload) -> bool {
-    match finding.severity() {
-        Severity::Quiet => false,
-        Severity::Deny => true,
-        Severity::Ask if payload.can_ask() => true,
-        _ => !insisting::is_waived(state, finding),
-    }
-}
-
 impl OpenFindings<'_> {
+    /// The message for a guarded call that was let through, if it had a stop.
+    pub(crate) fn insisted(&self, context: &Context<'_>, payload: &Payload) -> Option<String> {
+        let stop = self.findings.iter().find(|it| guard::level(it, payload) == Severity::Stop)?;
+        let place = match stop.fenced() {
+            Some(checkout) => format!(" in {}", context.request().show(checkout)),
+            None => String::new(),
+        };
+        Some(format!("the agent insisted on a call{place} that was stopped: {}", stop.problem()))
+    }
+
     /// Logs what `reply` did about them, once for each code. `could_stop` says that a stop would
     /// have denied the call, so that one which ran was insisted on.
     pub(crate) fn log(
