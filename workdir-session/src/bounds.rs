@@ -24,12 +24,15 @@ impl Sessions {
         }
     }
 
-    /// That the session starts in the context's folder.
-    pub fn start(&self, context: &Context<'_>) -> HomeEvent {
-        // An ignored folder is never stored.
-        let may_store = context.cwd().is_absolute()
-            && !context.locator().ignores(context.cwd(), context.request());
-        HomeEvent::Started(may_store.then(|| context.cwd().to_owned()))
+    /// That the session starts in the context's folder, if that is known.
+    pub fn start(&self, context: &Context<'_>) -> Option<HomeEvent> {
+        let folder = context.cwd();
+        if !folder.is_absolute() {
+            return None;
+        }
+        // A folder that the user has told us to ignore is never stored.
+        let is_ignored = context.locator().ignores(folder, context.request());
+        Some(HomeEvent::Started(if is_ignored { None } else { Some(folder.to_owned()) }))
     }
 
     /// That the session stands in the context's folder.

@@ -16,24 +16,11 @@ use crate::{Hook, Observation, passed_json};
 const EXCLUDED: &str = "CLAUDE_MEM_EXCLUDED_PROJECTS";
 const DATA_DIR: &str = "CLAUDE_MEM_DATA_DIR";
 
-impl Observation {
-    /// Decides whether [`to_claude_mem`](Self::to_claude_mem) gives a record. `ignores` says
-    /// whether the user's config covers a path.
-    #[must_use]
-    pub(crate) fn screened_for_claude_mem(
-        mut self,
-        hook: &Hook,
-        payload: &Payload,
-        answer: &Answer,
-        context: &Context<'_>,
-        ignores: impl Fn(&Path) -> bool,
-    ) -> Self {
-        self.claude_mem_project = Self::screen(hook, payload, answer, context, ignores);
-        self
-    }
-
-    fn screen(
-        hook: &Hook,
+impl Hook {
+    /// The main checkout that claude-mem may file the call under, if it may be told of the call.
+    /// `ignores` says whether the user's config covers a path.
+    pub(crate) fn claude_mem_project(
+        &self,
         payload: &Payload,
         answer: &Answer,
         context: &Context<'_>,
@@ -44,11 +31,12 @@ impl Observation {
         };
         let root = checkout.root();
         let main = checkout.main();
+        let state = self.sessions.agent_state(context);
+        let is_turn_public =
+            !self.sessions.is_behind(context) && state.public_turn == Some(payload.turn());
         // claude-mem's own hook files a session under the project of its first prompt.
-        if !hook.is_turn_public(context, payload)
-            || hook.first_project(context).as_deref() == Some(main)
-            || ignores(main)
-        {
+        let is_filed = state.first_project.is_some_and(|first| first.0 == main);
+        if !is_turn_public || is_filed || ignores(main) {
             return None;
         }
         let call = payload.call()?;
@@ -74,7 +62,9 @@ impl Observation {
         }
         main.to_str().map(str::to_owned)
     }
+}
 
+impl Observation {
     /// The body for claude-mem's `POST /api/sessions/observations`. There is one only for a call of
     /// a public turn, whose paths all lie in a repo that is not excluded, and which claude-mem
     /// would not file there by itself.

@@ -37,7 +37,7 @@ impl Hook {
         let context = self.engine.context(&request);
         let payload = &*self.completed(&context, payload);
         let mut warnings = self.config_warnings.to_vec();
-        warnings.extend(recorded.err().and_then(|error| error.to_warning()));
+        warnings.extend(warning_of(recorded));
         // This is asked first, because the first write replaces a damaged file.
         let problems = self.problems(&context);
         // Damaged state is left as it is until an event comes that can tell the user of it.
@@ -46,27 +46,20 @@ impl Hook {
         }
         if matches!(payload.event(), Event::SessionStart | Event::Prompt)
             && !payload.follows_compaction()
-            && let Err(error) = self.take_back_edits(&context, payload)
         {
-            warnings.extend(error.to_warning());
+            warnings.extend(warning_of(self.take_back_edits(&context, payload)));
         }
-        if payload.clears_session()
-            && let Err(error) = self.forget_conversation(&context, payload)
-        {
-            warnings.extend(error.to_warning());
+        if payload.clears_session() {
+            warnings.extend(warning_of(self.forget_conversation(&context, payload)));
         }
         let mut insisted = None;
         let reply = match (payload.event(), payload.call()) {
             (Event::SessionStart | Event::SubagentStart | Event::Prompt, _) => {
-                if let Err(error) = self.record_home(&context, payload) {
-                    warnings.extend(error.to_warning());
-                }
+                warnings.extend(warning_of(self.record_home(&context, payload)));
                 self.note(&context, payload, &mut warnings)
             }
             (Event::ContextLost, _) => {
-                if let Err(error) = self.owe_note(&context, payload) {
-                    warnings.extend(error.to_warning());
-                }
+                warnings.extend(warning_of(self.owe_note(&context, payload)));
                 None
             }
             (Event::BeforeCall | Event::AfterCall, Some(call)) => {
@@ -75,10 +68,8 @@ impl Hook {
             _ => None,
         };
         // An agent that clears its conversation may drop the note of that start with it.
-        if payload.clears_session()
-            && let Err(error) = self.owe_note(&context, payload)
-        {
-            warnings.extend(error.to_warning());
+        if payload.clears_session() {
+            warnings.extend(warning_of(self.owe_note(&context, payload)));
         }
         let messages = self.message(&context, payload, &problems).into_iter().chain(insisted);
         let messages = messages.chain(self.missed_pin(&context, payload));
@@ -148,9 +139,7 @@ impl Hook {
         warnings: &mut Vec<Warning>,
     ) -> Option<Reply> {
         let target = self.note_engine.resolve(context);
-        if let Err(error) = self.sessions.hold_pin(context) {
-            warnings.extend(error.to_warning());
-        }
+        warnings.extend(warning_of(self.sessions.hold_pin(context)));
         let is_problem = |warning: &&Warning| warning.code() != Warning::WORKING_ELSEWHERE;
         warnings.extend(target.warnings().iter().filter(is_problem).cloned());
         let news = self.record_turn(context, payload, &target).unwrap_or_else(|error| {
@@ -221,19 +210,15 @@ impl Hook {
         if matches!(reply, Some(Reply::Deny(_))) {
             return reply;
         }
-        if payload.is_first_sight()
-            && let Err(error) = self.record_edits(&context, &targets)
-        {
-            warnings.extend(error.to_warning());
+        if payload.is_first_sight() {
+            warnings.extend(warning_of(self.record_edits(&context, &targets)));
         }
-        if payload.by_subagent()
-            && let Err(error) = self.tell_parent(turn, &context, payload, evidence)
-        {
-            warnings.extend(error.to_warning());
+        if payload.by_subagent() {
+            warnings.extend(warning_of(self.tell_parent(turn, &context, payload, evidence)));
         }
         let has_moved = call.moves_session() && payload.reports_success();
-        let is_note_due =
-            reply.is_none() && payload.takes_note() && (has_moved || self.owes_note(&context));
+        let owes_note = || self.sessions.agent_state(&context).owes_note;
+        let is_note_due = reply.is_none() && payload.takes_note() && (has_moved || owes_note());
         if is_note_due { self.note(&self.engine.context(turn), payload, warnings) } else { reply }
     }
 
@@ -305,6 +290,11 @@ impl Hook {
         }
         evidence
     }
+}
+
+/// A failure to record is never worth more than a warning.
+pub(crate) fn warning_of(recorded: Result<(), StateError>) -> Option<Warning> {
+    recorded.err()?.to_warning()
 }
 
 fn can_tell_user(payload: &Payload) -> bool {

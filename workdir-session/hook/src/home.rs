@@ -57,11 +57,8 @@ impl Hook {
             of_call: Vec::new(),
         };
         steps.arrival.extend(worktree_roots(context, payload.roots()));
-        if payload.event() == Event::SessionStart
-            && !payload.follows_compaction()
-            && context.cwd().is_absolute()
-        {
-            steps.always.push(self.sessions.start(context));
+        if payload.event() == Event::SessionStart && !payload.follows_compaction() {
+            steps.always.extend(self.sessions.start(context));
         }
         if payload.event() == Event::Prompt {
             steps.always.push(self.prompt(context));

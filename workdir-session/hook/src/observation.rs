@@ -50,7 +50,7 @@ pub struct Observation {
 
 impl Observation {
     /// The payload's call with its `targets`, placed in the repo of `answer`.
-    pub fn new(
+    pub(crate) fn new(
         payload: &Payload,
         targets: &[Target],
         answer: &Answer,

@@ -25,9 +25,12 @@ impl Hook {
             payload.call().map(|call| call.observed_targets(&request)).unwrap_or_default();
         let context = self.engine.context(&request);
         let answer = self.place_call(&targets, &context);
-        let prompt_number = payload.prompt_number().unwrap_or_else(|| self.prompt_number(&context));
-        Observation::new(payload, &targets, &answer, prompt_number, &request)
-            .screened_for_claude_mem(self, payload, &answer, &context, ignores)
+        let counted = || self.sessions.agent_state(&context).prompts;
+        let prompt_number = payload.prompt_number().unwrap_or_else(counted);
+        let mut observation = Observation::new(payload, &targets, &answer, prompt_number, &request);
+        observation.claude_mem_project =
+            self.claude_mem_project(payload, &answer, &context, ignores);
+        observation
     }
 
     fn place_call(&self, targets: &[Target], context: &Context<'_>) -> Answer {

@@ -15,7 +15,7 @@ impl Hook {
         targets: &[Target],
     ) -> Result<(), StateError> {
         let calls = workdir_shell::invocations(context);
-        // Who stashes is noted too.
+        // `git stash` names no file, but the ledger records who ran it.
         let runs_git = calls.iter().any(|call| call.program() == Some("git"));
         if !runs_git && !targets.iter().any(Target::is_written) {
             return Ok(());

@@ -1,7 +1,6 @@
 //! What an agent's hook keeps in the session's state.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
 
 use workdir_agents::{Event, Payload, Reply, Target};
 use workdir_core::hash::fingerprint;
@@ -190,11 +189,6 @@ impl Hook {
         self.update_for(payload, context, |state, _| state.owes_note = true)
     }
 
-    /// Whether [`owe_note`](Self::owe_note) has been called since the last note.
-    pub(crate) fn owes_note(&self, context: &Context<'_>) -> bool {
-        self.sessions.agent_state(context).owes_note
-    }
-
     /// Whether this is the first time in the session that `message` is to be shown to the user.
     pub(crate) fn is_first_mention(
         &self,
@@ -206,22 +200,6 @@ impl Hook {
         self.update_for(payload, context, |state, _| {
             std::mem::replace(&mut state.told_user, mention) != mention
         })
-    }
-
-    /// Whether the hook saw the prompt of the payload's turn, and no part of it was private.
-    pub(crate) fn is_turn_public(&self, context: &Context<'_>, payload: &Payload) -> bool {
-        !self.sessions.is_behind(context)
-            && self.sessions.agent_state(context).public_turn == Some(payload.turn())
-    }
-
-    /// The main checkout of the folder that the session's first prompt came from.
-    pub(crate) fn first_project(&self, context: &Context<'_>) -> Option<PathBuf> {
-        self.sessions.agent_state(context).first_project.map(|path| path.0)
-    }
-
-    /// How many prompts the hook has seen in this session.
-    pub(crate) fn prompt_number(&self, context: &Context<'_>) -> u32 {
-        self.sessions.agent_state(context).prompts
     }
 
     fn update_for<T>(
