@@ -37,7 +37,9 @@
 //! ```
 
 mod branch;
+mod call;
 mod claude_mem;
+mod edits;
 mod event;
 mod guard;
 mod hidden_folder;
@@ -45,12 +47,12 @@ mod home;
 mod insisting;
 mod kept_shell;
 mod lifts_pin;
-mod log;
+mod messages;
 mod note;
 mod observation;
 mod observe;
-mod others;
 mod passed_json;
+mod report;
 mod state;
 
 use workdir_core::{Engine, Warning};
