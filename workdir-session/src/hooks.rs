@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use workdir_core::time::{from_millis, is_within};
 use workdir_core::{Context, files};
 
 use crate::store::Durability;
@@ -62,6 +63,12 @@ impl Sessions {
         self.update(context, Durability::BestEffort, |state, _| {
             state.agent.subagent_shell = checkout.map(|path| ExactPath(path.to_owned()));
         })
+    }
+
+    /// Drops the denials that are older than `sticky_for`, which can no longer be insisted on.
+    pub fn forget_old_denials(&self, state: &mut AgentState, now: SystemTime) {
+        let period = self.options.sticky_for;
+        state.denied.retain(|denial| is_within(from_millis(denial.at), period, now));
     }
 
     /// When the agent's hook last saw a new session, if it ever has.

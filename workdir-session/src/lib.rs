@@ -29,7 +29,6 @@
 //! ```
 
 mod bounds;
-mod denials;
 mod error;
 mod home;
 mod hooks;

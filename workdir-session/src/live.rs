@@ -9,7 +9,7 @@ use workdir_core::time::is_within;
 use workdir_core::{Confidence, Context, Request};
 
 use crate::Sessions;
-use crate::identity::{Key, SessionKind, name_of};
+use crate::identity::{Key, name_of};
 use crate::store::{Loaded, Store, Stored};
 
 /// A shell or an agent that is running, and where it works.
@@ -49,17 +49,12 @@ pub struct Peer {
 impl Sessions {
     /// The key that a session shares with its subagents.
     pub fn family_key(&self, context: &Context<'_>) -> Option<String> {
-        let identity = self.identity(context)?;
-        let key = match identity.kind {
-            SessionKind::Subagent => identity.shells.as_ref()?.first()?,
-            _ => &identity.key,
-        };
-        Some(key.as_str().to_owned())
+        Some(self.identity(context)?.family_key().as_str().to_owned())
     }
 
     /// The id under which [`live`](Self::live) lists the asking session, or a subagent's parent.
     pub fn live_id(&self, context: &Context<'_>) -> Option<String> {
-        Some(Key::try_from(self.family_key(context)?).ok()?.unescaped())
+        Some(self.identity(context)?.family_key().unescaped())
     }
 
     /// The session with this key, if it is alive and was active within `sticky_for`. One that the
@@ -81,6 +76,7 @@ impl Sessions {
         }
         Some(Peer { id: key.unescaped(), agent: agent.name })
     }
+
     /// The live sessions, latest first. One whose process cannot be watched counts as alive for
     /// `sticky_for` after its last write.
     pub fn live(&self, context: &Context<'_>) -> Vec<LiveSession> {
@@ -165,14 +161,8 @@ impl Sessions {
         let is_current = is_within(at, self.options.sticky_for, request.now())
             && !loaded.is_behind
             && request.is_dir(path);
-        Some((
-            path.to_owned(),
-            if is_current {
-                state.repos.band_with(self.options.sticky_for)
-            } else {
-                Confidence::Low
-            },
-        ))
+        let band = state.repos.band_with(self.options.sticky_for);
+        Some((path.to_owned(), if is_current { band } else { Confidence::Low }))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Setting a pin, keeping it alive, and telling whether it still holds.
 
 use std::path::{Path, PathBuf};
-use std::slice;
 
 use workdir_core::display::printable;
 use workdir_core::time::to_millis;
@@ -52,7 +51,7 @@ impl Pin {
                 pin.repos.push(repo.clone());
             }
             pin.checkouts.retain(|pinned| pinned.path.0 != *repo);
-            if let Some(checkout) = checkout_at(repo, context) {
+            if let Some(checkout) = intact_checkout_at(repo, context) {
                 let path = ExactPath(repo.clone());
                 pin.checkouts.push(PinnedCheckout { path, created: created(&checkout) });
             }
@@ -77,7 +76,7 @@ impl Pin {
 impl Sessions {
     /// Pins `repo`, an absolute path. The pin is on disk when this returns.
     pub fn bind(&self, context: &Context<'_>, repo: &Path) -> Result<(), StateError> {
-        self.bind_all(context, slice::from_ref(&repo.to_owned()), &BindOptions::default())?;
+        self.bind_all(context, &[repo.to_owned()], &BindOptions::default())?;
         Ok(())
     }
 
@@ -295,7 +294,7 @@ impl State {
             return Some("the folder is gone");
         }
         let pinned = self.pinned_checkouts.iter().find(|pinned| pinned.path.0 == path)?;
-        let Some(checkout) = checkout_at(path, context) else {
+        let Some(checkout) = intact_checkout_at(path, context) else {
             return Some("the folder is no longer a checkout");
         };
         match (pinned.created, created(&checkout)) {
@@ -305,7 +304,7 @@ impl State {
     }
 }
 
-fn checkout_at(root: &Path, context: &Context<'_>) -> Option<Checkout> {
+fn intact_checkout_at(root: &Path, context: &Context<'_>) -> Option<Checkout> {
     let checkout = context.locator().holding(root, context.request())?;
     let is_whole = checkout.root() == root && !checkout.has_weakness(Warning::BROKEN_GIT_FILE);
     is_whole.then_some(checkout)

@@ -193,14 +193,10 @@ impl History for Sessions {
                     && self.lineage(context).own.agent.shared)
         };
         let identity = self.identity(context).filter(is_shared)?;
-        let session = match &identity.shells {
-            Some(shells) if identity.kind == SessionKind::Subagent => shells.first(),
-            _ => None,
-        };
         let message = format!(
             "this session runs in a process that other sessions share, so it takes no pin from its \
              terminal; to pin a repo, run `{}` in any terminal",
-            bind_line(context.app(), &session.unwrap_or(&identity.key).unescaped()),
+            bind_line(context.app(), &identity.family_key().unescaped()),
         );
         Some(Warning::new(Warning::SHARED_PROCESS, message))
     }

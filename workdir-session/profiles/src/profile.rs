@@ -17,7 +17,7 @@ pub struct Profile {
     /// The variable that gives its shells the session's id.
     pub id_variable: Option<&'static str>,
     /// The variable that holds its process id.
-    pub pid_variable: Option<&'static str>,
+    pub(crate) pid_variable: Option<&'static str>,
     /// Arguments under which one process serves several sessions.
     pub server_modes: &'static [&'static str],
     /// Whether its shells run where no other process can be seen.

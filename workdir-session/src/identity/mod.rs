@@ -59,6 +59,14 @@ impl Identity {
         &self.origin
     }
 
+    /// The key that a session shares with its subagents.
+    pub(crate) fn family_key(&self) -> &Key {
+        match (self.kind, self.shells.as_deref()) {
+            (SessionKind::Subagent, Some([parent, ..])) => parent,
+            _ => &self.key,
+        }
+    }
+
     fn new(key: Key, origin: impl Into<String>, kind: SessionKind) -> Self {
         let origin = origin.into();
         Self {

@@ -78,7 +78,7 @@ impl Signal for Sticky {
 
 impl Sticky {
     /// At the top of a checkout that holds other projects, the one that was written to last.
-    pub(super) fn child_of_meta_repo(&self, context: &Context<'_>) -> Option<Claim> {
+    fn child_of_meta_repo(&self, context: &Context<'_>) -> Option<Claim> {
         let top = context.checkout().filter(|top| top.root() == context.cwd())?;
         let lineage = self.0.lineage(context);
         let written = lineage.own.repos.last_written(|repo| repo.path.starts_with(top.root()))?;
