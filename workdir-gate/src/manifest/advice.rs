@@ -49,13 +49,11 @@ impl Advice<'_> {
             self.show(self.case.start),
             display::name(repo),
         );
-        self.finding(
-            problem,
-            match self.command_in(repo) {
-                Some(command) => ("Run it there".to_owned(), Some(command)),
-                None => (format!("Run it from {}", self.show(repo)), None),
-            },
-        )
+        let fix = match self.command_in(repo) {
+            Some(command) => ("Run it there".to_owned(), Some(command)),
+            None => (format!("Run it from {}", self.show(repo)), None),
+        };
+        self.finding(problem, fix)
     }
 
     /// The lookup found no manifest inside the repo.

@@ -86,9 +86,14 @@ impl<'a> Call<'a> {
         self.is_one_of(QUERIES) || self.lists_scripts()
     }
 
+    /// Whether its manager fills `node_modules`.
+    pub(crate) fn is_node(&self) -> bool {
+        managers::NODE.iter().any(|manager| manager.name == self.manager.name)
+    }
+
     /// With no script named, a JavaScript manager's `run` only lists them.
     fn lists_scripts(&self) -> bool {
-        managers::NODE.iter().any(|manager| manager.name == self.manager.name)
+        self.is_node()
             && self.invocation.program() != Some("npx")
             && self.arguments.after_verb("run, run-script").is_some_and(<[_]>::is_empty)
             && self.arguments.passed_on.is_empty()

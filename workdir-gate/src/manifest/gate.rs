@@ -1,5 +1,9 @@
 //! The manifest gate and the managers that it knows.
 
+use workdir_command::Invocation;
+use workdir_core::Request;
+
+use super::call::Call;
 use super::{managers, pattern};
 use crate::Manager;
 
@@ -24,6 +28,11 @@ impl ManifestGate {
     pub fn programs(&self) -> impl Iterator<Item = &'static str> {
         let names = self.managers().flat_map(|manager| manager.program_globs().iter().copied());
         names.filter(|name| pattern::is_literal(name))
+    }
+
+    /// Whether this is a call of one of its managers.
+    pub fn is_manager(&self, invocation: &Invocation, request: &Request) -> bool {
+        Call::read(self, invocation, request).is_some()
     }
 
     pub(super) fn managers(&self) -> impl Iterator<Item = &Manager> {

@@ -24,18 +24,10 @@ mod workspace;
 
 use std::path::Path;
 
-use workdir_command::Invocation;
-use workdir_core::{Gate, Request, Review, Verdict};
+use workdir_core::{Gate, Review, Verdict};
 
 pub use self::gate::ManifestGate;
 pub use self::table::{Manager, Rule, Search};
-
-impl ManifestGate {
-    /// Whether this is a call of one of its managers.
-    pub fn is_manager(&self, invocation: &Invocation, request: &Request) -> bool {
-        call::Call::read(self, invocation, request).is_some()
-    }
-}
 
 impl Gate for ManifestGate {
     fn review(&self, review: &Review<'_>) -> Verdict {

@@ -10,8 +10,8 @@ use workdir_core::{Checkout, Context, Finding, Severity, display, paths};
 
 use super::call::Call;
 use super::environment::site_packages;
+use super::pattern;
 use super::sharing::Worktree;
-use super::{managers, pattern};
 
 /// Bounds the file-system work for one folder.
 const MAX_ENTRIES: usize = 4096;
@@ -67,8 +67,7 @@ pub(super) fn finding(
 
 fn runs_node(invocation: &Invocation, call: Option<&Call<'_>>) -> bool {
     if let Some(call) = call {
-        return managers::NODE.iter().any(|manager| manager.name == call.manager.name)
-            && invocation.effects().activity == Activity::Builds;
+        return call.is_node() && invocation.effects().activity == Activity::Builds;
     }
     match invocation.program() {
         Some("node") => invocation.arguments().contains(&Word::known("--test")),

@@ -43,7 +43,8 @@ pub(crate) struct Installs {
     /// The subcommands that write the lock file or the dependencies.
     pub(crate) verbs: &'static str,
     pub(crate) lock_files: &'static [&'static str],
-    /// The folder of dependencies, beside the manifest.
+    /// The folder of dependencies, beside the manifest. It is empty for a manager that installs
+    /// into whichever Python environment is in use.
     pub(crate) folder: &'static str,
 }
 

@@ -9,7 +9,6 @@ use workdir_core::{Finding, Review, Severity, display, files, paths, text};
 
 use super::elsewhere::{self, exists};
 
-const MAX_PACKAGE_BYTES: u64 = 1 << 20;
 /// A manager has these commands of its own, or a default for a script of that name.
 const BUILT_IN: &[&str] = &[
     "env",
@@ -99,7 +98,7 @@ fn runs_without_script(call: &Invocation, name: &str, folder: &Path, review: &Re
 
 /// `None` if the `package.json` in `folder` cannot be read.
 fn has_script(folder: &Path, name: &str) -> Option<bool> {
-    let bytes = files::read(&folder.join("package.json"), MAX_PACKAGE_BYTES).ok()?;
+    let bytes = files::read(&folder.join("package.json"), files::MIB).ok()?;
     let package: Value = serde_json::from_slice(text::without_bom(&bytes)).ok()?;
     Some(package["scripts"].get(name).is_some())
 }

@@ -1,10 +1,10 @@
+use super::operand::OPERAND;
 use crate::manifest::pattern::Globs;
 use crate::manifest::table::{Flag, Redirect};
 use crate::{Manager, Rule, Search};
 
 const SOLUTIONS: &str = "*.sln *.slnx *.slnf";
 const TOOL_MANIFESTS: &str = "dotnet-tools.json .config/dotnet-tools.json";
-const DOTNET_PROJECT: &[Redirect] = &[Redirect::project(&[]).operands(Globs::of(&["*"]))];
 
 pub(super) const DOTNET: Manager =
     Manager::new("dotnet", "*.*proj *.sln *.slnx *.slnf", Search::Here)
@@ -50,7 +50,7 @@ pub(super) const DOTNET: Manager =
                 "add * package, add * reference, remove * package, remove * reference, list * \
                  package, list * reference, build, restore, test, publish, clean, pack, msbuild",
             )
-            .redirects(DOTNET_PROJECT),
+            .redirects(OPERAND),
             Rule::needs("format").redirects(&[Redirect::project(&[])
                 .operands(Globs::of(&["*"]).except(&["whitespace", "style", "analyzers"]))]),
             Rule::needs(
