@@ -37,6 +37,7 @@ mod chain;
 mod config;
 #[cfg(feature = "setup")]
 pub mod doctor;
+mod exec;
 #[cfg(not(feature = "gate"))]
 mod missing_gate;
 mod signals;
@@ -44,8 +45,9 @@ mod workdir;
 
 pub use builder::{BuildError, Builder};
 pub use config::ConfigError;
+pub use exec::exec;
 pub use workdir::Workdir;
-pub use workdir::launch::{Launch, Obstacle, Refusal, exec};
+pub use workdir::launch::{Launch, Obstacle, Refusal};
 #[cfg(feature = "session")]
 pub use workdir::pin::Bound;
 pub use workdir::repos::{KnownRepo, KnownRepos};

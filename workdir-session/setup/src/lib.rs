@@ -26,6 +26,7 @@ mod block;
 mod check;
 mod draft;
 mod edit;
+mod error;
 mod home;
 mod hooks;
 mod json;
@@ -40,7 +41,8 @@ use workdir_core::{App, Request, platform};
 use workdir_session::Agent;
 
 pub use self::check::{Check, Health};
-pub use self::edit::{Edit, SetupError};
+pub use self::edit::Edit;
+pub use self::error::SetupError;
 
 /// What to do to a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,14 +1,11 @@
 //! Deciding where a command may be started.
 
-use std::ffi::{OsStr, OsString};
-use std::io;
 use std::path::{Path, PathBuf};
-use std::process::ExitStatus;
 
 use workdir_command::{Conduct, Invocation, Shift};
 use workdir_core::{
     Answer, Checkout, Confidence, Context, Finding, Outcome, Request, Severity, Unsure, Verdict,
-    Warning, display, paths, platform,
+    Warning, display, paths,
 };
 use workdir_shell::invocations;
 
@@ -64,7 +61,7 @@ pub enum Obstacle {
 }
 
 fn shown(path: &Path) -> String {
-    workdir_core::display::show(path, None)
+    display::show(path, None)
 }
 
 fn cd_line(repo: &Path) -> String {
@@ -269,20 +266,4 @@ fn is_manager(call: &Invocation, request: &Request) -> bool {
 #[cfg(not(feature = "gate"))]
 fn is_manager(_: &Invocation, _: &Request) -> bool {
     false
-}
-
-/// Hands this process over to a command that runs in `folder`, and which so keeps its stdio,
-/// signals and exit code. Where the system cannot do that, as on Windows, this waits and returns
-/// the status.
-pub fn exec(program: &OsStr, arguments: &[OsString], folder: &Path) -> io::Result<ExitStatus> {
-    let is_there = platform::current_dir().is_ok_and(|here| here == folder);
-    let mut command = platform::command(program);
-    if !is_there {
-        command.env("PWD", folder);
-        // `Command` would report a missing folder as a missing program.
-        std::env::set_current_dir(folder).map_err(|cause| {
-            io::Error::other(format!("cannot enter {}: {cause}", folder.display()))
-        })?;
-    }
-    platform::exec(command.args(arguments))
 }

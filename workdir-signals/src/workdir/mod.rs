@@ -16,7 +16,7 @@ pub(crate) mod repos;
 use std::fmt;
 use std::sync::Arc;
 
-use workdir_core::{Answer, App, Checkout, Context, Engine, Locator, Request};
+use workdir_core::{Answer, App, Context, Engine, Locator, Request};
 use workdir_locator::FileSystem;
 
 use crate::Builder;
@@ -108,9 +108,4 @@ impl fmt::Debug for Workdir {
             .field("config", &self.config)
             .finish_non_exhaustive()
     }
-}
-
-/// The checkout that the request stands in. A weak one does not count, nor does one at a parent.
-pub(crate) fn stood_in<'a>(context: &'a Context<'_>) -> Option<&'a Checkout> {
-    context.checkout().filter(|here| here.is_healthy() && !context.at_parent())
 }

@@ -125,8 +125,8 @@ impl Workdir {
     }
 
     /// Keeps the pin alive for the asker, which is never worth more than a warning.
-    pub(crate) fn hold_pin(&self, context: &Context<'_>) -> Option<Warning> {
-        self.sessions.hold_pin(context).err().and_then(|error| error.to_warning())
+    fn hold_pin(&self, context: &Context<'_>) -> Option<Warning> {
+        self.sessions.hold_pin(context).err()?.to_warning()
     }
 
     fn visited(&self, context: &Context<'_>) -> Option<Checkout> {

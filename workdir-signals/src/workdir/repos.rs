@@ -8,7 +8,6 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use workdir_core::{Context, Request, Warning, paths};
 
-use super::stood_in;
 use crate::Workdir;
 
 /// A repo that can be bound by name. It serialises as `path`, `name` and `last_active`.
@@ -81,7 +80,10 @@ impl Workdir {
             is_cut_short |= folder == context.cwd() && scan.is_cut_short();
         }
         let mut mains = Vec::new();
-        if let Some(here) = stood_in(context) {
+        if let Some(here) = context.checkout()
+            && here.is_healthy()
+            && !context.at_parent()
+        {
             found.push((here.root().to_owned(), Some(request.now())));
             mains.push(here.main().to_owned());
         }
