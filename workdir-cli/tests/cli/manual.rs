@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::{Value, json};
 
 use crate::hook::{ORG, call, event, with};
@@ -230,4 +231,56 @@ fn each_remedy_for_a_wrong_denial_works() {
     assert!(sandbox.read("~/.claude/settings.json").contains("--guard"));
     replay(&sandbox, &mut terminal, &turn_off);
     assert!(!sandbox.read("~/.claude/settings.json").contains("--guard"));
+}
+
+/// The targets of a page's links.
+fn links(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap();
+    let mut links = Vec::new();
+    for event in Parser::new_ext(&text, Options::ENABLE_TABLES) {
+        if let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event {
+            links.push(dest_url.into_string());
+        }
+    }
+    links
+}
+
+/// The anchors that GitHub makes of a page's headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap();
+    let mut anchors = Vec::new();
+    let mut words = String::new();
+    for event in Parser::new(&text) {
+        match event {
+            Event::Start(Tag::Heading { .. }) => words.clear(),
+            Event::Text(part) | Event::Code(part) => words += &part,
+            Event::End(TagEnd::Heading(_)) => {
+                words.retain(|letter| letter.is_alphanumeric() || " -_".contains(letter));
+                anchors.push(words.to_lowercase().replace(' ', "-"));
+            }
+            _ => {}
+        }
+    }
+    anchors
+}
+
+#[test]
+fn every_relative_link_leads_somewhere() {
+    let mut checked = 0;
+    let mut broken = Vec::new();
+    for name in pages().into_iter().chain(["CHANGELOG.md".to_owned()]) {
+        let page = top().join(&name);
+        for link in links(&page).iter().filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let is_found = target.exists()
+                && (anchor.is_empty() || anchors(&target).contains(&anchor.to_owned()));
+            if !is_found {
+                broken.push(format!("{name}: {link}"));
+            }
+            checked += 1;
+        }
+    }
+    assert!(checked > 0);
+    assert!(broken.is_empty(), "{broken:#?}");
 }
