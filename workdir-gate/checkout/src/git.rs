@@ -113,6 +113,9 @@ fn fenced(vcs: &VcsCall, fence: &Fence, act: Act, review: &Review<'_>) -> Verdic
             format!("{name} would change {other}, but this session works in the worktree {own}"),
             if vcs.removed_worktree.is_some() {
                 "Leave that worktree to whoever works in it".to_owned()
+            } else if act == Act::Discard {
+                // Running it in its own worktree would lose the session's own work.
+                "Leave the uncommitted work there alone".to_owned()
             } else {
                 format!("Run it in {own}")
             },
