@@ -154,3 +154,14 @@ fn its_level_is_the_users_to_set() {
     assert!(!kiln.stops(me(), "git reset --hard"));
     assert_eq!(kiln.0.run("kiln", "run -- git reset --hard").code, 0);
 }
+
+#[test]
+fn the_log_names_the_checkout_whose_work_was_at_risk() {
+    let kiln = Kiln::new();
+    kiln.send(peer(), "Write", json!({"file_path": format!("{ORG}/kiln/src/theirs")}));
+    kiln.0.write("kiln/src/theirs", "new");
+    let from_web = with(me(), json!({"cwd": format!("{ORG}/web")}));
+    kiln.send(from_web, "Bash", json!({"command": "git -C ../kiln reset --hard"}));
+    let entry = &kiln.0.run("", "log --json").json()[0];
+    assert_eq!([&entry["code"], &entry["path"]], ["others-work", &format!("{ORG}/kiln")]);
+}

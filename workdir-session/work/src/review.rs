@@ -185,5 +185,7 @@ fn finding(
         Manner::Cleans { .. } => "Name only your own files, as in `git clean -f -- FILE`",
         Manner::Removes => "Remove only your own files, or wait until that work is committed",
     };
-    Finding::new(Finding::OTHERS_WORK, Severity::Stop, problem).with_fix(fix)
+    Finding::new(Finding::OTHERS_WORK, Severity::Stop, &problem)
+        .with_fix(fix)
+        .about(checkout, &problem)
 }
