@@ -1,5 +1,7 @@
 //! `explain`.
 
+use std::ffi::OsStr;
+
 use anstyle::Style;
 use serde::Serialize;
 use workdir_signals::display::{name, printable};
@@ -38,6 +40,9 @@ pub(super) fn run(workdir: &Workdir, request: &Request, args: &Detect) -> Outcom
     let request = detect::with_command(request, args);
     let answer = workdir.explain(&request);
     let identity = workdir.identity(&request);
+    if let Some(start) = request.session().and_then(OsStr::to_str) {
+        note_longer_id(start, workdir, &request);
+    }
     if args.show.json {
         output::json([&Explanation {
             answer: &answer,
@@ -49,6 +54,16 @@ pub(super) fn run(workdir: &Workdir, request: &Request, args: &Detect) -> Outcom
         output::styled(&render(&answer, identity.as_ref(), &request))?;
     }
     detect::enforce_explicit_min(&answer, &args.show)
+}
+
+/// `status` shows only the start of an id, which names another session here.
+fn note_longer_id(start: &str, workdir: &Workdir, request: &Request) {
+    let live = workdir.live_sessions(request);
+    if live.iter().all(|session| session.id != start)
+        && let Some(session) = live.iter().find(|session| session.id.starts_with(start))
+    {
+        output::note(&format!("--session takes a whole id; did you mean `{}`?", session.id));
+    }
 }
 
 fn render(answer: &Answer, identity: Option<&Identity>, request: &Request) -> String {

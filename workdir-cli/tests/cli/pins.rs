@@ -194,6 +194,8 @@ fn a_live_session_is_named_by_a_unique_start_of_its_id() {
     sandbox.run("", "unbind --to x").assert_fails(2, "abc1 (in ~/projects/org/api)");
     assert_eq!(sandbox.run("", "bind --add web --to ab").code, 0);
     assert_eq!(sandbox.run("", "unbind --to abc1").code, 0);
+    assert!(sandbox.run("", "explain --session a").err.contains("did you mean `ab"));
+    assert_eq!(sandbox.run("", "explain --session ab").err, "");
     for (id, count) in [("ab", 2), ("abc1", 0), ("abc2", 1), ("test", 0)] {
         let answer = sandbox.run("", &format!("--json --session {id}")).json();
         assert_eq!(answer["pins"].as_array().unwrap().len(), count, "{id}");
