@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use workdir_core::time::is_within;
-use workdir_core::{Confidence, Context, Request};
+use workdir_core::{Confidence, Context};
 
 use crate::Sessions;
 use crate::identity::{Key, name_of};
@@ -22,7 +22,7 @@ pub struct LiveSession {
     pub program: Option<String>,
     /// Whether it is an agent's.
     pub is_agent: bool,
-    /// Its first pin, or else the checkout that it used last.
+    /// Its first pin, or else the checkout that it used last, or else the one that it started in.
     pub checkout: Option<PathBuf>,
     /// The repos that it has pinned, or inherits from a shell above.
     pub pins: Vec<PathBuf>,
@@ -117,8 +117,7 @@ impl Sessions {
         let is_shared = |path: &PathBuf| writers.get(path).is_some_and(|&count| count > 1);
         let describe = |(loaded, key): &(Loaded, Key)| {
             let pins = self.pin_of(key, &loaded.state, &store, context).repos;
-            let (checkout, confidence) =
-                self.current_checkout(loaded, &pins, context.request()).unzip();
+            let (checkout, confidence) = self.current_checkout(loaded, &pins, context).unzip();
             let shell = || {
                 let process = key.find(&*self.processes).flatten()?;
                 Some(name_of(&process).to_owned())
@@ -150,14 +149,18 @@ impl Sessions {
         &self,
         loaded: &Loaded,
         pins: &[PathBuf],
-        request: &Request,
+        context: &Context<'_>,
     ) -> Option<(PathBuf, Confidence)> {
+        let request = context.request();
         let state = &loaded.state;
         if let Some(pin) = pins.first() {
             let band = if request.is_dir(pin) { Confidence::High } else { Confidence::None };
             return Some((pin.clone(), band));
         }
-        let (path, at) = state.repos.repos().next()?;
+        let Some((path, at)) = state.repos.repos().next() else {
+            let started_in = context.working_in(state.agent.home.start()?)?;
+            return Some((started_in.root().to_owned(), Confidence::Medium));
+        };
         let is_current = is_within(at, self.options.sticky_for, request.now())
             && !loaded.is_behind
             && request.is_dir(path);

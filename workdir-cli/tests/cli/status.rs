@@ -194,3 +194,12 @@ fn every_table_prints_the_start_of_an_id_that_bind_takes() {
     assert_eq!(sandbox.run("", "bind web --to 019b2c3d-111").code, 0);
     assert_eq!(sandbox.run("", &format!("--json --session {id}")).answer(), "web binding high");
 }
+
+#[test]
+fn an_agent_that_has_only_started_is_shown_where_it_started() {
+    let sandbox = Sandbox::new();
+    let start = json!({"session_id": "new", "cwd": format!("{ORG}/api/src")});
+    sandbox.hook(with(crate::hook::event("SessionStart"), start));
+    let row = &sandbox.run("", "status --json").json()["checkouts"][0];
+    assert_eq!([&row["project"], &row["sessions"][0]["session_id"]], ["api", "new"]);
+}
