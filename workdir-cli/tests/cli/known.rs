@@ -218,3 +218,12 @@ fn a_name_with_combining_marks_is_shown_whole_and_found_in_either_form() {
         assert_eq!(sandbox.run("~", &format!("bind {typed}")).out, path);
     }
 }
+
+#[test]
+fn a_start_that_fits_only_one_project_gives_its_main_checkout() {
+    let sandbox = Sandbox::new();
+    sandbox.worktree("api-fix", "api");
+    sandbox.run("", "path ap").assert_prints("/home/u/projects/org/api\n");
+    sandbox.repo("apps");
+    sandbox.run("", "path ap").assert_fails(2, "several repos fit");
+}

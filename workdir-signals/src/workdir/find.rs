@@ -131,6 +131,14 @@ impl Workdir {
                 candidates.extend(known.iter().filter(|path| fits(path)).cloned());
             }
         }
+        // Worktrees are often named after their main checkout, so its start fits them all.
+        let main_of = |path: &PathBuf| Some(self.locator.holding(path, request)?.main().to_owned());
+        if let Some(main) = candidates.first().and_then(main_of)
+            && candidates.contains(&main)
+            && candidates.iter().all(|path| main_of(path).as_ref() == Some(&main))
+        {
+            return Ok(main);
+        }
         FindError::only(target, candidates, &known)
     }
 
