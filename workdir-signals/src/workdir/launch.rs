@@ -47,7 +47,7 @@ pub enum Obstacle {
     #[error("you are in another checkout, {}, and it may do more than read", display::name(.0))]
     OtherCheckout(PathBuf),
     /// The command writes, deletes or discards, and the repo is not surely pinned.
-    #[error("it writes or deletes files, and that repo is not pinned for certain")]
+    #[error("it writes or deletes files, and that repo is not pinned with high confidence")]
     NotPinned,
     /// A relative word names this, which exists where the caller stands.
     #[error("it names {}; if you mean that path, run the command here without moving it", shown(.0))]
