@@ -1,6 +1,7 @@
 //! Benchmarks of release builds. They print figures and assert nothing.
 
 mod calls;
+mod generator;
 mod listings;
 mod transcripts;
 
