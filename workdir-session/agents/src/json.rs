@@ -2,20 +2,25 @@
 //! that nobody asks for is skipped without being built, however large or deep it is.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::SystemTime;
 
+use memchr::{memchr, memmem};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use workdir_core::time::from_millis;
 use workdir_core::{paths, platform};
 
 use crate::ToolCall;
+use crate::skim::{split_name, split_value};
 
 /// Real records have a few dozen fields, unless each field is one of a call's files.
 const MAX_KEPT: usize = ToolCall::MAX_FILES + 1;
+const USUAL_FIELDS: usize = 20;
 
 pub(crate) type Names = &'static [&'static str];
 
@@ -42,63 +47,159 @@ impl<const N: usize> Key for &[&str; N] {
     }
 }
 
+/// A value that is not yet read.
+#[derive(Clone, Copy)]
+pub(crate) struct Raw<'a> {
+    bytes: &'a [u8],
+    /// Text that has not been checked has a flag, which is set if a part that is read is no JSON.
+    is_damaged: Option<&'a Cell<bool>>,
+}
+
+impl<'a> Raw<'a> {
+    pub(crate) fn unchecked(bytes: &'a [u8], is_damaged: &'a Cell<bool>) -> Self {
+        Self { bytes, is_damaged: Some(is_damaged) }
+    }
+
+    pub(crate) fn bytes(self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// Where it lies in `text`, which it was parsed from.
+    pub(crate) fn span(self, text: &str) -> Range<usize> {
+        let start = self.bytes.as_ptr().addr() - text.as_ptr().addr();
+        start..start + self.bytes.len()
+    }
+
+    pub(crate) fn text(self) -> Option<Cow<'a, str>> {
+        Some(match self.unescaped()? {
+            Cow::Borrowed(bytes) => lossy(bytes),
+            Cow::Owned(bytes) => into_text(bytes).into(),
+        })
+    }
+
+    pub(crate) fn object(self) -> Option<Object<'a>> {
+        let inside = self.bytes.strip_prefix(b"{")?;
+        self.fields(inside).or_else(|| self.damaged())
+    }
+
+    fn fields(self, mut rest: &'a [u8]) -> Option<Object<'a>> {
+        if rest.trim_ascii() == b"}" {
+            return Some(Object::default());
+        }
+        let mut object = Object(Vec::with_capacity(USUAL_FIELDS));
+        loop {
+            let (name, after) = self.name(rest)?;
+            let (value, after) = self.part(after.trim_ascii_start().strip_prefix(b":")?)?;
+            object.keep(name, value);
+            if after == b"}" {
+                return Some(object);
+            }
+            rest = after.strip_prefix(b",")?;
+        }
+    }
+
+    /// The items of a list, each found when it is asked for.
+    fn items(self) -> impl Iterator<Item = Self> {
+        let mut rest = self.bytes.strip_prefix(b"[").filter(|rest| rest.trim_ascii() != b"]");
+        std::iter::from_fn(move || {
+            let (item, after) = self.part(rest.take()?).or_else(|| self.damaged())?;
+            if after != b"]" {
+                rest = after.strip_prefix(b",").or_else(|| self.damaged());
+            }
+            Some(item)
+        })
+    }
+
+    fn name(self, rest: &'a [u8]) -> Option<(Cow<'a, [u8]>, &'a [u8])> {
+        if let Some((name, after)) = split_name(rest) {
+            return Some((name.into(), after));
+        }
+        let (name, after) = self.part(rest)?;
+        Some((name.unescaped()?, after))
+    }
+
+    /// The value that `rest` starts with, and what follows it.
+    fn part(self, rest: &'a [u8]) -> Option<(Self, &'a [u8])> {
+        let (bytes, after) = split_value(rest.trim_ascii_start())?;
+        Some((Self { bytes, ..self }, after.trim_ascii_start()))
+    }
+
+    /// What lies between a string's quotes.
+    fn quoted(self) -> Option<&'a [u8]> {
+        self.bytes.strip_prefix(b"\"")?.strip_suffix(b"\"")
+    }
+
+    fn unescaped(self) -> Option<Cow<'a, [u8]>> {
+        let quoted = self.quoted()?;
+        if memchr(b'\\', quoted).is_none() {
+            return Some(quoted.into());
+        }
+        match serde_json::from_slice(self.bytes) {
+            Ok(Bytes(bytes)) => Some(bytes),
+            Err(_) => self.damaged(),
+        }
+    }
+
+    fn damaged<T>(self) -> Option<T> {
+        self.is_damaged?.set(true);
+        None
+    }
+}
+
 /// An object whose values are not yet read. Each agent names its fields in its own table, so they
 /// are looked up by name and not derived.
 #[derive(Default)]
-pub(crate) struct Object<'a>(Vec<(Bytes<'a>, &'a RawValue)>);
+pub(crate) struct Object<'a>(Vec<(Cow<'a, [u8]>, Raw<'a>)>);
 
 impl<'a> Object<'a> {
+    /// Checks the whole text, which [`Raw::object`] does not.
     pub(crate) fn parse(text: &'a str) -> serde_json::Result<Self> {
         serde_json::from_str(text)
     }
 
     /// The object in `raw`, or an empty one.
-    pub(crate) fn of(raw: Option<&'a RawValue>) -> Self {
-        raw.and_then(|raw| Self::parse(raw.get()).ok()).unwrap_or_default()
+    pub(crate) fn of(raw: Option<Raw<'a>>) -> Self {
+        raw.and_then(Raw::object).unwrap_or_default()
     }
 
-    pub(crate) fn raw(&self, key: impl Key) -> Option<&'a RawValue> {
+    fn keep(&mut self, name: Cow<'a, [u8]>, value: Raw<'a>) {
+        if self.0.len() < MAX_KEPT {
+            self.0.push((name, value));
+        }
+    }
+
+    pub(crate) fn raw(&self, key: impl Key) -> Option<Raw<'a>> {
         // This runs several times for each line of a transcript, and the first byte spares most
         // comparisons.
         let named = |key: &[u8]| {
             let is_it = |name: &[u8]| name.first() == key.first() && name == key;
-            self.0.iter().find(|(name, _)| is_it(&name.0)).map(|(_, value)| *value)
+            self.0.iter().find(|(name, _)| is_it(name)).map(|(_, value)| *value)
         };
         let names = key.names().iter().map(|name| name.as_bytes());
-        names.filter_map(named).find(|value| value.get() != "null")
+        names.filter_map(named).find(|value| value.bytes != b"null")
     }
 
     /// Whether the field is this string, which needs no escapes.
     pub(crate) fn is(&self, key: impl Key, expected: &str) -> bool {
-        self.raw(key).is_some_and(|raw| {
-            raw.get().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) == Some(expected)
-        })
+        self.raw(key).and_then(Raw::quoted) == Some(expected.as_bytes())
     }
 
     pub(crate) fn object(&self, key: impl Key) -> Self {
         Self::of(self.raw(key))
     }
 
-    /// The items of a list, each read when it is asked for.
-    fn items<K: Key>(&self, key: K) -> impl Iterator<Item = &'a RawValue> + use<'a, K> {
-        let mut rest = self.raw(key).and_then(|raw| raw.get().strip_prefix('['));
-        std::iter::from_fn(move || {
-            let text = rest?;
-            let item: &RawValue =
-                Deserialize::deserialize(&mut serde_json::Deserializer::from_str(text)).ok()?;
-            rest = text[span(text, item).end..].trim_start().strip_prefix(',');
-            Some(item)
-        })
+    fn items<K: Key>(&self, key: K) -> impl Iterator<Item = Raw<'a>> + use<'a, K> {
+        self.raw(key).into_iter().flat_map(Raw::items)
     }
 
     /// The objects in a list.
     pub(crate) fn objects<K: Key>(&self, key: K) -> impl Iterator<Item = Self> + use<'a, K> {
-        self.items(key).filter(|raw| raw.get().starts_with('{')).map(|raw| Self::of(Some(raw)))
+        self.items(key).filter_map(Raw::object)
     }
 
     /// The strings in a list.
     pub(crate) fn texts<K: Key>(&self, key: K) -> impl Iterator<Item = Cow<'a, str>> + use<'a, K> {
-        self.items(key).filter_map(text)
+        self.items(key).filter_map(Raw::text)
     }
 
     /// A message's text, which is a string or a list of parts.
@@ -108,16 +209,20 @@ impl<'a> Object<'a> {
 
     /// Whether the value's JSON holds this text anywhere, which is quicker to learn than its shape.
     pub(crate) fn mentions(&self, key: impl Key, needle: &str) -> bool {
-        self.raw(key).is_some_and(|raw| raw.get().contains(needle))
+        self.raw(key).is_some_and(|raw| memmem::find(raw.bytes, needle.as_bytes()).is_some())
     }
 
     /// A string that is not empty.
     pub(crate) fn text(&self, key: impl Key) -> Option<Cow<'a, str>> {
-        text(self.raw(key)?).filter(|text| !text.is_empty())
+        self.raw(key)?.text().filter(|text| !text.is_empty())
     }
 
     pub(crate) fn string(&self, key: impl Key) -> Option<String> {
         self.text(key).map(Cow::into_owned)
+    }
+
+    pub(crate) fn number<T: FromStr>(&self, key: impl Key) -> Option<T> {
+        str::from_utf8(self.raw(key)?.bytes).ok()?.parse().ok()
     }
 
     pub(crate) fn path(&self, key: impl Key) -> Option<PathBuf> {
@@ -133,22 +238,13 @@ impl<'a> Object<'a> {
     pub(crate) fn time(&self, key: impl Key) -> Option<SystemTime> {
         match self.text(key) {
             Some(text) => text.parse::<jiff::Timestamp>().ok()?.try_into().ok(),
-            None => self.raw(key)?.get().parse().ok().map(from_millis),
+            None => self.number(key).map(from_millis),
         }
     }
 
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (Cow<'_, str>, &'a RawValue)> {
-        self.0.iter().map(|(name, value)| (lossy(&name.0), *value))
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Cow<'_, str>, Raw<'a>)> {
+        self.0.iter().map(|(name, value)| (lossy(name), *value))
     }
-}
-
-pub(super) fn text(raw: &RawValue) -> Option<Cow<'_, str>> {
-    let quoted = raw.get().strip_prefix('"')?.strip_suffix('"')?;
-    if !quoted.contains('\\') {
-        return Some(quoted.into());
-    }
-    let bytes = serde_json::from_str::<Bytes<'_>>(raw.get()).ok()?;
-    Some(into_text(bytes.0.into_owned()).into())
 }
 
 /// The path in `text`, unless it is too long to name a file even once its dots are folded away.
@@ -159,12 +255,6 @@ pub(super) fn path(text: &str) -> Option<PathBuf> {
     }
     let folded = paths::normalize(&path);
     (folded.as_os_str().len() <= paths::MAX_PATH).then(|| folded.as_path().to_owned())
-}
-
-/// Where `value` lies in `text`, which it was parsed from.
-pub(super) fn span(text: &str, value: &RawValue) -> Range<usize> {
-    let start = value.get().as_ptr().addr() - text.as_ptr().addr();
-    start..start + value.get().len()
 }
 
 /// A string as its bytes, because JavaScript cuts strings in the middle of a surrogate pair.
@@ -195,6 +285,13 @@ impl<'de> Visitor<'de> for BytesVisitor {
     }
 }
 
+impl<'de> Deserialize<'de> for Raw<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let raw = <&RawValue>::deserialize(deserializer)?;
+        Ok(Self { bytes: raw.get().as_bytes(), is_damaged: None })
+    }
+}
+
 impl<'de> Deserialize<'de> for Object<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(ObjectVisitor)
@@ -209,13 +306,11 @@ impl<'de> Visitor<'de> for ObjectVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut fields = Vec::with_capacity(24);
-        while let Some(field) = map.next_entry()? {
-            if fields.len() < MAX_KEPT {
-                fields.push(field);
-            }
+        let mut object = Object(Vec::with_capacity(USUAL_FIELDS));
+        while let Some((Bytes(name), value)) = map.next_entry()? {
+            object.keep(name, value);
         }
-        Ok(Object(fields))
+        Ok(object)
     }
 }
 

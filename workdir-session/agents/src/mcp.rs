@@ -2,9 +2,7 @@
 
 use std::path::PathBuf;
 
-use serde_json::value::RawValue;
-
-use crate::json::{self, Names, Object};
+use crate::json::{Names, Object, Raw};
 
 const PATH: &[Names] = &[&["path", "file_path", "filePath"]];
 
@@ -19,14 +17,14 @@ const WRITERS: [(&str, &[Names]); 6] = [
 ];
 
 /// A server has a folder of its own, so only absolute paths count.
-pub(crate) fn written_files(tool: &str, input: Option<&RawValue>) -> Vec<PathBuf> {
+pub(crate) fn written_files(tool: &str, input: Option<Raw<'_>>) -> Vec<PathBuf> {
     // Each agent joins the server's name to the tool's in its own way.
     let name = tool.to_ascii_lowercase().replace(['-', '/', ':', '.'], "_");
     let is_named = |end: &str| name.strip_suffix(end).is_some_and(|server| server.ends_with('_'));
     let Some((_, fields)) = WRITERS.iter().find(|(end, _)| is_named(end)) else {
         return Vec::new();
     };
-    let text = input.and_then(json::text);
+    let text = input.and_then(Raw::text);
     let input = match &text {
         Some(text) => Object::parse(text).unwrap_or_default(),
         None => Object::of(input),

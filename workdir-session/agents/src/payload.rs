@@ -14,7 +14,7 @@ use workdir_session::Agent;
 
 use crate::Protocol;
 use crate::hidden_folder::Hiding;
-use crate::json::{self, Object};
+use crate::json::{self, Object, Raw};
 use crate::tools::mentioned_path;
 use crate::{ToolCall, read_input};
 
@@ -147,8 +147,8 @@ impl Payload {
         let session = fields.string(protocol.fields.session);
         let mut payload = Self {
             text: String::new(),
-            input: input.map(|input| json::span(&text, input)),
-            output: output.map(|output| json::span(&text, output)),
+            input: input.map(|input| input.span(&text)),
+            output: output.map(|output| output.span(&text)),
             agent,
             event,
             event_name,
@@ -161,7 +161,7 @@ impl Payload {
             cwd: fields.folder("cwd"),
             roots: Vec::new(),
             prompt_id: fields.string(&["prompt_id", "turn_id"]),
-            prompt_number: fields.raw("prompt_number").and_then(|raw| raw.get().parse().ok()),
+            prompt_number: fields.number("prompt_number"),
             has_public_prompt: fields
                 .text("prompt")
                 .is_some_and(|prompt| !prompt.to_ascii_lowercase().contains("<private")),
@@ -346,7 +346,7 @@ impl Payload {
         for (name, value) in &fields {
             // A model words these anew each time, and they change nothing that the call does.
             if !["description", "explanation", "goal"].contains(&&**name) {
-                parts.extend([name.as_bytes(), value.get().as_bytes()]);
+                parts.extend([name.as_bytes(), value.bytes()]);
             }
         }
         fingerprint(&parts.join(&0))
@@ -379,7 +379,7 @@ fn sender(installed_for: Option<Agent>, fields: &Object<'_>, request: &Request) 
 /// A tool's input or output for reading: a JSON string as its text, and any other value as JSON.
 pub fn plain_text(value: &str) -> Cow<'_, str> {
     if value.starts_with('"')
-        && let Some(text) = serde_json::from_str(value).ok().and_then(json::text)
+        && let Some(text) = serde_json::from_str(value).ok().and_then(Raw::text)
     {
         return text;
     }

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use serde_json::value::RawValue;
 use workdir_command::{ShellInput, Word, program_name, shell_input};
 use workdir_core::quoting::quote_posix;
 use workdir_session::Agent;
@@ -10,7 +9,7 @@ use workdir_shell::MAX_TEXT;
 
 use crate::Protocol;
 use crate::ToolCall;
-use crate::json::{self, Key, Names, Object};
+use crate::json::{self, Key, Names, Object, Raw};
 
 const PATCH_START: &str = "*** Begin Patch";
 const PATCH_HEADERS: [&str; 4] =
@@ -45,7 +44,7 @@ pub(crate) enum Use {
 }
 
 /// Fills in what the call's input says, and returns whether the tool is one of the agent's.
-pub(crate) fn read_input(agent: Agent, call: &mut ToolCall, input: Option<&RawValue>) -> bool {
+pub(crate) fn read_input(agent: Agent, call: &mut ToolCall, input: Option<Raw<'_>>) -> bool {
     let protocol = Protocol::of(agent);
     let Some(Tool(_, usage)) =
         protocol.tools.iter().find(|tool| tool.0.contains(&call.tool.as_str()))
@@ -54,7 +53,7 @@ pub(crate) fn read_input(agent: Agent, call: &mut ToolCall, input: Option<&RawVa
         return false;
     };
     // An input that is a string holds a patch, or the JSON of the object.
-    let text = input.and_then(json::text);
+    let text = input.and_then(Raw::text);
     let input = match &text {
         Some(text) => Object::parse(text).unwrap_or_default(),
         None => Object::of(input),
@@ -113,9 +112,9 @@ fn may_differ(text: &str) -> bool {
 pub(crate) fn mentioned_path(
     tool: &str,
     payload: &Object<'_>,
-    input: Option<&RawValue>,
+    input: Option<Raw<'_>>,
 ) -> Option<PathBuf> {
-    let text = input.and_then(json::text);
+    let text = input.and_then(Raw::text);
     let input = match &text {
         Some(text) => Object::parse(text).unwrap_or_default(),
         None => Object::of(input),

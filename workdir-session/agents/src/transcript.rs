@@ -4,13 +4,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use serde_json::value::RawValue;
 use workdir_core::Request;
 use workdir_core::display::{printable, show_quoted, show_word};
 use workdir_session::{Agent, Folder};
 
 use crate::Protocol;
-use crate::json::{Key, Names};
+use crate::json::{Key, Names, Raw};
 use crate::{Object, ToolCall, read_input};
 
 /// A moment in a session: where it stood, and the call that it made, if it made one.
@@ -77,11 +76,6 @@ impl Transcripts {
 pub(crate) trait Reader {
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>);
 
-    /// A text that every record with a call holds. The long strings of other records are not read.
-    fn call_mark(&self) -> Option<&'static str> {
-        None
-    }
-
     fn finish(&mut self, _sink: Sink<'_>) {}
 }
 
@@ -146,7 +140,7 @@ impl Position {
         &self,
         tool: Option<String>,
         id: Option<String>,
-        input: Option<&RawValue>,
+        input: Option<Raw<'_>>,
     ) -> ToolCall {
         let cwd = self.cwd.clone().filter(|cwd| cwd.is_absolute());
         let mut call = ToolCall { id, cwd, tool: tool.unwrap_or_default(), ..ToolCall::default() };

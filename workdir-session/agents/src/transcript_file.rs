@@ -1,25 +1,23 @@
 //! Streams a transcript one line at a time, through the reader of whichever agent wrote it.
 
+use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
-use std::mem::take;
 use std::path::Path;
 use std::sync::Mutex;
 
-use memchr::memmem::Finder;
+use memchr::memchr;
 use workdir_core::files::{self, MIB};
 use workdir_core::text::{is_utf16, without_bom};
 use workdir_session::Agent;
 
 use crate::Protocol;
-use crate::json::{self, Object};
-use crate::{Entry, Reader, Sink, long_strings};
+use crate::json::{self, Object, Raw};
+use crate::{Entry, Reader, Sink};
 
 const MAX_LINE: usize = 64 * MIB as usize;
 /// Of longer lines only one is held at a time, however many threads are reading.
 const HUGE_LINE: usize = 4 * MIB as usize;
 static HUGE_LINE_TURN: Mutex<()> = Mutex::new(());
-/// A shorter line is quicker to parse whole.
-const LONG_LINE: usize = 1536;
 const MAX_BUFFER: u64 = 128 * 1024;
 const SQLITE_HEADER: &[u8; 16] = b"SQLite format 3\0";
 
@@ -118,8 +116,6 @@ struct Lines {
     reader: Option<Box<dyn Reader>>,
     skipped: u64,
     has_foreign_record: bool,
-    call_mark: Option<Finder<'static>>,
-    shortened: Vec<u8>,
 }
 
 impl Lines {
@@ -129,64 +125,69 @@ impl Lines {
         path: Option<&Path>,
         sink: Sink<'_>,
     ) -> io::Result<()> {
-        let mut line = Vec::new();
-        while input.by_ref().take(HUGE_LINE as u64).read_until(b'\n', &mut line)? > 0 {
-            let is_huge = line.len() == HUGE_LINE && !line.ends_with(b"\n");
-            let _turn = is_huge.then(|| HUGE_LINE_TURN.lock());
-            if is_huge {
-                let rest = MAX_LINE + 1 - HUGE_LINE;
-                line.reserve_exact(rest);
-                input.by_ref().take(rest as u64).read_until(b'\n', &mut line)?;
+        loop {
+            let buffer = input.fill_buf()?;
+            if buffer.is_empty() {
+                return Ok(());
             }
-            if json::is_over(MAX_LINE, line.strip_suffix(b"\n").unwrap_or(&line)) {
-                if !line.ends_with(b"\n") {
-                    input.skip_until(b'\n')?;
-                }
-                self.skipped += 1;
+            if let Some(end) = memchr(b'\n', buffer) {
+                self.read(&buffer[..end], path, sink);
+                input.consume(end + 1);
             } else {
-                self.read(without_bom(&line).trim_ascii(), path, sink);
+                self.gather_and_read(&mut input, path, sink)?;
             }
-            line.clear();
-            line.shrink_to(MIB as usize);
-            self.shortened.clear();
-            self.shortened.shrink_to(MIB as usize);
         }
+    }
+
+    /// Reads a line that goes on past the end of the buffer.
+    fn gather_and_read(
+        &mut self,
+        input: &mut impl BufRead,
+        path: Option<&Path>,
+        sink: Sink<'_>,
+    ) -> io::Result<()> {
+        let mut line = Vec::new();
+        input.take(HUGE_LINE as u64).read_until(b'\n', &mut line)?;
+        let is_huge = line.len() == HUGE_LINE && !line.ends_with(b"\n");
+        let _turn = is_huge.then(|| HUGE_LINE_TURN.lock());
+        if is_huge {
+            let rest = MAX_LINE + 1 - HUGE_LINE;
+            line.reserve_exact(rest);
+            input.take(rest as u64).read_until(b'\n', &mut line)?;
+        }
+        if json::is_over(MAX_LINE, line.strip_suffix(b"\n").unwrap_or(&line)) {
+            if !line.ends_with(b"\n") {
+                input.skip_until(b'\n')?;
+            }
+            self.skipped += 1;
+        } else {
+            self.read(&line, path, sink);
+        }
+        // It must be gone before another thread has its turn.
+        drop(line);
         Ok(())
     }
 
-    /// Parses a line, without its long strings if it holds no call.
-    fn read(&mut self, whole: &[u8], path: Option<&Path>, sink: Sink<'_>) {
-        let mut shortened = take(&mut self.shortened);
-        let mut line = whole;
-        if let Some(mark) = &self.call_mark
-            && whole.len() > LONG_LINE
-        {
-            long_strings::shorten(whole, &mut shortened);
-            if mark.find(&shortened).is_none() {
-                line = &shortened;
-            }
+    fn read(&mut self, line: &[u8], path: Option<&Path>, sink: Sink<'_>) {
+        let line = without_bom(line).trim_ascii();
+        let is_damaged = Cell::new(false);
+        match Raw::unchecked(line, &is_damaged).object() {
+            Some(record) => self.read_record(&record, path, sink),
+            None => is_damaged.set(!line.is_empty()),
         }
-        self.parse(line, path, sink);
-        self.shortened = shortened;
+        self.skipped += u64::from(is_damaged.get());
     }
 
-    fn parse(&mut self, line: &[u8], path: Option<&Path>, sink: Sink<'_>) {
-        let text = json::lossy(line);
-        let Ok(record) = Object::parse(&text) else {
-            self.skipped += u64::from(!text.is_empty());
-            return;
-        };
+    fn read_record(&mut self, record: &Object<'_>, path: Option<&Path>, sink: Sink<'_>) {
         if self.reader.is_none() {
             // Claude's records have the fewest marks of their own, so it is asked last.
             self.reader = Agent::ALL
                 .iter()
                 .rev()
-                .find_map(|agent| (Protocol::of(*agent).transcripts.open)(&record, path));
-            self.call_mark =
-                self.reader.as_ref().and_then(|reader| reader.call_mark()).map(Finder::new);
+                .find_map(|agent| (Protocol::of(*agent).transcripts.open)(record, path));
         }
         match &mut self.reader {
-            Some(reader) => reader.read(&record, sink),
+            Some(reader) => reader.read(record, sink),
             None => self.has_foreign_record = true,
         }
     }

@@ -31,10 +31,6 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
 }
 
 impl Reader for Transcript {
-    fn call_mark(&self) -> Option<&'static str> {
-        Some("\"tool_use\"")
-    }
-
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
         // Other kinds of record repeat a call.
         let has_call = record.is("type", "assistant") && record.mentions("message", "\"tool_use\"");
@@ -49,7 +45,7 @@ impl Reader for Transcript {
             for block in blocks.filter(|block| block.is("type", "tool_use")) {
                 self.read_block(&block, time, sink);
             }
-        } else if record.mentions("message", "true") && record.mentions("message", "\"is_error\"") {
+        } else if record.mentions("message", "\"is_error\"") && record.mentions("message", "true") {
             self.read_errors(record, sink);
         } else if !self.position.has_title
             && record.is("type", "user")
@@ -64,10 +60,10 @@ impl Reader for Transcript {
 impl Transcript {
     fn read_errors(&self, record: &Object<'_>, sink: Sink<'_>) {
         let is_marked = record.object("permissionDecision").is("decision", "reject");
-        for block in record.object("message").objects("content") {
+        let blocks = record.object("message").objects("content");
+        for block in blocks.filter(|block| block.mentions("is_error", "true")) {
             let text = block.message("content").unwrap_or_default();
-            let is_refusal = is_marked || REFUSALS.iter().any(|start| text.starts_with(start));
-            if is_refusal && block.mentions("is_error", "true") {
+            if is_marked || REFUSALS.iter().any(|start| text.starts_with(start)) {
                 self.position.emit_refusal(&block, "tool_use_id", sink);
             }
         }

@@ -19,10 +19,6 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
 }
 
 impl Reader for Transcript {
-    fn call_mark(&self) -> Option<&'static str> {
-        Some("\"tool.execution_start\"")
-    }
-
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
         let time = record.time("timestamp");
         let data = || record.object("data");

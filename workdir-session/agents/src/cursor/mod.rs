@@ -97,15 +97,15 @@ fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
 /// person rejected, and for one that it moved to the background, at once or at its timeout. So with
 /// no output, only a single quick command is believed.
 fn has_succeeded(fields: &Object<'_>) -> bool {
-    let number = |object: &Object<'_>, key: &str| object.raw(key)?.get().parse::<f64>().ok();
-    let result = fields.raw("tool_output").map(|raw| plain_text(raw.get()));
+    let output = fields.raw("tool_output").map(|raw| crate::json::lossy(raw.bytes()));
+    let result = output.as_deref().map(plain_text);
     let result = Object::parse(result.as_deref().unwrap_or_default()).unwrap_or_default();
-    let duration = number(fields, "duration").unwrap_or_default();
+    let duration = fields.number::<f64>("duration").unwrap_or_default();
     let input = fields.object("tool_input");
-    let timeout = number(&input, "timeout").unwrap_or(DEFAULT_TIMEOUT_MS);
+    let timeout = input.number::<f64>("timeout").unwrap_or(DEFAULT_TIMEOUT_MS);
     let has_output = result.text("output").is_some_and(|output| !output.is_empty());
     let is_single = input.text("command").is_some_and(|text| !text.contains(['&', ';', '|', '\n']));
-    number(&result, "exitCode") == Some(0.0)
+    result.number::<f64>("exitCode") == Some(0.0)
         && duration < timeout
         && (has_output || (is_single && duration < FASTEST_REJECTION_MS))
 }

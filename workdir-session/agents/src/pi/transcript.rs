@@ -21,10 +21,6 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
 }
 
 impl Reader for Transcript {
-    fn call_mark(&self) -> Option<&'static str> {
-        Some("\"toolCall\"")
-    }
-
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
         let time = record.time("timestamp");
         sink(self.0.entry(time));

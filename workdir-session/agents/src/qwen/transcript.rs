@@ -22,10 +22,6 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
 }
 
 impl Reader for Transcript {
-    fn call_mark(&self) -> Option<&'static str> {
-        Some("\"functionCall\"")
-    }
-
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
         self.0.follow(record);
         let time = record.time("timestamp");
