@@ -227,6 +227,17 @@ fn a_line_that_adds_only_a_time_is_still_checked_and_its_time_is_kept() {
 }
 
 #[test]
+fn a_repeated_command_counts_each_time_for_the_folder_that_it_ran_in() {
+    let sandbox = Sandbox::new();
+    let run = |(id, folder)| {
+        claude("s", &format!("{ORG}/{folder}"), id, "Bash", "touch x")
+            .replace("file_path", "command")
+    };
+    sandbox.write("~/t.jsonl", &[("1", "api"), ("2", "web"), ("3", "api")].map(run).concat());
+    assert_eq!(sandbox.rows("--from ~/t.jsonl"), ["api medium 2 2", "web medium 1 1"]);
+}
+
+#[test]
 fn damage_skips_only_what_is_damaged() {
     let sandbox = Sandbox::new();
     let edit = |id| sandbox.expand(&claude("s", ORG, id, "Edit", "api/x"));

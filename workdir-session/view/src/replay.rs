@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use workdir_agents::{Entry, ToolCall, touches};
+use workdir_agents::{Entry, ToolCall, Touch, touches};
 use workdir_core::display::printable;
 use workdir_core::{Confidence, Request};
 use workdir_locator::normalize_remote;
@@ -19,6 +19,7 @@ use crate::files::{TranscriptPath, Unreadable};
 use crate::session::{SessionLog, Touched, Visit};
 
 const MAX_PATHS_CACHED: usize = 20_000;
+const MAX_COMMANDS_CACHED: usize = 10_000;
 const MAX_TITLE: usize = 72;
 
 /// What one file holds.
@@ -29,12 +30,17 @@ pub(super) struct Transcript {
     pub(super) unreadable: Option<Unreadable>,
 }
 
-/// One thread's reader, with the paths that it has already placed.
+/// The repos that a call touches, the one that counts most last, and whether each is a fallback.
+type Touches = Arc<[(Arc<Location>, Touch, bool)]>;
+
+/// One thread's reader, with the paths and commands that it has already placed.
 pub(super) struct Replayer<'a> {
     attributor: &'a Attributor<'a>,
     request: &'a Request,
     wants_titles: bool,
     placed: HashMap<OsString, Option<Arc<Location>>>,
+    /// By the hash of a command and its folder. Reading one costs more than all else in a file.
+    commands: HashMap<u64, Touches>,
     /// Equal locations share one allocation, so that comparing pointers is enough.
     locations: HashSet<Arc<Location>>,
     /// The last folder that a session stood in, and its location.
@@ -54,6 +60,7 @@ impl<'a> Replayer<'a> {
             request,
             wants_titles,
             placed: HashMap::new(),
+            commands: HashMap::new(),
             locations: HashSet::new(),
             last_cwd: Default::default(),
             calls: Vec::new(),
@@ -128,25 +135,16 @@ impl<'a> Replayer<'a> {
     }
 
     fn note_call(&mut self, session: &mut SessionLog, call: &ToolCall, time: Option<SystemTime>) {
-        let targets = call.targets(self.request);
-        let first = touches(&targets, |path| self.touched(path));
-        // A folder that is gone may never be placed, and then the next path decides.
-        let is_found = |location: &Arc<Location>| matches!(**location, Location::Resolved(_));
-        let fallback = if first.is_empty() || first.iter().any(|(location, _)| is_found(location)) {
-            Vec::new()
-        } else {
-            touches(&targets, |path| self.touched(path).filter(is_found))
-        };
+        let input = hash((call.tool(), call.reads(), call.writes(), call.command()));
         // Ids alone repeat between sessions where an agent merely numbers its calls.
-        let whole = |id| hash((id, call.tool(), call.reads(), call.writes(), call.command()));
-        let id = call.id().map(whole).and_then(NonZeroU64::new);
-        self.calls.extend(call.id().map(hash).zip(id));
-        let all = first
-            .into_iter()
-            .rev()
-            .map(|touch| (touch, false))
-            .chain(fallback.into_iter().rev().map(|touch| (touch, true)));
-        for (((location, kind), is_fallback), index) in all.zip(0..) {
+        let own_id = call.id().map(hash);
+        let id = own_id.and_then(|id| NonZeroU64::new(hash((id, input))));
+        self.calls.extend(own_id.zip(id));
+        let touches = match call.command() {
+            Some(_) => self.command_touches(call, input),
+            None => self.touches(call),
+        };
+        for ((location, kind, is_fallback), index) in touches.iter().cloned().zip(0..) {
             session.touches.push(Touched {
                 call: id,
                 time,
@@ -156,6 +154,34 @@ impl<'a> Replayer<'a> {
                 starts_call: index == 0,
             });
         }
+    }
+
+    fn command_touches(&mut self, call: &ToolCall, input: u64) -> Touches {
+        let key = hash((input, call.cwd().map(Path::as_os_str)));
+        if let Some(known) = self.commands.get(&key) {
+            return Arc::clone(known);
+        }
+        let touches = self.touches(call);
+        if self.commands.len() >= MAX_COMMANDS_CACHED {
+            self.commands.clear();
+        }
+        self.commands.insert(key, Arc::clone(&touches));
+        touches
+    }
+
+    fn touches(&mut self, call: &ToolCall) -> Touches {
+        let targets = call.targets(self.request);
+        let first = touches(&targets, |path| self.touched(path));
+        // A folder that is gone may never be placed, and then the next path decides.
+        let is_found = |location: &Arc<Location>| matches!(**location, Location::Resolved(_));
+        let fallback = if first.is_empty() || first.iter().any(|(location, _)| is_found(location)) {
+            Vec::new()
+        } else {
+            touches(&targets, |path| self.touched(path).filter(is_found))
+        };
+        let first = first.into_iter().rev().map(|(location, kind)| (location, kind, false));
+        let fallback = fallback.into_iter().rev().map(|(location, kind)| (location, kind, true));
+        first.chain(fallback).collect()
     }
 
     /// Standing in a folder that has been deleted from its checkout is low.
