@@ -14,15 +14,10 @@ const TIME_LIMIT: Duration = Duration::from_millis(500);
 #[derive(Debug)]
 pub struct Probe {
     touch: fn(&Path),
-    state: Mutex<State>,
-    /// It has its own lock, so that it can be read while a folder is being tried.
+    /// Each has its own lock, so that only a new folder waits while another is being tried.
+    worker: Mutex<Option<Worker>>,
+    answers: Mutex<HashMap<OsString, bool>>,
     skipped: Mutex<BTreeSet<Skipped>>,
-}
-
-#[derive(Debug, Default)]
-struct State {
-    worker: Option<Worker>,
-    answers: HashMap<OsString, bool>,
 }
 
 /// A path that was not used.
@@ -43,18 +38,24 @@ struct Worker {
 impl Probe {
     /// A probe that tries a folder with `touch`, which should hang if the folder's users would.
     pub fn new(touch: fn(&Path)) -> Self {
-        Self { touch, state: Mutex::default(), skipped: Mutex::default() }
+        Self {
+            touch,
+            worker: Mutex::default(),
+            answers: Mutex::default(),
+            skipped: Mutex::default(),
+        }
     }
 
     /// Whether `path` and the folders above it answer in time. "Not found" is an answer.
     pub fn reaches(&self, path: &Path) -> bool {
-        let mut state = lock(&self.state);
-        if state.answers.get(path.as_os_str()) == Some(&true) {
+        // A slash at the end does not make it another folder.
+        let folder = path.components().as_path();
+        if self.known(folder) == Some(true) {
             return true;
         }
         // From the top down, so that one wait covers everything on a mount.
-        for folder in path.ancestors().collect::<Vec<_>>().into_iter().rev() {
-            if !state.answers(folder, self.touch) {
+        for folder in folder.ancestors().collect::<Vec<_>>().into_iter().rev() {
+            if !self.answers(folder) {
                 let skipped = Skipped { stalled: folder.to_owned(), path: path.to_owned() };
                 lock(&self.skipped).insert(skipped);
                 return false;
@@ -67,27 +68,34 @@ impl Probe {
     pub fn skipped(&self) -> Vec<Skipped> {
         lock(&self.skipped).iter().cloned().collect()
     }
+
+    fn known(&self, folder: &Path) -> Option<bool> {
+        lock(&self.answers).get(folder.as_os_str()).copied()
+    }
+
+    fn answers(&self, folder: &Path) -> bool {
+        if let Some(answers) = self.known(folder) {
+            return answers;
+        }
+        let mut idle = lock(&self.worker);
+        // The thread that this one waited for may have tried the same folder.
+        if let Some(answers) = self.known(folder) {
+            return answers;
+        }
+        // With no thread to spare, the caller can only try for itself.
+        let Some(worker) = idle.take().or_else(|| Worker::start(self.touch)) else { return true };
+        let _ = worker.folders.send(folder.to_owned());
+        let answers = worker.done.recv_timeout(TIME_LIMIT).is_ok();
+        if answers {
+            *idle = Some(worker);
+        }
+        lock(&self.answers).insert(folder.into(), answers);
+        answers
+    }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl State {
-    fn answers(&mut self, folder: &Path, touch: fn(&Path)) -> bool {
-        if let Some(&answers) = self.answers.get(folder.as_os_str()) {
-            return answers;
-        }
-        // With no thread to spare, the caller can only try for itself.
-        let Some(worker) = self.worker.take().or_else(|| Worker::start(touch)) else { return true };
-        let _ = worker.folders.send(folder.to_owned());
-        let answers = worker.done.recv_timeout(TIME_LIMIT).is_ok();
-        if answers {
-            self.worker = Some(worker);
-        }
-        self.answers.insert(folder.into(), answers);
-        answers
-    }
 }
 
 impl Worker {
@@ -121,5 +129,17 @@ mod tests {
         assert_eq!(paths.map(|path| probe.reaches(path)), [false, true, false, false]);
         let skipped = |path: &str| Skipped { stalled: "/mnt/dead".into(), path: path.into() };
         assert_eq!(probe.skipped(), [skipped("/mnt/dead/a"), skipped("/mnt/dead/b")]);
+    }
+
+    #[test]
+    fn a_folder_is_tried_once_however_many_threads_ask() {
+        static TRIED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+        let probe = Probe::new(|folder| lock(&TRIED).push(folder.to_owned()));
+        thread::scope(|scope| {
+            for path in ["/a/b", "/a/b/", "/a", "/a/b"] {
+                scope.spawn(|| assert!(probe.reaches(Path::new(path))));
+            }
+        });
+        assert_eq!(*lock(&TRIED), ["/", "/a", "/a/b"].map(PathBuf::from));
     }
 }
