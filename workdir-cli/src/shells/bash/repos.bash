@@ -11,7 +11,7 @@ _workdir_offer() {
 }
 
 _workdir_with_repos() {
-    local typed=${2-} before=${COMP_LINE:0:COMP_POINT} at=1 verb= flag=
+    local typed=${2-} before=${COMP_LINE:0:COMP_POINT} at=1 verb='' flag=''
     while [[ ${COMP_WORDS[at]-} =~ ^(-C|--session|--app)$ ]]; do
         if [[ ${COMP_WORDS[at + 1]-} == = ]]; then at=$((at + 3)); else at=$((at + 2)); fi
     done
