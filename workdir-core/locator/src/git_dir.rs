@@ -283,25 +283,30 @@ fn is_worth_parsing(config: &str) -> bool {
 
 /// The existing path that a one-line file in `folder` holds.
 fn resolve(folder: &Path, line: &[u8]) -> Option<PathBuf> {
-    platform::canonicalize(&named(folder, line)).ok()
-}
-
-fn named(folder: &Path, line: &[u8]) -> PathBuf {
-    folder.join(platform::native(&paths::from_bytes(line.trim_ascii_end())))
+    platform::canonicalize(&parse_path(folder, line)).ok()
 }
 
 /// The same, for the file `name` in `folder`.
 pub(super) fn pointer(folder: &Path, name: &str) -> Option<PathBuf> {
-    resolve(folder, &files::read(&folder.join(name), 64 * KIB).ok()?)
+    platform::canonicalize(&read_path(folder, name)?).ok()
+}
+
+/// The path in that file, which need not exist.
+fn read_path(folder: &Path, name: &str) -> Option<PathBuf> {
+    Some(parse_path(folder, &files::read(&folder.join(name), 64 * KIB).ok()?))
+}
+
+fn parse_path(folder: &Path, line: &[u8]) -> PathBuf {
+    folder.join(platform::native(&paths::from_bytes(line.trim_ascii_end())))
 }
 
 /// The top folder of the worktree whose own git folder this is.
 fn worktree_of(git_dir: &Path, request: &Request) -> Option<PathBuf> {
-    let line = files::read(&git_dir.join("gitdir"), 64 * KIB).ok()?;
-    if !request.reaches(named(git_dir, &line).parent()?) {
+    let dot_git = read_path(git_dir, "gitdir")?;
+    if !request.reaches(dot_git.parent()?) {
         return None;
     }
-    Some(resolve(git_dir, &line)?.parent()?.to_owned())
+    Some(platform::canonicalize(&dot_git).ok()?.parent()?.to_owned())
 }
 
 /// The checkout above `root` whose `.gitmodules` lists it.
