@@ -50,20 +50,19 @@ pub(super) fn under(top: &Path, depth: usize, ignore: &Ignore, request: &Request
                     request.home() == Some(&folder)
                         && platform::PROTECTED_FOLDERS.contains(&&*name.to_string_lossy())
                 };
-                if name.as_encoded_bytes().starts_with(b".")
-                    || kind.is_file()
-                    || is_protected()
-                    || ignore.covers_child(&entry.path(), request)
-                {
+                if name.as_encoded_bytes().starts_with(b".") || kind.is_file() || is_protected() {
+                    continue;
+                }
+                let mut path = entry.path();
+                if ignore.covers_child(&path, request) {
                     continue;
                 }
                 entries_left = entries_left.saturating_sub(FOLDER_COST - 1);
-                if !request.reaches(&entry.path()) {
+                if !request.reaches(&path) {
                     has_unsearched = true;
                     continue;
                 }
                 // A link counts if it leads to a checkout, and is never searched.
-                let mut path = entry.path();
                 if kind.is_symlink() {
                     let Ok(target) = platform::canonicalize(&path) else { continue };
                     path = target;
