@@ -53,12 +53,12 @@ impl Edit {
 
     /// What `read` makes of the text, which is empty if there is no file.
     pub(super) fn read_text<T>(
-        self,
+        &self,
         read: impl FnOnce(&str) -> Result<T, String>,
     ) -> Result<T, SetupError> {
-        split_bom(self.before.as_deref().unwrap_or_default())
+        split_bom(self.before())
             .and_then(|(_, text)| read(text))
-            .map_err(|problem| SetupError::Unusable { path: self.path, problem })
+            .map_err(|problem| SetupError::Unusable { path: self.path.clone(), problem })
     }
 
     /// What the file holds now.

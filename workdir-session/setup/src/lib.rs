@@ -94,7 +94,8 @@ impl<'a> Installer<'a> {
         let hooks = |is_guarded| self.hooks(agent, is_guarded);
         let own = hooks::Own { program: &self.program };
         // A file that cannot be read is refused below.
-        let installed = self.installed_hooks(agent).unwrap_or_default();
+        let installed =
+            edit.read_text(|text| own.commands(text, &hooks(false))).unwrap_or_default();
         if let Some((app, owner)) = self.other_owner(agent, edit.path(), &installed) {
             if action == Action::Remove && app.name() == self.app.name() {
                 return Ok(edit);
