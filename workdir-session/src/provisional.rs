@@ -136,19 +136,22 @@ impl Provisional {
 
     /// Whether the session is in the evidence's repo already, by a write that did happen.
     fn follows_write(&self, memory: &Memory, evidence: &Evidence) -> bool {
-        let latest = self.steps.iter().rev();
-        let mut stretch = latest.take_while(|step| step.evidence.repo == evidence.repo);
         if self.steps.is_empty() {
             return memory.is_writing_in(&evidence.repo);
         }
+        let mut stretch = self.stretch_in(&evidence.repo);
         stretch.any(|step| step.files.is_empty() && step.evidence.is_write())
     }
 
     /// Whether the same write is in doubt already, and the session has not left its repo since.
     fn is_retry(&self, step: &Step) -> bool {
-        let latest = self.steps.iter().rev();
-        let mut stretch = latest.take_while(|other| other.evidence.repo == step.evidence.repo);
+        let mut stretch = self.stretch_in(&step.evidence.repo);
         !step.files.is_empty() && stretch.any(|other| other.files == step.files)
+    }
+
+    /// The steps since the session was last in another repo, latest first.
+    fn stretch_in(&self, repo: &Path) -> impl Iterator<Item = &Step> {
+        self.steps.iter().rev().take_while(move |step| step.evidence.repo == repo)
     }
 
     /// Whether evidence that left the memory alone would also do so once writes are taken back.
