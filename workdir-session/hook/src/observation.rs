@@ -102,7 +102,7 @@ impl Observation {
 
     /// The same element, to be written out without holding it whole.
     pub fn xml(&self) -> impl Display {
-        Xml(self)
+        fmt::from_fn(|xml| self.write_xml(xml))
     }
 
     fn write_xml(&self, xml: &mut Formatter<'_>) -> fmt::Result {
@@ -138,14 +138,6 @@ impl Observation {
         add("tool_input", &[], &text_of(&self.tool_input, self.has_input))?;
         add("tool_output", &[], &text_of(&self.tool_response, self.has_response))?;
         xml.write_str("</tool_used>")
-    }
-}
-
-struct Xml<'a>(&'a Observation);
-
-impl Display for Xml<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.write_xml(f)
     }
 }
 
