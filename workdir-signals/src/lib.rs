@@ -24,7 +24,7 @@
 //! |---|---|
 //! | `session` (default) | pins and the session's memory |
 //! | `gate` (default) | the manifest and checkout gates, for commands given as words |
-//! | `shell` | commands given as shell text; needs a C compiler |
+//! | `shell` | commands given as shell text |
 //! | `agents` | hooks, observations and the `cwd_sessions` view |
 //! | `sqlite` | OpenCode's sessions in that view |
 //! | `setup` | installing the hooks, and checking an installation |

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::tools::{Run, cargo, program, works};
 
-/// Each target, and the C compiler that the shell parser and SQLite need for it.
+/// Each target, and the C compiler that SQLite and Zstandard need for it.
 const TARGETS: [(&str, &str); 2] =
     [("aarch64-apple-darwin", "oa64-clang"), ("x86_64-pc-windows-gnu", "x86_64-w64-mingw32-gcc")];
 

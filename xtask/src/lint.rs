@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::tools::{CRATES, Run, cargo, program, root};
+use crate::tools::{CRATES, Run, cargo, package_name, program, root};
 
 /// Checked with `-p`, because `--workspace` would turn on every feature that any member wants.
 const FEATURES: &[(&str, &[&str])] = &[
@@ -19,9 +19,9 @@ const HTTP: &[&str] = &["reqwest", "hyper", "tokio"];
 /// What a build must not contain.
 const ABSENT: &[(&str, &[&str])] = &[
     ("-p workdir-signals", HTTP),
-    ("-p workdir-signals", &["tree-sitter", "rusqlite", "cc"]),
+    ("-p workdir-signals --features shell", &["rusqlite", "cc"]),
     ("-p workdir-cli --no-default-features", HTTP),
-    ("-p workdir-core --all-features", &["tree-sitter", "gix-discover", "workdir-command"]),
+    ("-p workdir-core --all-features", &["gix-discover", "workdir-command"]),
     ("-p workdir-hook -p workdir-setup", &["workdir-gate", "workdir-recall", "gix-discover"]),
     ("-p workdir-gate --all-features", &["workdir-session", "workdir-recall", "gix-discover"]),
     ("-p workdir-recall --all-features", &["workdir-session", "workdir-gate", "gix-discover"]),
@@ -44,6 +44,10 @@ pub(crate) fn run() -> Result<()> {
     cargo("doc --locked --workspace --all-features --no-deps")
         .env("RUSTDOCFLAGS", "-D warnings")
         .run()?;
+    // A crate may lean on a feature that only its neighbours turn on.
+    for folder in CRATES {
+        cargo(&format!("check --quiet --locked -p {}", package_name(folder))).run()?;
+    }
     for (package, features) in FEATURES {
         for feature in *features {
             eprintln!("{package} with [{feature}]");

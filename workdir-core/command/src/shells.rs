@@ -16,7 +16,7 @@ pub enum ShellInput {
 /// Options are listed in lower case where a shell disregards case.
 struct Shell {
     names: &'static [&'static str],
-    /// Whether bash's grammar can read its commands.
+    /// Whether its commands are in bash's syntax.
     is_posix: bool,
     /// Options that take a value.
     value_options: &'static [&'static str],

@@ -37,8 +37,7 @@ const BUILTIN: Wrapper = Wrapper { is_builtin: true, ..PLAIN };
 #[rustfmt::skip]
 const WRAPPERS: &[Wrapper] = &[
     PLAIN,
-    // The shell grammar reads the brace of `time { …; }` as a word.
-    Wrapper { names: &["builtin", "{"], ..BUILTIN },
+    Wrapper { names: &["builtin"], ..BUILTIN },
     Wrapper { names: &["command"], opaque: &["-v", "-V"], ..BUILTIN },
     Wrapper { names: &["time"], value_options: &["-f", "--format", "-o", "--output"], ..BUILTIN },
     Wrapper {

@@ -1,4 +1,4 @@
-//! Bash is the judge: wherever the reader names a folder, the real shell must agree.
+//! Bash is the judge: wherever the reader names a folder or a word, the real shell must agree.
 #![cfg(test)]
 #![cfg(unix)]
 
@@ -133,6 +133,15 @@ fn script() -> impl Strategy<Value = String> {
     })
 }
 
+/// Arguments that are made of every kind of quote, escape and expansion, well formed or not.
+fn arguments() -> impl Strategy<Value = String> {
+    let pieces = vec![
+        "a", "é", "/", "-", "#", " ", " ", "'", "\"", "\\", "\\\n", "'b c'", "\"b $A\"", "$'b'",
+        "$\"b\"", "$A", "${A}", "$", "{", ",", "}", "{b,c}", "{1..2}", " ~/",
+    ];
+    prop::collection::vec(prop::sample::select(pieces), 1..8).prop_map(|pieces| pieces.concat())
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: proptest::test_runner::RngSeed::Fixed(7),
@@ -141,17 +150,36 @@ proptest! {
     })]
 
     #[test]
+    fn wherever_the_reader_knows_the_words_bash_agrees(arguments in arguments()) {
+        let text = format!("A=value; printf '<%s>' x {arguments} x");
+        let mut bash = Command::new("bash");
+        let output = bash.args(["-c", &text]).env_clear().env("HOME", "/h").output().unwrap();
+        let request = Request::new("/").with_vars([("HOME", "/h")]);
+        let script = shell::read(&text, Path::new("/"), &request);
+        if output.status.success() {
+            let script = script.unwrap();
+            let words = script.invocations()[0].arguments()[1..].iter();
+            let known: Option<String> =
+                words.map(|word| Some(format!("<{}>", word.as_str()?))).collect();
+            if let Some(known) = known {
+                prop_assert_eq!(known, String::from_utf8(output.stdout).unwrap());
+            }
+        }
+    }
+
+    #[test]
     fn wherever_the_reader_names_a_folder_bash_agrees(text in script()) {
         let tree = Tree::new();
         let read = tree.read(&text).unwrap();
         for line in tree.run(&text).lines() {
             let (name, folder) = line.split_once(' ').unwrap();
-            let (_, named) = read.iter().find(|call| call.0 == name).unwrap();
+            // A loop's call is listed once for each turn.
+            let mut named = read.iter().filter(|call| call.0 == name).map(|call| &call.1);
             prop_assert!(
-                named.as_ref().is_none_or(|named| named == Path::new(folder)),
+                named.any(|named| named.as_ref().is_none_or(|named| named == Path::new(folder))),
                 "{} against {:?}",
                 line,
-                named
+                read
             );
         }
     }

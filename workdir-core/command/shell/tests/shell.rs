@@ -88,14 +88,44 @@ fn takes_wrappers_off() {
 }
 
 #[test]
-fn mends_the_grammars_grouping() {
+fn a_command_keeps_its_words_around_redirections_and_line_ends() {
     check(&[
         ("cd a && npm >log install -g 2>&1", "/r/a install -g"),
         (">log npm <<<x i", "/r i"),
         ("cat <<E >f && npm t\nnpm no\nE\nnpm i", "/r t; /r i"),
         ("a | b\nc | d | e\nnpm i && g > x", "/r i"),
         ("npm \\\n ins\\\ntall", "/r install"),
+        ("if x; then\\\n npm i; fi", "/r i"),
+        ("npm i - <<E\nE", "/r i -"),
+        ("npm i {fd}>log 3<>file 4>&- &>>all t", "/r i t"),
         ("npm i \"a b\"'c'\\ d é \"\\$x $HOME\"", "/r i a bc d é $x /no/u"),
+    ]);
+}
+
+#[test]
+fn finds_commands_in_every_kind_of_group() {
+    check(&[
+        ("case $(npm a) in (x|@(y|z)) npm b;& *) ;; esac; npm c", "/r a; /r b; /r c"),
+        ("until npm a; do npm b; done; select x; do npm c; done", "/r a; /r b; /r c"),
+        ("for ((i = $(npm a); i < 2; i++)) { npm b; }", "/r a; /r b"),
+        ("function f { npm no; }; function g() (npm no); h ( )\n{ npm no; }", ""),
+        ("[[ ( -f $(npm a) ) && x =~ ^(#|y)$ ]] && npm b", "/r a; /r b"),
+        ("((npm a) ); echo $((npm b) ) $((1 + ($(npm c))))", "/r a; /r b; /r c"),
+        ("A=(x $(npm a)) B[$(npm b)]=${C:-\"$(npm c '}')\"}", "/r a; /r b; /r c }"),
+        ("echo `echo \\`npm a\\``; echo `(`; npm b", "/r a; /r b"),
+        ("echo \"$(case x in x) npm a;; esac # )\n)\"", "/r a"),
+        ("x \"$(cat <<'E'\nit's )\nE\n)\" $(cat <<E\nnpm no\nE); npm a", "/r a"),
+        ("cat <<-E\n E\nnpm no\n\tE\r\nnpm a; cat <<E\nnpm no", "/r a"),
+    ]);
+}
+
+#[test]
+fn a_variable_that_is_changed_in_part_or_by_a_sum_is_unknown() {
+    check(&[
+        ("A=x; A+=y; npm $A", "/r ?"),
+        ("A=x; A[0]=y; npm $A", "/r ?"),
+        ("A=1; B=1; ((A++)); npm $A $B", "/r ? 1"),
+        ("npm {1..3} {a,b}$X {u}..HEAD {}", "/r ? ? {u}..HEAD {}"),
     ]);
 }
 
@@ -224,6 +254,8 @@ fn refuses_what_would_be_slow() {
         nested("( ", " )"),
         nested("{ ", "; }"),
         nested("$(", ")"),
+        nested("${A:-", "}"),
+        format!("echo {}x{}", "$((".repeat(30), ") )".repeat(30)),
         "A=1;".repeat(60_000),
         "eval ".repeat(700) + "x",
     ] {

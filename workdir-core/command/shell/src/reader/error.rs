@@ -7,7 +7,7 @@ pub enum ReadError {
     /// The text is longer than 256 KiB.
     #[error("it is over the limit of 256 KiB; put it in a script file")]
     TooLong,
-    /// The text is not bash, or is bash that the grammar does not know.
+    /// The text is not bash, or needs an option such as `extglob`.
     #[error("it does not parse as bash; check its quotes and brackets")]
     Syntax,
     /// Following the text would take too much time or memory.

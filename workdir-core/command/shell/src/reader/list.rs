@@ -1,7 +1,7 @@
 //! How `&&`, `||`, `|`, `&` and `;` lead from one command to the next.
 
 use super::state::{Branches, Shell};
-use super::tokens::Operator;
+use super::syntax::Operator;
 use workdir_command::{Invocation, Word};
 
 /// The list of pipelines that is being read.

@@ -21,18 +21,15 @@ mod braces;
 mod builtins;
 mod disk;
 mod error;
-mod here_documents;
 mod interpreter;
 mod list;
 mod listings;
-mod parser;
 mod pending;
 mod rev_parse;
 mod script;
 mod state;
-mod tokens;
+mod syntax;
 mod turns;
-mod words;
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -42,8 +39,8 @@ use workdir_core::Request;
 use self::disk::Disk;
 pub use self::error::ReadError;
 use self::interpreter::Interpreter;
-pub use self::parser::MAX_TEXT;
 pub use self::script::Script;
+pub use self::syntax::MAX_TEXT;
 use workdir_command::Word;
 
 /// Reads `text` as if a shell in `folder` were given it. `request` supplies the home folder.
@@ -59,7 +56,7 @@ pub fn read(
 
 /// Like [`read`], but keeps the whole statements before any trouble. See [`Script::unread`].
 pub(crate) fn read_partly(text: impl AsRef<OsStr>, folder: &Path, request: &Request) -> Script {
-    read_on(|| disk_for(folder), text.as_ref(), folder, request)
+    read_on(disk_for(folder), text.as_ref(), folder, request)
 }
 
 /// Reads text that has already run. The disk may have changed since, so each `cd` is taken to work.
@@ -73,7 +70,7 @@ pub fn read_past(
 
 /// Like [`read_past`], but keeps the whole statements before any trouble. See [`Script::unread`].
 pub fn read_past_partly(text: impl AsRef<OsStr>, folder: &Path, request: &Request) -> Script {
-    read_on(Disk::ignored, text.as_ref(), folder, request)
+    read_on(Disk::ignored(), text.as_ref(), folder, request)
 }
 
 /// Reads a command that is already split into words, looking inside `bash -c`.
@@ -87,20 +84,10 @@ pub(crate) fn read_words(
     interpreter.finish(outcome.err())
 }
 
-fn read_on(disk: impl Fn() -> Disk, text: &OsStr, folder: &Path, request: &Request) -> Script {
-    let run = |text| {
-        let mut interpreter = Interpreter::new(folder, disk(), request);
-        let outcome = interpreter.run_text(text);
-        interpreter.finish(outcome.err())
-    };
-    let text = workdir_core::text::without_bom(text.as_encoded_bytes());
-    let script = run(text);
-    match script.unread {
-        Some(ReadError::Syntax | ReadError::TooIntricate) if script.invocations.is_empty() => {
-            Script { invocations: run(parser::whole_statements(text)).invocations, ..script }
-        }
-        _ => script,
-    }
+fn read_on(disk: Disk, text: &OsStr, folder: &Path, request: &Request) -> Script {
+    let mut interpreter = Interpreter::new(folder, disk, request);
+    let outcome = interpreter.run_text(text.as_encoded_bytes());
+    interpreter.finish(outcome.err())
 }
 
 fn disk_for(folder: &Path) -> Disk {

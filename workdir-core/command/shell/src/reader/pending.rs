@@ -5,7 +5,7 @@ use std::sync::Arc;
 use workdir_core::paths;
 
 use super::state::Shell;
-use super::tokens::Redirect;
+use super::syntax::Redirect;
 use workdir_command::{Invocation, Word};
 
 #[derive(Default)]
@@ -13,8 +13,6 @@ pub(super) struct Pending {
     pub(super) assignments: Vec<(String, Word)>,
     pub(super) words: Vec<Word>,
     redirects: Vec<(Redirect, Word)>,
-    pub(super) awaiting: Option<Redirect>,
-    last_was_target: bool,
     /// The text of a here-document or a here-string.
     pub(super) input: Option<Word>,
 }
@@ -24,17 +22,11 @@ impl Pending {
         self.words.is_empty() && self.redirects.is_empty() && self.assignments.is_empty()
     }
 
-    pub(super) fn push(&mut self, word: Word) {
-        self.last_was_target = self.awaiting.is_some();
-        match self.awaiting.take() {
-            Some(redirect) => {
-                if redirect == Redirect::Text {
-                    self.input = Some(word.clone());
-                }
-                self.redirects.push((redirect, word));
-            }
-            None => self.words.push(word),
+    pub(super) fn redirect(&mut self, redirect: Redirect, target: Word) {
+        if redirect == Redirect::Text {
+            self.input = Some(target.clone());
         }
+        self.redirects.push((redirect, target));
     }
 
     /// What the lines of its input stand for, if it has an input of its own.
@@ -48,34 +40,6 @@ impl Pending {
         }
     }
 
-    /// Takes in `< <(…)`, which gives the input that a here-string of its output would.
-    pub(super) fn push_process(&mut self, printed: Word) {
-        if self.awaiting != Some(Redirect::Read) {
-            return self.push(Word::unknown());
-        }
-        self.awaiting = Some(Redirect::Text);
-        self.push(printed);
-    }
-
-    /// Extends the last word, and returns its new length.
-    pub(super) fn join(&mut self, more: &Word) -> usize {
-        let last = if self.last_was_target {
-            self.redirects.last_mut().map(|(_, target)| target)
-        } else {
-            self.words.last_mut()
-        };
-        let Some(last) = last else { return 0 };
-        if let Some(start) = last.as_os_str() {
-            let joined = [start, more.known_start()].join("".as_ref());
-            *last = if more.as_os_str().is_some() {
-                Word::known(joined)
-            } else {
-                Word::starting_with(joined)
-            };
-        }
-        last.known_start().len()
-    }
-
     pub(super) fn into_invocation(self, shell: &Shell, piped: bool) -> Invocation {
         let mut call = Invocation::wrapped(shell.folder.clone(), self.words);
         call.variables = Arc::clone(&shell.variables);
@@ -85,7 +49,8 @@ impl Pending {
             call.export(&name, value);
         }
         for (redirect, target) in self.redirects {
-            let is_descriptor = target.as_str().is_some_and(|text| text.parse::<u32>().is_ok());
+            let is_descriptor =
+                target.as_str().is_some_and(|text| text == "-" || text.parse::<u32>().is_ok());
             let path = target
                 .as_os_str()
                 .and_then(|path| paths::from_folder(call.folder(), path.as_ref()));

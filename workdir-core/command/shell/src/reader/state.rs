@@ -76,15 +76,6 @@ impl Shell {
         Arc::make_mut(&mut self.variables).push(Variable { name: name.into(), value, exported });
     }
 
-    /// Gives a value to the variable that was set last, without counting as a second assignment.
-    pub(super) fn refine_last_variable(&mut self, name: &str, value: Word) {
-        if let Some(set) = Arc::make_mut(&mut self.variables).last_mut()
-            && &*set.name == name
-        {
-            set.value = value;
-        }
-    }
-
     /// What is known when bash may have taken either way: what the two agree on.
     pub(super) fn merge(&self, other: &Self) -> Self {
         if self.is_unreachable != other.is_unreachable {

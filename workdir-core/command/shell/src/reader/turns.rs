@@ -5,7 +5,7 @@ use std::path::Path;
 use workdir_command::Word;
 use workdir_core::paths;
 
-use super::tokens::Token;
+use super::syntax::Token;
 use crate::wildcards;
 
 /// The turns that a loop has yet to take.
@@ -46,13 +46,12 @@ pub(super) fn values(words: &[Word], folder: Option<&Path>) -> Option<Vec<Word>>
 }
 
 /// Whether the body may pass over some values, by comparing them or by leaving a turn early.
-pub(super) fn is_selective(body: &[Token<'_>], text: &[u8]) -> bool {
+pub(super) fn is_selective(body: &[Token<'_>]) -> bool {
     body.iter().any(|token| match token {
-        Token::Word(node) => {
-            matches!(text.get(node.byte_range()), Some(b"break" | b"continue" | b"=" | b"!="))
+        Token::Word(word) => {
+            matches!(word.source, b"break" | b"continue" | b"=" | b"==" | b"!=" | b"=~")
         }
-        Token::Test(node) => text.get(node.byte_range()).is_some_and(|test| test.contains(&b'=')),
-        Token::Expression(_) | Token::Arithmetic(_) => true,
+        Token::Pattern(_) | Token::Arithmetic(_) => true,
         _ => false,
     })
 }

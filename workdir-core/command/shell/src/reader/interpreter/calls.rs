@@ -8,6 +8,7 @@ use crate::reader::ReadError;
 use crate::reader::builtins::Builtins;
 use crate::reader::pending::Pending;
 use crate::reader::state::{Branches, Shell};
+use crate::reader::syntax::DECLARATIONS;
 use workdir_command::{Invocation, ShellInput, Word, shell_input, wrappers};
 
 impl Interpreter<'_> {
@@ -21,9 +22,7 @@ impl Interpreter<'_> {
         if first.is_some_and(is_cmdlet) {
             return Err(ReadError::PowerShell);
         }
-        let declares = first.is_some_and(|word| {
-            ["export", "declare", "typeset", "local", "readonly"].contains(&word)
-        });
+        let declares = first.is_some_and(|word| DECLARATIONS.contains(&word));
         // An assignment has the status of its substitution.
         let may_fail = pending.assignments.iter().any(|(_, value)| value.as_os_str().is_none());
         if declares || pending.words.is_empty() {

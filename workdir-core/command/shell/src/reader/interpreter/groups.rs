@@ -1,20 +1,25 @@
 //! Compound commands: braces, subshells, conditionals, loops and function definitions.
 
 use std::mem;
+use std::path::Path;
 use std::sync::Arc;
 
 use workdir_command::Word;
+use workdir_core::paths;
 
 use super::{Function, Interpreter};
 use crate::reader::list::List;
 use crate::reader::state::{Branches, Shell};
-use crate::reader::tokens::Group;
-use crate::reader::turns::Turns;
-use crate::reader::{ReadError, words};
+use crate::reader::syntax::{Group, RawWord, Token};
+use crate::reader::turns::{self, Turns};
+use crate::reader::{ReadError, listings};
+
+/// Tokens that the turns of all loops may add up to. Further loops are read once.
+const MAX_REPEATED: usize = 2048;
 
 /// An open group, with what to go back to when it closes.
-pub(super) struct Frame<'tree> {
-    group: Group<'tree>,
+pub(super) struct Frame<'t> {
+    group: Group<'t>,
     outer_list: List,
     outer_input: Word,
     at_start: Shell,
@@ -28,12 +33,12 @@ pub(super) struct Frame<'tree> {
 }
 
 impl Interpreter<'_> {
-    pub(super) fn open<'tree>(
+    pub(super) fn open<'t>(
         &mut self,
-        group: Group<'tree>,
+        group: Group<'t>,
         list: &mut List,
         input: Word,
-    ) -> Result<Frame<'tree>, ReadError> {
+    ) -> Result<Frame<'t>, ReadError> {
         self.descend()?;
         if matches!(group, Group::Loop { .. }) {
             self.disk.expect_anything();
@@ -48,6 +53,35 @@ impl Interpreter<'_> {
             condition: self.invocations.len(),
             turns: None,
         })
+    }
+
+    /// Sets the variable of a `for` loop to what its words have in common. Returns the value of
+    /// each turn, if the body is to be read for each.
+    pub(super) fn start_loop(
+        &mut self,
+        variable: &str,
+        words: &[RawWord<'_>],
+        body: &[Token<'_>],
+    ) -> Result<Option<Vec<Word>>, ReadError> {
+        let (mut values, mut has_quoted_pattern) = (Vec::new(), false);
+        for word in words {
+            self.expand_into(word, &mut values)?;
+            // A quoted wildcard matches nothing.
+            if word.is_quoted() && values.pop_if(|value| is_pattern(value)).is_some() {
+                has_quoted_pattern = true;
+            }
+        }
+        self.assign(variable, listings::one_of(&values, self.shell.folder.as_deref()), false)?;
+        if has_quoted_pattern
+            || turns::is_selective(body)
+            || self.repeated + values.len() * body.len() > MAX_REPEATED
+        {
+            return Ok(None);
+        }
+        let folder = if self.disk.is_ignored() { None } else { self.shell.folder.as_deref() };
+        let Some(values) = turns::values(&values, folder) else { return Ok(None) };
+        self.repeated += values.len() * body.len();
+        Ok((!values.is_empty() && self.repeated <= MAX_REPEATED).then_some(values))
     }
 
     /// Starts the loop's next turn, if it has one, and returns the token to go on from.
@@ -85,7 +119,7 @@ impl Interpreter<'_> {
     }
 
     /// Returns the list that the group is a part of.
-    pub(super) fn close(&mut self, frame: Frame<'_>, inner: List, text: &[u8]) -> List {
+    pub(super) fn close(&mut self, frame: Frame<'_>, inner: List) -> List {
         self.depth -= 1;
         let is_unrolled = frame.turns.is_some();
         let Frame { group, mut outer_list, outer_input, at_start, agreed, first_call, .. } = frame;
@@ -108,7 +142,7 @@ impl Interpreter<'_> {
                 let moves =
                     body.iter().any(|call| matches!(call.program(), Some("cd" | "pushd" | "popd")));
                 self.functions.push(Function {
-                    name: words::source(name, text),
+                    name: String::from_utf8_lossy(name).into_owned(),
                     changes_folder: moves || self.shell.folder != at_start.folder,
                     sets_variables: !Arc::ptr_eq(&self.shell.variables, &at_start.variables),
                 });
@@ -138,4 +172,8 @@ impl Interpreter<'_> {
             end.forget_folders();
         }
     }
+}
+
+fn is_pattern(word: &Word) -> bool {
+    word.as_os_str().map(Path::new).is_some_and(|path| paths::before_wildcard(path) != path)
 }

@@ -3,28 +3,22 @@
 mod calls;
 mod groups;
 mod substitutions;
+mod words;
 
-use std::cell::Cell;
 use std::mem;
 use std::path::Path;
 
-use tree_sitter::Node;
-use workdir_core::{Request, paths, text};
+use workdir_core::{Request, text};
 
 use super::disk::Disk;
 use super::list::List;
-use super::parser::{self, Budget};
 use super::pending::Pending;
 use super::state::{Branches, Shell};
-use super::tokens::{self, Operator, Redirect, Token};
-use super::turns::{self, Turns};
-use super::words::{self, Expander};
+use super::syntax::{self, MAX_NESTING, Operator, RawWord, Redirect, Token};
+use super::turns::Turns;
 use super::{ReadError, Script, listings, rev_parse};
 use workdir_command::{Invocation, Word};
 
-const MAX_NESTING: usize = 64;
-/// Tokens that the turns of all loops may add up to. Further loops are read once.
-const MAX_REPEATED: usize = 2048;
 /// Bytes that expansions, folders and variables may add up to.
 const MEMORY_BUDGET: usize = 8 << 20;
 
@@ -45,7 +39,6 @@ pub(super) struct Interpreter<'a> {
     depth: usize,
     spent: usize,
     repeated: usize,
-    parser_budget: Budget,
 }
 
 struct Function {
@@ -72,7 +65,6 @@ impl<'a> Interpreter<'a> {
             depth: 0,
             spent: 0,
             repeated: 0,
-            parser_budget: Budget::default(),
         }
     }
 
@@ -93,111 +85,69 @@ impl<'a> Interpreter<'a> {
     pub(super) fn run_text(&mut self, text: &[u8]) -> Result<(), ReadError> {
         let text = text::without_bom(text);
         self.descend()?;
-        let tree = parser::parse(text, &self.parser_budget)?;
-        let list = self.run_node(tree.root_node(), text)?;
+        let (tokens, error) = syntax::parse(text);
+        let list = self.run_tokens(&tokens, false)?;
         self.after_success = list.last.map(|last| last.success);
         self.depth -= 1;
-        Ok(())
+        error.map_or(Ok(()), Err)
     }
 
     pub(super) fn run_words(&mut self, words: Vec<Word>) -> Result<(), ReadError> {
         let (mut pending, mut list) = (Pending::default(), self.new_list());
-        for word in words {
-            pending.push(word);
-        }
+        pending.words = words;
         self.end(&mut pending, &mut list, Operator::Sequence, false)
     }
 
-    fn run_node(&mut self, root: Node<'_>, text: &[u8]) -> Result<List, ReadError> {
+    /// Runs a text's tokens, or those of a substitution, whose output `is_captured`.
+    fn run_tokens(&mut self, tokens: &[Token<'_>], is_captured: bool) -> Result<List, ReadError> {
         let (mut pending, mut list, mut frames) =
             (Pending::default(), self.new_list(), Vec::<groups::Frame<'_>>::new());
-        let tokens = tokens::flatten(root, text);
-        let (mut loop_variable, mut loop_values) = (String::new(), Vec::new());
-        let is_captured = root.kind().ends_with("_substitution");
-        let (mut next, mut has_quoted_pattern) = (0, false);
+        let mut next = 0;
         while let Some(token) = tokens.get(next) {
             next += 1;
             let rest = &tokens[next..];
-            match *token {
-                Token::Word(node) if node.kind() == "process_substitution" => {
-                    pending.push_process(self.expand(node, text)?);
+            match token {
+                Token::Word(word) if word.is_process() => {
+                    self.run_substitutions(&word.parts)?;
+                    pending.words.push(Word::unknown());
                 }
-                Token::Word(node)
-                    if pending.awaiting.is_some()
-                        || matches!(rest.first(), Some(Token::Joined(_))) =>
-                {
-                    pending.push(self.expand(node, text)?);
+                Token::Word(word) => self.expand_into(word, &mut pending.words)?,
+                Token::Assignment(name, value) => {
+                    pending.assignments.push(((*name).to_owned(), self.expand(value)?));
                 }
-                Token::Word(node) => {
-                    for word in self.expand_braces(node, text)? {
-                        pending.push(word);
+                Token::Redirect(redirect, target) => {
+                    let value = self.expand(target)?;
+                    match (redirect, target.is_process()) {
+                        (_, false) => pending.redirect(*redirect, value),
+                        // This gives the input that a here-string of its output would.
+                        (Redirect::Read, true) => pending.redirect(Redirect::Text, value),
+                        (_, true) => pending.redirect(*redirect, Word::unknown()),
                     }
                 }
-                Token::Joined(node) => {
-                    let more = self.expand(node, text)?;
-                    self.spend(pending.join(&more))?;
-                }
-                Token::Assignment(node) => pending.assignments.push(self.assignment(node, text)?),
-                Token::Test(node) => {
-                    pending.push(Word::known("test"));
-                    for operand in words::test_operands(node) {
-                        pending.push(self.expand(operand, text)?);
-                    }
-                }
-                Token::Arithmetic(node) => {
-                    self.run_substitutions(node, text)?;
-                    pending.push(Word::known("test"));
-                }
-                Token::Expression(node) => _ = self.run_substitutions(node, text)?,
-                Token::LoopVariable(node) => {
-                    loop_variable = words::source(node, text);
-                    self.assign(&loop_variable, Word::unknown(), false)?;
-                }
-                Token::LoopValue(node) => {
-                    for value in self.expand_braces(node, text)? {
-                        // A quoted wildcard matches nothing.
-                        if node.kind().ends_with("string") && is_pattern(&value) {
-                            has_quoted_pattern = true;
-                        } else {
-                            loop_values.push(value);
-                        }
-                    }
-                    if matches!(rest.first(), Some(Token::LoopValue(_))) {
-                        continue;
-                    }
-                    let values = mem::take(&mut loop_values);
-                    let value = listings::one_of(&values, self.shell.folder.as_deref());
-                    self.shell.refine_last_variable(&loop_variable, value);
-                    if !mem::take(&mut has_quoted_pattern)
+                Token::HereDocument(document) => pending.input = Some(self.run_document(document)?),
+                Token::Arithmetic(expression) => self.run_arithmetic(expression)?,
+                Token::Pattern(word) => self.run_substitutions(&word.parts)?,
+                Token::For(variable, words) => {
+                    let body = &rest[..rest.len() - syntax::after_group(rest).len()];
+                    if let Some(values) = self.start_loop(variable, words, body)?
                         && let Some(frame) = frames.last_mut()
-                        && let Some(values) = self.turn_values(&values, rest, text)
                     {
-                        let (variable, values) = (loop_variable.clone(), values.into_iter());
+                        let (variable, values) = ((*variable).to_owned(), values.into_iter());
                         frame.turns = Some(Turns { variable, values, start: next });
                         self.next_turn(frame, &mut list)?;
                     }
                 }
-                Token::Redirect(redirect) => pending.awaiting = Some(redirect),
-                Token::HereDocument(node) => {
-                    self.run_document(node, text)?;
-                    pending.input = Some(words::here_document(node, text));
-                }
-                Token::BlankedDocument(node) => {
-                    self.run_document(node, text)?;
-                    pending.awaiting = Some(Redirect::Descriptor);
-                }
                 Token::Not => list.is_negated ^= true,
                 Token::End(operator) => {
-                    self.end(&mut pending, &mut list, operator, is_captured)?;
-                    if self.depth == 1 && operator == Operator::Sequence {
+                    self.end(&mut pending, &mut list, *operator, is_captured)?;
+                    if self.depth == 1 && *operator == Operator::Sequence {
                         self.settled = self.invocations.len();
                     }
                 }
                 Token::Open(group) => {
-                    self.call(mem::take(&mut pending), false, Word::unknown())?;
-                    let redirected = self.group_input(tokens::after_group(rest), text)?;
+                    let redirected = self.group_input(syntax::after_group(rest))?;
                     let input = redirected.unwrap_or_else(|| self.input_of(&list));
-                    frames.push(self.open(group, &mut list, input)?);
+                    frames.push(self.open(*group, &mut list, input)?);
                 }
                 Token::Then | Token::Alternative | Token::Close => {
                     self.end(&mut pending, &mut list, Operator::Sequence, is_captured)?;
@@ -211,7 +161,7 @@ impl<'a> Interpreter<'a> {
                                 continue;
                             }
                             let Some(frame) = frames.pop() else { continue };
-                            list = self.close(frame, list, text);
+                            list = self.close(frame, list);
                         }
                     }
                 }
@@ -221,23 +171,16 @@ impl<'a> Interpreter<'a> {
         Ok(list)
     }
 
-    /// The value of each turn of the loop whose body starts `rest`, if it is to be read for each.
-    fn turn_values(
-        &mut self,
-        words: &[Word],
-        rest: &[Token<'_>],
-        text: &[u8],
-    ) -> Option<Vec<Word>> {
-        let body = &rest[..rest.len() - tokens::after_group(rest).len()];
-        if turns::is_selective(body, text)
-            || self.repeated + words.len() * body.len() > MAX_REPEATED
-        {
-            return None;
+    /// The sums are not worked out, so any variable that it names may have changed.
+    fn run_arithmetic(&mut self, expression: &RawWord<'_>) -> Result<(), ReadError> {
+        self.run_substitutions(&expression.parts)?;
+        for name in expression.source.split(|&byte| !syntax::is_in_name(byte)) {
+            self.spend(1 + self.shell.variables.len())?;
+            if self.shell.variables.iter().any(|set| set.name.as_bytes() == name) {
+                self.assign(&String::from_utf8_lossy(name), Word::unknown(), false)?;
+            }
         }
-        let folder = if self.disk.is_ignored() { None } else { self.shell.folder.as_deref() };
-        let values = turns::values(words, folder)?;
-        self.repeated += values.len() * body.len();
-        (!values.is_empty() && self.repeated <= MAX_REPEATED).then_some(values)
+        Ok(())
     }
 
     fn printed_by(&self, call: &Invocation) -> Word {
@@ -281,40 +224,6 @@ impl<'a> Interpreter<'a> {
         self.spend(size_of_val(&self.shell.variables[..]))
     }
 
-    fn expand(&mut self, node: Node<'_>, text: &[u8]) -> Result<Word, ReadError> {
-        if words::is_powershell_variable(node, text) {
-            return Err(ReadError::PowerShell);
-        }
-        let printed = self.run_substitutions(node, text)?;
-        let lookup = |name: &str| self.shell.lookup(name, self.request);
-        let (folder, stopped_at) = (self.shell.folder.as_deref(), Cell::default());
-        let word = Expander { text, lookup: &lookup, folder, printed, stopped_at }.word(node);
-        self.spend(word.known_start().len() + self.shell.variables.len())?;
-        Ok(word)
-    }
-
-    /// Like [`Self::expand`], where `{a,b}` may make several words.
-    fn expand_braces(&mut self, node: Node<'_>, text: &[u8]) -> Result<Vec<Word>, ReadError> {
-        let word = self.expand(node, text)?;
-        let lookup = |name: &str| self.shell.lookup(name, self.request);
-        let (folder, printed) = (self.shell.folder.as_deref(), Word::unknown());
-        let expander =
-            Expander { text, lookup: &lookup, folder, printed, stopped_at: Cell::default() };
-        let Some(words) = expander.alternatives(node) else { return Ok(vec![word]) };
-        self.spend(words.iter().map(|word| word.known_start().len() + size_of::<Word>()).sum())?;
-        Ok(words)
-    }
-
-    fn assignment(&mut self, node: Node<'_>, text: &[u8]) -> Result<(String, Word), ReadError> {
-        let value = match node.child_by_field_name("value") {
-            Some(value) => self.expand(value, text)?,
-            None => Word::known(""),
-        };
-        let appends = node.child(1).is_some_and(|operator| operator.kind() == "+=");
-        let name = words::source(node.child_by_field_name("name").unwrap_or(node), text);
-        Ok((name, if appends { Word::unknown() } else { value }))
-    }
-
     fn assign(&mut self, name: &str, value: Word, export: bool) -> Result<(), ReadError> {
         self.shell.assign(name, value, export, self.request);
         self.spend(size_of_val(&self.shell.variables[..]))
@@ -329,8 +238,4 @@ impl<'a> Interpreter<'a> {
         self.spent += bytes;
         if self.spent > MEMORY_BUDGET { Err(ReadError::TooIntricate) } else { Ok(()) }
     }
-}
-
-fn is_pattern(word: &Word) -> bool {
-    word.as_os_str().map(Path::new).is_some_and(|path| paths::before_wildcard(path) != path)
 }
