@@ -1,5 +1,7 @@
 //! The most that one call may do to files, whether or not its paths can be worked out.
 
+use workdir_core::paths;
+
 use crate::programs::{Action, Program, is_in};
 use crate::{Change, Invocation, Role, ShellInput, Split, VcsCall, Word, shell_input, wrappers};
 
@@ -32,7 +34,7 @@ impl Invocation {
 
     fn conduct_at(&self, depth: usize) -> Conduct {
         let is_redirected =
-            self.has_unknown_write || self.writes.iter().any(|path| !path.starts_with("/dev"));
+            self.has_unknown_write || self.writes.iter().any(|path| !paths::is_device(path));
         let by_redirection = if is_redirected { Conduct::Writes } else { Conduct::Reads };
         if self.words.is_empty() || self.is_followed {
             return by_redirection;

@@ -109,8 +109,12 @@ impl Invocation {
             if !is_dry {
                 effects.add_writes(self, program, &split, action, &operands);
             }
-            effects.add_named(program, &program.scanner(&arguments).split(), action, &inputs);
-            if depth < MAX_DEPTH && !is_dry {
+            if parts.starts_nothing() {
+                effects.add_named(program, &split, action, &inputs);
+            } else {
+                effects.add_named(program, &program.scanner(&arguments).split(), action, &inputs);
+            }
+            if !parts.starts_nothing() && depth < MAX_DEPTH && !is_dry {
                 for call in parts.calls(self, &effects) {
                     effects.add_started(call.effects_at(depth + 1), parts.on_found.is_empty());
                 }
@@ -120,13 +124,13 @@ impl Invocation {
         if action == Action::ChangesPackage {
             effects.written.extend(effects.folder.clone());
         }
-        effects.written.retain(|path| !path.starts_with("/dev"));
+        effects.written.retain(|path| !paths::is_device(path));
         if effects.activity != Activity::ChangesPackage && !effects.written.is_empty() {
             effects.activity = Activity::Writes;
         }
         effects
             .written
-            .splice(..0, self.writes.iter().filter(|path| !path.starts_with("/dev")).cloned());
+            .splice(..0, self.writes.iter().filter(|path| !paths::is_device(path)).cloned());
         effects.tidy();
         effects
     }
@@ -237,8 +241,10 @@ impl Effects {
     }
 
     fn tidy(&mut self) {
-        let mut seen = HashSet::new();
-        self.written.retain(|path| seen.insert(path.clone()));
+        if self.written.len() > 1 {
+            let mut seen = HashSet::new();
+            self.written.retain(|path| seen.insert(path.clone()));
+        }
         self.creates_unknown |= self.created.len() > MAX_OPERANDS;
         self.created.truncate(MAX_OPERANDS);
         self.not_followed.sort();

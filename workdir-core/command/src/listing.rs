@@ -5,7 +5,15 @@ use std::path::{Path, PathBuf};
 use workdir_core::paths;
 
 use crate::programs::Program;
-use crate::{Effects, Scanner, Split, Word};
+use crate::{Effects, Invocation, Scanner, Split, Word};
+
+impl Invocation {
+    /// Whether its program can print the names of files, which is far quicker to learn than
+    /// [which ones](Effects::listed).
+    pub fn may_list(&self) -> bool {
+        self.program().is_some_and(|name| name == "git" || Program::named(name).lists.is_some())
+    }
+}
 
 impl Effects {
     pub(crate) fn listing(
@@ -34,11 +42,10 @@ impl Effects {
     /// The path that a word names, or for a pattern the folder that holds its matches.
     pub(crate) fn place(&self, word: &Word) -> Option<PathBuf> {
         let (text, path) = (Path::new(word.as_os_str()?), self.path(word)?);
-        let fixed = paths::before_wildcard(text);
-        if fixed == text || path.symlink_metadata().is_ok() {
+        if !paths::has_wildcard(text) || path.symlink_metadata().is_ok() {
             return Some(path);
         }
-        paths::from_folder(self.folder.as_deref(), &fixed)
+        paths::from_folder(self.folder.as_deref(), &paths::before_wildcard(text))
     }
 
     /// Where these words lead, or the call's folder if there are none.

@@ -85,7 +85,7 @@ impl<'a, F: Fn(&str) -> bool> Scanner<'a, F> {
     }
 
     fn letter(&mut self, word: &'a Word, at: usize) -> Argument<'a> {
-        let name = format!("-{}", char::from(word.bytes()[at]));
+        let name = String::from_iter(['-', char::from(word.bytes()[at])]);
         let rest = &word.bytes()[at + 1..];
         if is_in(self.attached_only, &name) {
             return Argument::Option(name, None);

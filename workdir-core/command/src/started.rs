@@ -1,5 +1,6 @@
 //! Tells a call's own words from those of the programs that it starts.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::programs::{Action, Program, is_in};
@@ -11,7 +12,7 @@ const MAX_COMMANDS: usize = 8;
 /// A call's arguments, sorted by whose they are.
 #[derive(Default)]
 pub(crate) struct Parts<'a> {
-    pub(crate) own: Vec<Word>,
+    pub(crate) own: Cow<'a, [Word]>,
     /// The command that it starts, as `npx` does.
     started: &'a [Word],
     /// The commands that it runs on what it finds, each after its option.
@@ -24,9 +25,13 @@ impl<'a> Parts<'a> {
         if let Some(at) = start_of_command(program, words) {
             (words, parts.started) = words.split_at(at);
         }
+        if program.runs.is_empty() {
+            parts.own = words.into();
+            return parts;
+        }
         while let Some(word) = words.split_off_first() {
             let Some(option) = word.as_str().filter(|word| is_in(program.runs, word)) else {
-                parts.own.push(word.clone());
+                parts.own.to_mut().push(word.clone());
                 continue;
             };
             let end = words.iter().position(|word| matches!(word.as_str(), Some(";" | "+")));
@@ -34,11 +39,16 @@ impl<'a> Parts<'a> {
             parts.on_found.push((option, command));
             // An option keeps what follows from being read as a folder to search.
             if program.operands_first {
-                parts.own.push(Word::known("-true"));
+                parts.own.to_mut().push(Word::known("-true"));
             }
             words = rest.get(1..).unwrap_or_default();
         }
         parts
+    }
+
+    /// Whether all the words are the call's own.
+    pub(crate) fn starts_nothing(&self) -> bool {
+        self.started.is_empty() && self.on_found.is_empty()
     }
 
     /// The calls that `outer` makes.

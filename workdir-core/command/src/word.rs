@@ -8,7 +8,7 @@ use workdir_core::{paths, platform};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Word {
     /// All of it, or as much of its start as is known.
-    text: Arc<OsStr>,
+    text: Text,
     is_whole: bool,
     /// The folders whose files it stands for, when it comes from a listing such as `$(find src)`.
     listed_in: Option<Arc<[PathBuf]>>,
@@ -16,15 +16,33 @@ pub struct Word {
     relative_to: Option<Arc<Path>>,
 }
 
+/// Words are made, copied and compared as text so often that each kind has its cheapest form.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Text {
+    Empty,
+    Utf8(Arc<str>),
+    Other(Arc<OsStr>),
+}
+
+impl Text {
+    fn new(text: &OsStr) -> Self {
+        match text.to_str() {
+            Some("") => Self::Empty,
+            Some(text) => Self::Utf8(text.into()),
+            None => Self::Other(text.into()),
+        }
+    }
+}
+
 impl Word {
     /// A word whose text is known.
     pub fn known(text: impl AsRef<OsStr>) -> Self {
-        Self { text: text.as_ref().into(), is_whole: true, listed_in: None, relative_to: None }
+        Self { text: Text::new(text.as_ref()), is_whole: true, listed_in: None, relative_to: None }
     }
 
     /// A word that cannot be worked out.
     pub fn unknown() -> Self {
-        Self::starting_with("")
+        Self { text: Text::Empty, is_whole: false, listed_in: None, relative_to: None }
     }
 
     /// A word of which only the start is known.
@@ -83,27 +101,35 @@ impl Word {
 
     /// The word, if it is known.
     pub fn as_os_str(&self) -> Option<&OsStr> {
-        self.is_whole.then_some(&self.text)
+        self.is_whole.then_some(self.known_start())
     }
 
     /// As much of its start as is known: `--prefix=` for `--prefix=$X`.
     pub fn known_start(&self) -> &OsStr {
-        &self.text
+        match &self.text {
+            Text::Empty => OsStr::new(""),
+            Text::Utf8(text) => OsStr::new(&**text),
+            Text::Other(text) => text,
+        }
     }
 
     /// The word, if it is known and is UTF-8.
     pub fn as_str(&self) -> Option<&str> {
-        self.as_os_str()?.to_str()
+        match &self.text {
+            Text::Empty if self.is_whole => Some(""),
+            Text::Utf8(text) if self.is_whole => Some(text),
+            _ => None,
+        }
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
-        self.text.as_encoded_bytes()
+        self.known_start().as_encoded_bytes()
     }
 
     /// The word without its first `length` bytes.
     pub(crate) fn skip(&self, length: usize) -> Self {
         let rest = platform::os_str(self.bytes().get(length..).unwrap_or_default());
-        Self { text: (*rest).into(), ..self.clone() }
+        Self { text: Text::new(&rest), ..self.clone() }
     }
 
     /// The two sides of a `NAME=value` word.
@@ -116,8 +142,12 @@ impl Word {
 
 /// The name of the program that a word starts: `npm` for `./bin/npm` and for `npm.cmd`.
 pub fn program_name(word: &str) -> &str {
-    let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
+    let start = word.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |at| at + 1);
+    let name = &word[start..];
     let is_suffix =
-        |text: &str| ["exe", "cmd", "bat"].iter().any(|known| text.eq_ignore_ascii_case(known));
-    name.rsplit_once('.').filter(|(_, suffix)| is_suffix(suffix)).map_or(name, |(stem, _)| stem)
+        |text: &str| [".exe", ".cmd", ".bat"].iter().any(|known| text.eq_ignore_ascii_case(known));
+    match name.split_at_checked(name.len().saturating_sub(".exe".len())) {
+        Some((stem, suffix)) if is_suffix(suffix) => stem,
+        _ => name,
+    }
 }

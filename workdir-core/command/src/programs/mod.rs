@@ -7,6 +7,7 @@ mod managers;
 mod readers;
 mod runners;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -214,28 +215,30 @@ impl Program {
     }
 
     /// Its arguments, with the `xf FILE` of tar written as `-x -f FILE`, and no loose suffix.
-    pub(super) fn spell_out(&self, mut arguments: &[Word]) -> Vec<Word> {
+    pub(super) fn spell_out<'a>(&self, mut arguments: &'a [Word]) -> Cow<'a, [Word]> {
         let first = arguments.first().and_then(Word::as_str).unwrap_or("-");
         // rustup's `+nightly` is no word of cargo's.
         if first.starts_with('+') && self.role == Role::Project {
             arguments = &arguments[1..];
         }
-        let mut words = Vec::new();
+        let mut words = Cow::from(arguments);
         if self.bare_letters && !first.starts_with('-') {
+            let mut spelled = Vec::new();
             arguments = &arguments[1..];
             for letter in first.chars() {
                 let option = format!("-{letter}");
-                words.push(Word::known(&option));
+                spelled.push(Word::known(&option));
                 if self.takes_value(&option) {
-                    words.extend(arguments.split_off_first().cloned());
+                    spelled.extend(arguments.split_off_first().cloned());
                 }
             }
+            spelled.extend_from_slice(arguments);
+            words = spelled.into();
         }
-        words.extend_from_slice(arguments);
         if self.loose_suffix
             && let Some(at) = loose_suffix(&words)
         {
-            words.remove(at);
+            words.to_mut().remove(at);
         }
         words
     }
@@ -249,7 +252,9 @@ impl Program {
             if subcommands.is_empty() {
                 return (action, 0);
             }
-            if let Some(found) = subcommands.split(' ').find(|path| starts_with(split, path)) {
+            if let Some(found) =
+                subcommands.split_ascii_whitespace().find(|path| starts_with(split, path))
+            {
                 return (action, found.split_terminator('/').count());
             }
         }
@@ -272,15 +277,19 @@ fn passes_on(split: &Split<'_>, options: &str) -> bool {
 }
 
 fn starts_with(split: &Split<'_>, subcommand: &str) -> bool {
-    subcommand.split('/').enumerate().all(|(at, part)| match split.operands.get(at) {
-        Some(word) => word.as_str() == Some(part),
+    let parts = subcommand.as_bytes().split(|&byte| byte == b'/');
+    parts.enumerate().all(|(at, part)| match split.operands.get(at) {
+        Some(word) => word.as_str().map(str::as_bytes) == Some(part),
         None => part.is_empty(),
     })
 }
 
 /// Whether one of the table's lists has this word.
 pub(super) fn is_in(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
+    // Most lists are empty or short, and searching for a word is quicker than splitting them.
+    list.len() >= word.len()
+        && list.contains(word)
+        && list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// `python` for `python3.12`. A version needs its dot, since `test1` is no version of `test`.

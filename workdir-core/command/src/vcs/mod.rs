@@ -249,7 +249,8 @@ fn is_url(word: &Word) -> bool {
 
 impl Tool {
     fn of(call: &Invocation) -> Option<&'static Self> {
-        TOOLS.iter().find(|tool| Some(tool.name) == call.program())
+        let program = call.program()?;
+        TOOLS.iter().find(|tool| tool.name == program)
     }
 
     fn names_repository(&self, option: &str) -> bool {

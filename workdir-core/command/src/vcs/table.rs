@@ -90,7 +90,8 @@ impl Row {
         if !self.options.is_empty() && !split.has(self.options) {
             return None;
         }
-        for subcommand in self.subcommands {
+        let first = split.operands.first()?.as_str()?;
+        for subcommand in self.subcommands.iter().filter(|words| words.starts_with(first)) {
             let words = subcommand.split(' ');
             let Some((own, rest)) = split.operands.split_at_checked(words.clone().count()) else {
                 continue;

@@ -143,20 +143,17 @@ impl Builtins<'_> {
             Some(folder) => self.disk.has(folder, self.shell, self.earlier),
             None => self.disk.is_ignored().then_some(true),
         };
-        let stayed = self.shell.clone();
-        let moved = Shell {
-            previous: stayed.folder.clone(),
-            folder: target.clone(),
-            missed: None,
-            is_moved: true,
-            ..stayed.clone()
-        };
+        let (mut moved, mut stayed) = (self.shell.clone(), self.shell.clone());
+        moved.previous = stayed.folder.clone();
+        moved.folder = target.clone();
+        moved.missed = None;
+        moved.is_moved = true;
         match exists {
             Some(true) => Branches { success: moved, failure: stayed.unreachable() },
-            Some(false) => Branches {
-                success: moved.unreachable(),
-                failure: Shell { missed: target, ..stayed },
-            },
+            Some(false) => {
+                stayed.missed = target;
+                Branches { success: moved.unreachable(), failure: stayed }
+            }
             None => Branches { success: moved, failure: stayed },
         }
     }

@@ -10,11 +10,14 @@ const MAX_FOLDERS: usize = 32;
 
 /// What each line that the call prints stands for.
 pub(super) fn printed_by(call: &Invocation) -> Word {
-    if call.writes.iter().any(|path| !path.starts_with("/dev")) {
+    if call.writes.iter().any(|path| !paths::is_device(path)) {
         return Word::unknown();
     }
     if is_filter(call) {
         return call.input.clone();
+    }
+    if !call.may_list() {
+        return Word::unknown();
     }
     let mut effects = call.effects();
     effects.listed.truncate(MAX_FOLDERS);

@@ -10,7 +10,7 @@ use workdir_core::{Request, paths};
 pub(super) fn printed_by(call: &Invocation, request: &Request) -> Option<Word> {
     let is_redirected = |name: &&str| call.var(name, request).is_some();
     if call.program() != Some("git")
-        || call.writes.iter().any(|path| !path.starts_with("/dev"))
+        || call.writes.iter().any(|path| !paths::is_device(path))
         || ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR"].iter().any(is_redirected)
     {
         return None;

@@ -1,6 +1,8 @@
 //! What a shell knows at one point in a script.
 
+use std::ops::{Deref, DerefMut};
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use workdir_core::Request;
@@ -10,9 +12,16 @@ use workdir_command::{Variable, Word};
 /// `None` is a folder that cannot be worked out.
 pub(super) type Folder = Option<Arc<Path>>;
 
-/// Cheap to copy, because every subshell and branch takes a copy.
-#[derive(Clone, Default)]
+/// Every subshell and branch takes a copy and few change it, so copies share their state until then.
+#[derive(Clone)]
 pub(super) struct Shell {
+    state: Rc<State>,
+    /// Bash cannot get here, as after `exit`. The calls are still listed, as they were meant.
+    pub(super) is_unreachable: bool,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct State {
     pub(super) folder: Folder,
     pub(super) previous: Folder,
     pub(super) stack: Vec<Folder>,
@@ -22,8 +31,20 @@ pub(super) struct Shell {
     pub(super) is_moved: bool,
     /// The folder of the last `cd`, if that must have failed.
     pub(super) missed: Folder,
-    /// Bash cannot get here, as after `exit`. The calls are still listed, as they were meant.
-    pub(super) is_unreachable: bool,
+}
+
+impl Deref for Shell {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.state
+    }
+}
+
+impl DerefMut for Shell {
+    fn deref_mut(&mut self) -> &mut State {
+        Rc::make_mut(&mut self.state)
+    }
 }
 
 /// The shell after a command that succeeded, and after one that failed.
@@ -52,6 +73,10 @@ impl Branches {
 }
 
 impl Shell {
+    pub(super) fn new(state: State) -> Self {
+        Self { state: Rc::new(state), is_unreachable: false }
+    }
+
     pub(super) fn unreachable(self) -> Self {
         Self { is_unreachable: true, ..self }
     }
@@ -81,15 +106,18 @@ impl Shell {
         if self.is_unreachable != other.is_unreachable {
             return if self.is_unreachable { other } else { self }.clone();
         }
+        let mut merged = self.clone();
+        if Rc::ptr_eq(&self.state, &other.state) {
+            return merged;
+        }
         let agreed = |a: &Folder, b: &Folder| if a == b { a.clone() } else { None };
-        let mut merged = Self {
-            folder: agreed(&self.folder, &other.folder),
-            previous: agreed(&self.previous, &other.previous),
-            stack: if self.stack == other.stack { self.stack.clone() } else { Vec::new() },
-            is_moved: self.is_moved || other.is_moved,
-            missed: agreed(&self.missed, &other.missed),
-            ..self.clone()
-        };
+        merged.folder = agreed(&self.folder, &other.folder);
+        merged.previous = agreed(&self.previous, &other.previous);
+        merged.missed = agreed(&self.missed, &other.missed);
+        merged.is_moved |= other.is_moved;
+        if self.stack != other.stack {
+            merged.stack.clear();
+        }
         if !Arc::ptr_eq(&self.made, &other.made) {
             Arc::make_mut(&mut merged.made).truncate(common_length(&self.made, &other.made));
         }

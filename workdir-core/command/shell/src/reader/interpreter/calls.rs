@@ -7,9 +7,10 @@ use super::Interpreter;
 use crate::reader::ReadError;
 use crate::reader::builtins::Builtins;
 use crate::reader::pending::Pending;
-use crate::reader::state::{Branches, Shell};
+use crate::reader::state::{Branches, Shell, State};
 use crate::reader::syntax::DECLARATIONS;
 use workdir_command::{Invocation, ShellInput, Word, shell_input, wrappers};
+use workdir_core::paths;
 
 impl Interpreter<'_> {
     pub(super) fn call(
@@ -49,7 +50,7 @@ impl Interpreter<'_> {
         let folder = call.folder().map_or(0, |folder| folder.as_os_str().len());
         self.spend(paths.sum::<usize>() + folder + size_of_val(&call.variables[..]))?;
         // A redirection that fails keeps its command from running.
-        let has_file = call.writes.iter().chain(&call.reads).any(|path| !path.starts_with("/dev"));
+        let has_file = call.writes.iter().chain(&call.reads).any(|path| !paths::is_device(path));
         if has_file && !self.disk.is_ignored() {
             branches.failure = branches.failure.merge(&self.shell);
         }
@@ -88,14 +89,14 @@ impl Interpreter<'_> {
             _ => None,
         };
         if let Some(script) = script {
-            let inner = Shell {
+            let inner = Shell::new(State {
                 folder: call.folder.clone(),
                 variables: Arc::new(
                     call.variables.iter().filter(|set| set.exported).cloned().collect(),
                 ),
                 is_moved: call.is_moved,
-                ..Shell::default()
-            };
+                ..State::default()
+            });
             let outer = mem::replace(&mut self.shell, inner);
             let functions = mem::take(&mut self.functions);
             let input = mem::replace(&mut self.input, call.input.clone());

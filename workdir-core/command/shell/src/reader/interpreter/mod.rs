@@ -13,7 +13,7 @@ use workdir_core::{Request, text};
 use super::disk::Disk;
 use super::list::List;
 use super::pending::Pending;
-use super::state::{Branches, Shell};
+use super::state::{Branches, Shell, State};
 use super::syntax::{self, MAX_NESTING, Operator, RawWord, Redirect, Token};
 use super::turns::Turns;
 use super::{ReadError, Script, listings, rev_parse};
@@ -51,10 +51,10 @@ impl<'a> Interpreter<'a> {
     pub(super) fn new(folder: &Path, disk: Disk, request: &'a Request) -> Self {
         Self {
             request,
-            shell: Shell {
+            shell: Shell::new(State {
                 folder: folder.is_absolute().then(|| folder.into()),
-                ..Shell::default()
-            },
+                ..State::default()
+            }),
             disk,
             functions: Vec::new(),
             invocations: Vec::new(),
@@ -78,7 +78,7 @@ impl<'a> Interpreter<'a> {
             });
             self.after_success = None;
         }
-        let folder_after_success = self.after_success.and_then(|shell| shell.folder);
+        let folder_after_success = self.after_success.and_then(|shell| shell.folder.clone());
         Script { invocations: self.invocations, folder_after_success, unread }
     }
 

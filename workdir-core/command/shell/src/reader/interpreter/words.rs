@@ -33,6 +33,13 @@ impl Interpreter<'_> {
         word: &RawWord<'_>,
         words: &mut Vec<Word>,
     ) -> Result<(), ReadError> {
+        if let [Part::Bare(text)] = &word.parts[..]
+            && !text.contains(&b'{')
+            && !text.starts_with(b"$")
+        {
+            words.push(Word::known(platform::os_str(text)));
+            return self.spend(text.len());
+        }
         let expanded = self.expand_parts(word)?;
         let Some(start) = braces::start(&expanded.text, &expanded.marks) else {
             words.push(self.one_word(expanded, word));
