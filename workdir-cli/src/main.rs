@@ -19,6 +19,7 @@ use workdir_signals::Request;
 use crate::args::{Cli, Verb};
 use crate::deadline::Since;
 use crate::failure::Failure;
+use crate::mounts::Risk;
 
 fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
@@ -50,11 +51,11 @@ fn run(cli: Cli, never_fails: bool) -> u8 {
         keyboard::ignore_ctrl_z();
     }
     // `run` becomes its command, which must be the process that the caller started.
-    let has_forked = !matches!(cli.verb, Verb::Run { .. }) && mounts::can_die();
-    if has_forked {
+    let risk = if matches!(cli.verb, Verb::Run { .. }) { Risk::None } else { mounts::risk() };
+    if risk == Risk::Server {
         mounts::go_on_in_child();
     }
-    if has_forked || cli.verb.lists_checkouts() {
+    if risk == Risk::Server || (risk == Risk::Unknown && cli.verb.lists_checkouts()) {
         request = request.skipping_stalls();
     }
     match cli.verb {

@@ -347,6 +347,11 @@ impl Request {
         self.command_folder.as_deref().unwrap_or(&self.cwd)
     }
 
+    /// Whether it was made [to skip stalls](Self::skipping_stalls).
+    pub fn skips_stalls(&self) -> bool {
+        self.probe.is_some()
+    }
+
     /// False if the request [skips stalls](Self::skipping_stalls), and using `path` would hang.
     pub fn reaches(&self, path: &Path) -> bool {
         self.probe.as_ref().is_none_or(|probe| probe.reaches(path))

@@ -9,24 +9,33 @@ use std::sync::OnceLock;
 
 use rustix::process::{Pid, WaitOptions, waitpid};
 
+use super::Risk;
+
 /// More than a run ever has open.
 const MAX_DESCRIPTOR: i32 = 256;
 
 static TO_PARENT: OnceLock<PipeWriter> = OnceLock::new();
 
-/// Whether any mount depends on a server.
-pub(crate) fn can_die() -> bool {
+/// The risk of the riskiest mount.
+pub(crate) fn risk() -> Risk {
     // The file has no length, so `fs::read` would take it in many small pieces.
     let mut table = Vec::with_capacity(16 * 1024);
     let _ = File::open("/proc/self/mounts").and_then(|mut file| file.read_to_end(&mut table));
-    String::from_utf8_lossy(&table).lines().any(has_server)
+    String::from_utf8_lossy(&table).lines().map(risk_of).max().unwrap_or(Risk::Unknown)
 }
 
-fn has_server(mount: &str) -> bool {
+fn risk_of(mount: &str) -> Risk {
     let mut fields = mount.split(' ');
-    let (source, kind) = (fields.next().unwrap_or_default(), fields.nth(1).unwrap_or_default());
+    let [source, place, kind] = [(); 3].map(|()| fields.next().unwrap_or_default());
     let is_served = ["fuse", "fuseblk", "virtiofs", "9p"].contains(&kind);
-    is_served || kind.starts_with("fuse.") || source.contains(":/") || source.starts_with("//")
+    if is_served || kind.starts_with("fuse.") || source.contains(":/") || source.starts_with("//") {
+        return Risk::Server;
+    }
+    let is_kernels = matches!(place.split('/').nth(1), Some("dev" | "proc" | "sys"));
+    if is_kernels || source.starts_with("/dev/") || ["tmpfs", "overlay", "nsfs"].contains(&kind) {
+        return Risk::None;
+    }
+    Risk::Unknown
 }
 
 /// Returns in a child process. This one exits with the child's code. Call it before any thread
@@ -72,15 +81,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_mount_with_a_server_can_die() {
+    fn only_a_disk_memory_or_the_kernel_is_sure_to_answer() {
         for (mount, expected) in [
-            ("u@host: /mnt fuse.sshfs rw 0 0", true),
-            ("host:/srv /mnt nfs4 rw 0 0", true),
-            ("//host/share /mnt cifs rw 0 0", true),
-            ("/dev/vda / ext4 rw 0 0", false),
-            ("fusectl /sys/fs/fuse/connections fusectl rw 0 0", false),
+            ("u@host: /mnt fuse.sshfs rw 0 0", Risk::Server),
+            ("host:/srv /mnt nfs4 rw 0 0", Risk::Server),
+            ("//host/share /mnt cifs rw 0 0", Risk::Server),
+            ("/dev/sdb1 /mnt fuseblk rw 0 0", Risk::Server),
+            ("systemd-1 /mnt/share autofs rw 0 0", Risk::Unknown),
+            ("AFS /afs afs rw 0 0", Risk::Unknown),
+            ("systemd-1 /proc/sys/fs/binfmt_misc autofs rw 0 0", Risk::None),
+            ("/dev/vda / ext4 rw 0 0", Risk::None),
+            ("tmpfs /run tmpfs rw 0 0", Risk::None),
+            ("fusectl /sys/fs/fuse/connections fusectl rw 0 0", Risk::None),
         ] {
-            assert_eq!(has_server(mount), expected, "{mount}");
+            assert_eq!(risk_of(mount), expected, "{mount}");
         }
     }
 }

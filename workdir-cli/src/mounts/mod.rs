@@ -4,11 +4,22 @@
 mod linux;
 
 #[cfg(target_os = "linux")]
-pub(crate) use linux::{can_die, go_on_in_child, leave_threads_behind};
+pub(crate) use linux::{go_on_in_child, leave_threads_behind, risk};
+
+/// How likely the system's mounts are to stop answering.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux's table is read"))]
+pub(crate) enum Risk {
+    /// They are all on disks or in memory.
+    None,
+    Unknown,
+    /// One depends on a server.
+    Server,
+}
 
 #[cfg(not(target_os = "linux"))]
-pub(crate) fn can_die() -> bool {
-    false
+pub(crate) fn risk() -> Risk {
+    Risk::Unknown
 }
 
 #[cfg(not(target_os = "linux"))]
