@@ -1,8 +1,7 @@
 //! Which paths a tool call is about, in the order in which they decide its repo.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-use std::ffi::OsString;
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
@@ -14,6 +13,8 @@ use crate::call::ToolCall;
 
 /// Bounds the look-ups for what a call only names. All that it writes is looked at.
 const MAX_WORDS: usize = 128;
+
+type Exists<'a> = &'a mut dyn FnMut(&Path, &OsStr) -> bool;
 
 /// An absolute path that a call is about. It need not exist.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,7 +111,13 @@ impl ToolCall {
     /// The paths that it writes, then those that it names, then the folders that it acts on.
     /// [`touches`] gives the repos that they stand for.
     pub fn targets(&self, request: &Request) -> Vec<Target> {
-        if !self.is_within_reach(request) {
+        self.targets_with(request, &mut exists)
+    }
+
+    /// The same, where `exists` says whether a folder has an entry. A caller with many calls to
+    /// place can remember the answers.
+    pub fn targets_with(&self, request: &Request, exists: Exists<'_>) -> Vec<Target> {
+        if request.skips_stalls() && !self.is_within_reach(request) {
             return Vec::new();
         }
         let folder = self.cwd().unwrap_or(Path::new(""));
@@ -119,6 +126,7 @@ impl ToolCall {
         self.find_targets(
             script.as_ref().map_or(&[], workdir_shell::Script::invocations),
             false,
+            exists,
             request,
         )
     }
@@ -147,7 +155,7 @@ impl ToolCall {
 
     /// The targets of a call that has not run yet, whose command has been read into `invocations`.
     pub fn targets_ahead(&self, invocations: &[Invocation], request: &Request) -> Vec<Target> {
-        self.find_targets(invocations, true, request)
+        self.find_targets(invocations, true, &mut exists, request)
     }
 
     /// Every path that a finished call may have used, or nothing if some cannot be worked out.
@@ -181,6 +189,7 @@ impl ToolCall {
         &self,
         invocations: &[Invocation],
         is_ahead: bool,
+        exists: Exists<'_>,
         request: &Request,
     ) -> Vec<Target> {
         let mut targets = Targets { words_left: MAX_WORDS, ..Targets::default() };
@@ -197,15 +206,16 @@ impl ToolCall {
         }
         for call in invocations {
             let effects = call.effects();
-            targets.add_invocation(call, &effects);
+            targets.add_invocation(call, &effects, exists);
             if is_ahead {
                 targets
                     .new_repos
                     .extend(new_repo(call, effects).filter(|folder| !has_repo(folder)));
             }
         }
-        targets.found.sort_by_key(|target| target.role);
-        targets.found
+        let mut found = merge_repeats(targets.found);
+        found.sort_by_key(|target| target.role);
+        found
     }
 }
 
@@ -280,8 +290,6 @@ fn has_repo(folder: &Path) -> bool {
 #[derive(Default)]
 struct Targets {
     found: Vec<Target>,
-    /// Where each path is in `found`.
-    places: HashMap<OsString, usize>,
     new_repos: Vec<PathBuf>,
     words_left: usize,
 }
@@ -289,24 +297,14 @@ struct Targets {
 impl Targets {
     fn add(&mut self, role: Role, path: Option<PathBuf>) {
         let Some(path) = path else { return };
-        if path.starts_with("/dev") {
+        if paths::is_device(&path) {
             return;
         }
         let is_in_new_repo = self.new_repos.iter().any(|repo| path.starts_with(repo));
-        match self.places.entry(path.clone().into()) {
-            Entry::Occupied(place) => {
-                let known = &mut self.found[*place.get()];
-                known.role = known.role.min(role);
-                known.is_in_new_repo = is_in_new_repo;
-            }
-            Entry::Vacant(place) => {
-                place.insert(self.found.len());
-                self.found.push(Target { path, role, is_in_new_repo });
-            }
-        }
+        self.found.push(Target { path, role, is_in_new_repo });
     }
 
-    fn add_invocation(&mut self, call: &Invocation, effects: &Effects) {
+    fn add_invocation(&mut self, call: &Invocation, effects: &Effects, exists: Exists<'_>) {
         for path in &effects.written {
             self.add(Role::Written, Some(touched_path(path, effects)));
         }
@@ -326,7 +324,7 @@ impl Targets {
             let role = match text.filter(|text| {
                 takes_files || effects.role == Program::Project || text.contains('/')
             }) {
-                Some(text) if starts_somewhere(text, effects.folder.as_deref()) => Role::Named,
+                Some(text) if starts_somewhere(text, effects, exists) => Role::Named,
                 Some(text) if takes_files && looks_like_file(text) => Role::Likely,
                 _ => continue,
             };
@@ -350,6 +348,23 @@ impl Targets {
     }
 }
 
+/// Keeps each path at its first place, with the role that counts most.
+fn merge_repeats(targets: Vec<Target>) -> Vec<Target> {
+    if targets.len() < 2 {
+        return targets;
+    }
+    let mut merged = Vec::<Target>::with_capacity(targets.len());
+    let mut places = BTreeMap::<OsString, usize>::new();
+    for target in targets {
+        let place = *places.entry(target.path.clone().into()).or_insert(merged.len());
+        match merged.get_mut(place) {
+            Some(known) => *known = Target { role: known.role.min(target.role), ..target },
+            None => merged.push(target),
+        }
+    }
+    merged
+}
+
 /// A call that removes or replaces a link touches the link's folder, and not its target.
 fn touched_path(path: &Path, effects: &Effects) -> PathBuf {
     if effects.acts_on_link(path)
@@ -363,13 +378,17 @@ fn touched_path(path: &Path, effects: &Effects) -> PathBuf {
 
 /// Whether the word is absolute or begins with something that exists. That tells `api/new.rs`
 /// from `origin/main` and `s/a/b/`.
-fn starts_somewhere(word: &str, folder: Option<&Path>) -> bool {
+fn starts_somewhere(word: &str, effects: &Effects, exists: Exists<'_>) -> bool {
     match Path::new(word).components().next() {
         Some(Component::Normal(first)) => {
-            folder.is_some_and(|folder| folder.join(first).symlink_metadata().is_ok())
+            effects.folder.as_ref().is_some_and(|folder| exists(folder, first))
         }
         first => first.is_some(),
     }
+}
+
+fn exists(folder: &Path, name: &OsStr) -> bool {
+    folder.join(name).symlink_metadata().is_ok()
 }
 
 fn looks_like_file(word: &str) -> bool {
