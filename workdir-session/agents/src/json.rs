@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::ffi::OsStr;
 use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -16,7 +17,7 @@ use workdir_core::time::from_millis;
 use workdir_core::{paths, platform};
 
 use crate::ToolCall;
-use crate::skim::{split_name, split_value};
+use crate::skim;
 
 /// Real records have a few dozen fields, unless each field is one of a call's files.
 const MAX_KEPT: usize = ToolCall::MAX_FILES + 1;
@@ -77,25 +78,36 @@ impl<'a> Raw<'a> {
         })
     }
 
-    pub(crate) fn object(self) -> Option<Object<'a>> {
-        let inside = self.bytes.strip_prefix(b"{")?;
-        self.fields(inside).or_else(|| self.damaged())
+    /// False only for a string whose text is seen not to start with `start`, before any escape.
+    pub(crate) fn may_start_with(self, start: &str) -> bool {
+        let Some(quoted) = self.quoted() else { return true };
+        let mut plain = quoted.iter().take_while(|&&byte| byte != b'\\').zip(start.as_bytes());
+        plain.all(|(byte, wanted)| byte == wanted)
     }
 
-    fn fields(self, mut rest: &'a [u8]) -> Option<Object<'a>> {
-        if rest.trim_ascii() == b"}" {
-            return Some(Object::default());
+    pub(crate) fn object(self) -> Option<Object<'a>> {
+        if !self.bytes.starts_with(b"{") {
+            return None;
         }
         let mut object = Object(Vec::with_capacity(USUAL_FIELDS));
-        loop {
-            let (name, after) = self.name(rest)?;
-            let (value, after) = self.part(after.trim_ascii_start().strip_prefix(b":")?)?;
-            object.keep(name, value);
-            if after == b"}" {
-                return Some(object);
-            }
-            rest = after.strip_prefix(b",")?;
+        let outcome = skim::fields(
+            self.bytes,
+            #[inline(always)]
+            |field| {
+                let name = Self { bytes: field.name, ..self };
+                let value = Self { bytes: field.value, ..self };
+                if field.is_plain {
+                    object.keep(name.quoted()?.into(), value);
+                } else {
+                    object.keep(name.unescaped()?, value);
+                }
+                Some(())
+            },
+        );
+        if outcome.is_none() {
+            return self.damaged();
         }
+        Some(object)
     }
 
     /// The items of a list, each found when it is asked for.
@@ -110,17 +122,9 @@ impl<'a> Raw<'a> {
         })
     }
 
-    fn name(self, rest: &'a [u8]) -> Option<(Cow<'a, [u8]>, &'a [u8])> {
-        if let Some((name, after)) = split_name(rest) {
-            return Some((name.into(), after));
-        }
-        let (name, after) = self.part(rest)?;
-        Some((name.unescaped()?, after))
-    }
-
     /// The value that `rest` starts with, and what follows it.
     fn part(self, rest: &'a [u8]) -> Option<(Self, &'a [u8])> {
-        let (bytes, after) = split_value(rest.trim_ascii_start())?;
+        let (bytes, after) = skim::split_value(rest.trim_ascii_start())?;
         Some((Self { bytes, ..self }, after.trim_ascii_start()))
     }
 
@@ -162,26 +166,31 @@ impl<'a> Object<'a> {
         raw.and_then(Raw::object).unwrap_or_default()
     }
 
+    #[inline(always)]
     fn keep(&mut self, name: Cow<'a, [u8]>, value: Raw<'a>) {
         if self.0.len() < MAX_KEPT {
             self.0.push((name, value));
         }
     }
 
+    /// This runs several times for each line of a transcript. Inlined, it compares each name with
+    /// a constant.
+    #[inline(always)]
     pub(crate) fn raw(&self, key: impl Key) -> Option<Raw<'a>> {
-        // This runs several times for each line of a transcript, and the first byte spares most
-        // comparisons.
-        let named = |key: &[u8]| {
-            let is_it = |name: &[u8]| name.first() == key.first() && name == key;
-            self.0.iter().find(|(name, _)| is_it(name)).map(|(_, value)| *value)
-        };
-        let names = key.names().iter().map(|name| name.as_bytes());
-        names.filter_map(named).find(|value| value.bytes != b"null")
+        for wanted in key.names() {
+            if let Some((_, value)) = self.0.iter().find(|(name, _)| **name == *wanted.as_bytes())
+                && value.bytes != b"null"
+            {
+                return Some(*value);
+            }
+        }
+        None
     }
 
     /// Whether the field is this string, which needs no escapes.
-    pub(crate) fn is(&self, key: impl Key, expected: &str) -> bool {
-        self.raw(key).and_then(Raw::quoted) == Some(expected.as_bytes())
+    #[inline(always)]
+    pub(crate) fn is(&self, key: impl Key, expected: impl AsRef<OsStr>) -> bool {
+        self.raw(key).and_then(Raw::quoted) == Some(expected.as_ref().as_encoded_bytes())
     }
 
     pub(crate) fn object(&self, key: impl Key) -> Self {
@@ -213,6 +222,7 @@ impl<'a> Object<'a> {
     }
 
     /// A string that is not empty.
+    #[inline(always)]
     pub(crate) fn text(&self, key: impl Key) -> Option<Cow<'a, str>> {
         self.raw(key)?.text().filter(|text| !text.is_empty())
     }
@@ -235,11 +245,14 @@ impl<'a> Object<'a> {
     }
 
     /// A time in RFC 3339, or in milliseconds since 1970.
+    #[inline]
     pub(crate) fn time(&self, key: impl Key) -> Option<SystemTime> {
-        match self.text(key) {
-            Some(text) => text.parse::<jiff::Timestamp>().ok()?.try_into().ok(),
-            None => self.number(key).map(from_millis),
+        let Some(text) = self.text(key) else { return self.number(key).map(from_millis) };
+        // humantime reads only UTC, which nearly every record is in, but it is far quicker.
+        if let Ok(time) = humantime::parse_rfc3339(&text) {
+            return Some(time);
         }
+        text.parse::<jiff::Timestamp>().ok()?.try_into().ok()
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = (Cow<'_, str>, Raw<'a>)> {

@@ -3,94 +3,274 @@
 //!
 //! The text is taken 64 bytes at a time, and each `u64` here has one bit for each of those bytes.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 use serde::de::IgnoredAny;
-use wide::{u8x32, u8x64};
 
 const BLOCK: usize = 64;
-const EVEN: u64 = 0x5555_5555_5555_5555;
-const ODD: u64 = !EVEN;
+
+/// One field of an object, as it is written.
+pub(super) struct Field<'a> {
+    /// The name, with its quotes.
+    pub(super) name: &'a [u8],
+    /// Whether the name is known to have no escapes.
+    pub(super) is_plain: bool,
+    pub(super) value: &'a [u8],
+}
 
 /// Splits `text` after the value that it starts with, unless that is cut off or is no value. Of
 /// what a string, a list or an object holds, only the quotes and brackets are looked at.
 pub(super) fn split_value(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    let length = match text.first()? {
-        b'"' => string_length(text)?,
-        b'{' | b'[' => nested_length(text)?,
-        _ => scalar_length(text)?,
-    };
-    text.split_at_checked(length)
+    let end = dispatch!(Level::new(), simd => {
+        let skimmer = Skimmer { simd, text };
+        skimmer.value_end(0, &mut skimmer.quotes_from(0))
+    });
+    text.split_at_checked(end?)
 }
 
-/// Splits `text` after the string that it starts with, if that is short and has no escapes, as
-/// nearly every field's name is. The quotes are left out.
-pub(super) fn split_name(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    let text = text.strip_prefix(b"\"")?;
-    let block = u8x32::from_array(*text.first_chunk()?);
-    let stops = block.simd_eq(u8x32::splat(b'"')) | block.simd_eq(u8x32::splat(b'\\'));
-    if !stops.any() {
-        return None;
-    }
-    let (name, rest) = text.split_at(stops.to_bitmask().trailing_zeros() as usize);
-    Some((name, rest.strip_prefix(b"\"")?))
+/// Passes on each field of the object that `text` is. Gives `None` if it is damaged, or if `each`
+/// does.
+pub(super) fn fields<'a>(text: &'a [u8], each: impl FnMut(Field<'a>) -> Option<()>) -> Option<()> {
+    dispatch!(Level::new(), simd => Skimmer { simd, text }.fields(each))
 }
 
-fn string_length(text: &[u8]) -> Option<usize> {
-    let mut is_escaped = false;
-    for start in (1..text.len()).step_by(BLOCK) {
-        let quotes = unescaped_quotes(block_at(text, start), &mut is_escaped);
-        if quotes != 0 {
-            return Some(start + quotes.trailing_zeros() as usize + 1);
-        }
-    }
-    None
+/// Its methods are all inlined, because only then are they compiled for the processor's widest
+/// instructions. They take and give positions in `text`.
+#[derive(Clone, Copy)]
+struct Skimmer<'a, S> {
+    simd: S,
+    text: &'a [u8],
 }
 
-fn nested_length(text: &[u8]) -> Option<usize> {
-    let (mut is_escaped, mut is_in_string) = (false, false);
-    let mut depth = 0_usize;
-    for start in (0..text.len()).step_by(BLOCK) {
-        let block = block_at(text, start);
-        let quotes = unescaped_quotes(block, &mut is_escaped);
-        if is_in_string && quotes == 0 {
-            continue;
-        }
-        let in_strings =
-            if is_in_string { !after_odd_count(quotes) } else { after_odd_count(quotes) };
-        is_in_string = in_strings >> (BLOCK - 1) == 1;
-        // This bit is all that tells a square bracket from a curly one.
-        let curly = block | u8x64::splat(0x20);
-        let opening = find(curly, b'{');
-        let mut brackets = (opening | find(curly, b'}')) & !in_strings;
-        while brackets != 0 {
-            let at = brackets.trailing_zeros();
-            depth = if (opening >> at) & 1 == 1 { depth + 1 } else { depth - 1 };
-            if depth == 0 {
-                return Some(start + at as usize + 1);
+impl<'a, S: Simd> Skimmer<'a, S> {
+    #[inline(always)]
+    fn fields(self, mut each: impl FnMut(Field<'a>) -> Option<()>) -> Option<()> {
+        let mut at = self.past(b'{', 0)?;
+        let mut quotes = self.quotes_from(at);
+        if self.past(b'}', at).is_none() {
+            loop {
+                let name_start = self.past(b'"', at)? - 1;
+                let name_end = self.string_end(&mut quotes)?;
+                let is_plain = quotes.plain_from <= name_start;
+                let value_start = self.skip_blanks(self.past(b':', name_end)?);
+                at = self.value_end(value_start, &mut quotes)?;
+                each(Field {
+                    name: &self.text[name_start..name_end],
+                    is_plain,
+                    value: &self.text[value_start..at],
+                })?;
+                let Some(next) = self.past(b',', at) else { break };
+                at = next;
             }
-            brackets &= brackets - 1;
+        }
+        if self.past(b'}', at)? == self.text.len() { Some(()) } else { None }
+    }
+
+    /// The position after `byte`, if only blanks lie before it.
+    #[inline(always)]
+    fn past(self, byte: u8, at: usize) -> Option<usize> {
+        if self.text.get(at) == Some(&byte) {
+            return Some(at + 1);
+        }
+        let at = self.skip_blanks(at);
+        if self.text.get(at) == Some(&byte) { Some(at + 1) } else { None }
+    }
+
+    #[inline(always)]
+    fn skip_blanks(self, mut at: usize) -> usize {
+        while self.text.get(at).is_some_and(u8::is_ascii_whitespace) {
+            at += 1;
+        }
+        at
+    }
+
+    #[inline(always)]
+    fn value_end(self, start: usize, quotes: &mut Quotes) -> Option<usize> {
+        match self.text.get(start)? {
+            b'"' => self.string_end(quotes),
+            b'{' | b'[' => {
+                let end = self.nested_end(start)?;
+                *quotes = self.quotes_from(end);
+                Some(end)
+            }
+            _ => Some(start + scalar_length(&self.text[start..])?),
         }
     }
-    None
+
+    #[inline(always)]
+    fn quotes_from(self, start: usize) -> Quotes {
+        let block = self.block_at(start);
+        let plain_from = start + BLOCK - block.find(b'\\').leading_zeros() as usize;
+        Quotes { marks: Marks { start, bits: self.unescaped_quotes(block, start) }, plain_from }
+    }
+
+    /// The end of the string that the next of the `quotes` opens.
+    #[inline(always)]
+    fn string_end(self, quotes: &mut Quotes) -> Option<usize> {
+        self.next_quote(quotes)?;
+        Some(self.next_quote(quotes)? + 1)
+    }
+
+    #[inline(always)]
+    fn next_quote(self, quotes: &mut Quotes) -> Option<usize> {
+        if let Some(quote) = quotes.marks.next() {
+            return Some(quote);
+        }
+        let plain_from = quotes.plain_from;
+        *quotes = self.quotes_from(quotes.marks.start + BLOCK);
+        if quotes.plain_from == quotes.marks.start {
+            quotes.plain_from = plain_from;
+        }
+        while quotes.marks.bits == 0 && quotes.marks.start + BLOCK < self.text.len() {
+            *quotes = self.quotes_from(self.skip_text(quotes.marks.start + BLOCK));
+        }
+        quotes.marks.next()
+    }
+
+    /// Passes the blocks of a string in which each quote follows exactly one backslash. This is
+    /// where most of a transcript's bytes are spent.
+    #[inline(always)]
+    fn skip_text(self, mut at: usize) -> usize {
+        let mut before = self.backslashes_before(at);
+        for bytes in self.text[at..].as_chunks::<BLOCK>().0 {
+            let block = Block { bytes: u8x64::from_slice(self.simd, bytes), overlap: 0 };
+            let backslashes = block.find(b'\\');
+            let (after_one, after_two) = followers(backslashes, before);
+            if block.find(b'"') & (!after_one | after_two) != 0 {
+                break;
+            }
+            before = backslashes;
+            at += BLOCK;
+        }
+        at
+    }
+
+    /// The quotes of the block at `at` that do not follow an odd number of backslashes.
+    #[inline(always)]
+    fn unescaped_quotes(self, block: Block<S>, at: usize) -> u64 {
+        let quotes = block.find(b'"');
+        let (after_one, after_two) = followers(block.find(b'\\'), self.backslashes_before(at));
+        let mut unescaped = quotes & !after_one;
+        for quote in (Marks { start: at, bits: quotes & after_one & after_two }) {
+            let run = self.text[..quote].iter().rev().take_while(|&&byte| byte == b'\\');
+            if run.count().is_multiple_of(2) {
+                unescaped |= 1 << (quote - at);
+            }
+        }
+        unescaped
+    }
+
+    /// The backslashes among the last two bytes of the block that ends at `at`.
+    #[inline(always)]
+    fn backslashes_before(self, at: usize) -> u64 {
+        let is_at = |back| u64::from(self.text.get(at.wrapping_sub(back)) == Some(&b'\\'));
+        is_at(1) << (BLOCK - 1) | is_at(2) << (BLOCK - 2)
+    }
+
+    #[inline(always)]
+    fn nested_end(self, start: usize) -> Option<usize> {
+        let (mut next, mut depth, mut is_in_string) = (start, 0_usize, false);
+        while next < self.text.len() {
+            let at = if is_in_string { self.skip_text(next) } else { next };
+            next = at + BLOCK;
+            let block = self.block_at(at);
+            let quotes = self.unescaped_quotes(block, at);
+            let in_strings =
+                if is_in_string { !after_odd_count(quotes) } else { after_odd_count(quotes) };
+            is_in_string = in_strings >> (BLOCK - 1) == 1;
+            let opening = (block.find(b'{') | block.find(b'[')) & !in_strings;
+            let closing = (block.find(b'}') | block.find(b']')) & !in_strings;
+            if depth > closing.count_ones() as usize {
+                depth = depth + opening.count_ones() as usize - closing.count_ones() as usize;
+                continue;
+            }
+            for bracket in (Marks { start: at, bits: opening | closing }) {
+                depth = if (opening >> (bracket - at)) & 1 == 1 { depth + 1 } else { depth - 1 };
+                if depth == 0 {
+                    return Some(bracket + 1);
+                }
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn block_at(self, start: usize) -> Block<S> {
+        let rest = self.text.get(start..).unwrap_or_default();
+        if let Some(bytes) = rest.first_chunk::<BLOCK>() {
+            return Block { bytes: u8x64::from_slice(self.simd, bytes), overlap: 0 };
+        }
+        if let Some(bytes) = self.text.last_chunk::<BLOCK>()
+            && !rest.is_empty()
+        {
+            return Block {
+                bytes: u8x64::from_slice(self.simd, bytes),
+                overlap: BLOCK - rest.len(),
+            };
+        }
+        let mut bytes = [0; BLOCK];
+        bytes[..rest.len()].copy_from_slice(rest);
+        Block { bytes: u8x64::from_slice(self.simd, &bytes), overlap: 0 }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Block<S: Simd> {
+    bytes: u8x64<S>,
+    /// How many bytes at its start lie before the place that was asked for, as at a text's end.
+    overlap: usize,
+}
+
+impl<S: Simd> Block<S> {
+    #[inline(always)]
+    fn find(self, byte: u8) -> u64 {
+        self.bytes.simd_eq(byte).to_bitmask() >> self.overlap
+    }
+}
+
+/// The unescaped quotes that are still to come in one block.
+struct Quotes {
+    marks: Marks,
+    /// There is no backslash from here to the end of the block.
+    plain_from: usize,
+}
+
+/// The positions of the marked bytes in the block at `start`.
+struct Marks {
+    start: usize,
+    bits: u64,
+}
+
+impl Iterator for Marks {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        if self.bits == 0 {
+            return None;
+        }
+        let position = self.start + self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        Some(position)
+    }
+}
+
+/// The bytes that lie one place after a marked one, and those that lie two places after one.
+/// `before` has the marks of the block before.
+#[inline(always)]
+fn followers(marks: u64, before: u64) -> (u64, u64) {
+    (marks << 1 | before >> (BLOCK - 1), marks << 2 | before >> (BLOCK - 2))
 }
 
 fn scalar_length(text: &[u8]) -> Option<usize> {
+    for literal in ["false", "true", "null"] {
+        if text.starts_with(literal.as_bytes()) {
+            return Some(literal.len());
+        }
+    }
     let mut values = serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();
     values.next()?.ok()?;
     Some(values.byte_offset())
-}
-
-/// The quotes that do not follow an odd number of backslashes. `is_escaped` says whether the first
-/// byte does, and is set for the next block.
-fn unescaped_quotes(block: u8x64, is_escaped: &mut bool) -> u64 {
-    let first = u64::from(*is_escaped);
-    let backslashes = find(block, b'\\') & !first;
-    let starts = backslashes & !(backslashes << 1);
-    // Adding a run's first bit to it carries a bit to the byte after it. The run's length is odd if
-    // one of those two places is even and the other is odd.
-    let after_even = backslashes.wrapping_add(starts & EVEN);
-    let (after_odd, carry) = backslashes.overflowing_add(starts & ODD);
-    *is_escaped = carry;
-    find(block, b'"') & !(first | (after_even & ODD) | (after_odd & EVEN))
 }
 
 /// The bytes that have an odd number of the marked ones up to them.
@@ -101,21 +281,6 @@ fn after_odd_count(mut marks: u64) -> u64 {
     marks
 }
 
-/// The last block is filled up with zeros.
-fn block_at(text: &[u8], start: usize) -> u8x64 {
-    let rest = &text[start..];
-    if let Some(block) = rest.first_chunk() {
-        return u8x64::from_array(*block);
-    }
-    let mut block = [0; BLOCK];
-    block[..rest.len()].copy_from_slice(rest);
-    u8x64::from_array(block)
-}
-
-fn find(block: u8x64, byte: u8) -> u64 {
-    block.simd_eq(u8x64::splat(byte)).to_bitmask()
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -124,8 +289,11 @@ mod tests {
 
     use super::*;
 
+    fn text() -> &'static str {
+        r#"([a"\n{}\[\],:é]{0,40}\\{0,3}|\\{30,70}|a{60,70}){0,4}"#
+    }
+
     fn values() -> impl Strategy<Value = Value> {
-        let text = || r#"([a"\n{}\[\],:é]{0,40}\\{0,3}|\\{30,70}|a{60,70}){0,4}"#;
         let leaf = prop_oneof![
             4 => text().prop_map(Value::from),
             1 => any::<Option<bool>>().prop_map(Value::from),
@@ -159,6 +327,31 @@ mod tests {
                 }
                 if !value.is_number() {
                     prop_assert_eq!(split_value(&own.as_bytes()[..cut.index(own.len())]), None);
+                }
+            }
+        }
+
+        #[test]
+        fn an_object_has_the_fields_that_serde_wrote_with_any_instructions(
+            object in prop::collection::vec((text(), values()), 0..5).prop_map(Value::from_iter),
+            cut in any::<prop::sample::Index>(),
+        ) {
+            for level in [Level::baseline(), Level::new()] {
+                let read = |text: &[u8]| {
+                    let mut found = serde_json::Map::new();
+                    let keep = |field: Field<'_>| {
+                        assert!(!field.is_plain || !field.name.contains(&b'\\'));
+                        let name = serde_json::from_slice(field.name).unwrap();
+                        found.insert(name, serde_json::from_slice(field.value).unwrap());
+                        Some(())
+                    };
+                    dispatch!(level, simd => Skimmer { simd, text }.fields(keep))?;
+                    Some(Value::from(found))
+                };
+                for text in [format!("{object}"), format!("{object:#}")] {
+                    prop_assert_eq!(read(text.as_bytes()), serde_json::from_str(&text).ok());
+                    prop_assert_eq!(read(&text.as_bytes()[..cut.index(text.len())]), None);
+                    prop_assert_eq!(read(text.repeat(2).as_bytes()), None);
                 }
             }
         }

@@ -105,19 +105,21 @@ impl Position {
 
     /// Takes the session, the folder and the branch from a record that repeats them.
     pub(crate) fn follow(&mut self, record: &Object<'_>) {
-        if let Some(session) = record.text("sessionId").filter(|session| *session != self.session) {
-            self.session = session.into_owned();
+        // Nearly every record repeats the last, and comparing is quicker than decoding.
+        if !record.is("sessionId", &self.session)
+            && let Some(session) = record.string("sessionId")
+            && session != self.session
+        {
+            self.session = session;
             self.has_title = false;
         }
-        if record
-            .text("cwd")
-            .is_some_and(|cwd| self.cwd.as_ref().is_none_or(|known| known.as_os_str() != &*cwd))
+        if !self.cwd.as_ref().is_some_and(|cwd| record.is("cwd", cwd))
+            && record.text("cwd").is_some()
         {
             self.cwd = record.path("cwd");
         }
-        let branch = record.text("gitBranch");
-        if branch.as_deref() != self.branch.as_deref() {
-            self.branch = branch.map(String::from);
+        if !self.branch.as_ref().is_some_and(|branch| record.is("gitBranch", branch)) {
+            self.branch = record.string("gitBranch");
         }
     }
 

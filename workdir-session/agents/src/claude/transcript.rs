@@ -1,10 +1,13 @@
 //! Claude Code's transcripts. Each record repeats the session and the folder.
 
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::SystemTime;
 
+use memchr::memmem::Finder;
 use workdir_session::Agent;
 
+use crate::json::Raw;
 use crate::{Entry, Object, Position, Reader, Sink};
 
 /// How the result of a refused call starts. Older releases give it no other mark.
@@ -17,6 +20,9 @@ const REFUSALS: [&str; 7] = [
     "Hook PreToolUse:",
     "<tool_use_error>File is in a directory that is denied",
 ];
+
+static CALL: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\"tool_use\""));
+static ERROR: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\"is_error\""));
 
 struct Transcript {
     position: Position,
@@ -32,9 +38,10 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
 
 impl Reader for Transcript {
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
+        let message = record.raw("message").map(Raw::bytes).unwrap_or_default();
         // Other kinds of record repeat a call.
-        let has_call = record.is("type", "assistant") && record.mentions("message", "\"tool_use\"");
-        if record.raw("sessionId").is_none() || (record.raw("cwd").is_none() && !has_call) {
+        let has_call = record.is("type", "assistant") && CALL.find(message).is_some();
+        if record.raw("sessionId").is_none() || (!has_call && record.raw("cwd").is_none()) {
             return;
         }
         self.position.follow(record);
@@ -45,7 +52,7 @@ impl Reader for Transcript {
             for block in blocks.filter(|block| block.is("type", "tool_use")) {
                 self.read_block(&block, time, sink);
             }
-        } else if record.mentions("message", "\"is_error\"") && record.mentions("message", "true") {
+        } else if may_have_error(message) {
             self.read_errors(record, sink);
         } else if !self.position.has_title
             && record.is("type", "user")
@@ -57,13 +64,28 @@ impl Reader for Transcript {
     }
 }
 
+/// Every result of a shell command has the field, and in most it is false.
+fn may_have_error(message: &[u8]) -> bool {
+    let mut values = ERROR.find_iter(message).map(|at| &message[at + ERROR.needle().len()..]);
+    values.any(|value| !value.starts_with(b":false"))
+}
+
+fn is_refusal(result: &Object<'_>) -> bool {
+    let Some(content) = result.raw("content") else { return false };
+    // Most errors are the long output of a command, which is not worth decoding.
+    if !REFUSALS.iter().any(|start| content.may_start_with(start)) {
+        return false;
+    }
+    let text = result.message("content").unwrap_or_default();
+    REFUSALS.iter().any(|start| text.starts_with(start))
+}
+
 impl Transcript {
     fn read_errors(&self, record: &Object<'_>, sink: Sink<'_>) {
         let is_marked = record.object("permissionDecision").is("decision", "reject");
         let blocks = record.object("message").objects("content");
         for block in blocks.filter(|block| block.mentions("is_error", "true")) {
-            let text = block.message("content").unwrap_or_default();
-            if is_marked || REFUSALS.iter().any(|start| text.starts_with(start)) {
+            if is_marked || is_refusal(&block) {
                 self.position.emit_refusal(&block, "tool_use_id", sink);
             }
         }
