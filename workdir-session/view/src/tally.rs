@@ -1,12 +1,13 @@
 //! Folds each session's touches, from all of its files, by the rule that the live hook uses.
 
-use std::collections::HashSet;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::ffi::OsString;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use foldhash::{HashMap, HashSet, HashSetExt};
 use workdir_agents::{Protocol, Touch};
 use workdir_core::{Confidence, Request, project_name};
 use workdir_session::Memory;
@@ -27,6 +28,14 @@ pub(super) struct Tally<'a> {
     pub(super) cutoff: Option<SystemTime>,
 }
 
+/// One session's rows.
+#[derive(Default)]
+struct Rows {
+    list: Vec<Row>,
+    /// By main checkout. Paths compare part by part, which is far slower than comparing bytes.
+    positions: HashMap<OsString, usize>,
+}
+
 impl Tally<'_> {
     /// The rows, in the order of the sessions' ids.
     pub(super) fn rows(
@@ -43,7 +52,8 @@ impl Tally<'_> {
         // An original comes before its forks, and so keeps the calls that they repeat.
         sessions.sort_by_key(|session| (session.seen.first, session.created));
         let mut rows = Vec::new();
-        let mut counted = HashSet::new();
+        let calls = sessions.iter().map(|session| session.touches.len()).sum();
+        let mut counted = HashSet::with_capacity(calls);
         for mut session in sessions {
             let own = self.session_rows(&mut session, &mut gone, &mut counted);
             if session.seen.last >= self.cutoff {
@@ -80,38 +90,25 @@ impl Tally<'_> {
     ) -> Vec<Row> {
         session.touches.sort_by_key(|touch| touch.time);
         session.visits.sort_by_key(|visit| visit.seen.last);
-        // Paths compare part by part, which is far slower than comparing their bytes.
-        let mut rows = BTreeMap::<OsString, Row>::new();
-        let mut reach =
-            |place: &Attribution, band: Confidence, seen: Span, change: &dyn Fn(&mut Row)| {
-                let row = rows
-                    .entry(place.main.clone().into())
-                    .or_insert_with(|| self.row(session, Some(place), seen));
-                let mut span = Span { first: row.first_seen, last: row.last_seen };
-                span.join(seen);
-                (row.first_seen, row.last_seen) = (span.first, span.last);
-                row.confidence = row.confidence.max(band.min(place.band));
-                if !row.checkouts.iter().any(|known| known.as_os_str() == place.checkout) {
-                    row.checkouts.push(place.checkout.clone());
-                }
-                change(row);
-            };
+        let mut rows = Rows::default();
         for visit in &session.visits {
             if let Some(place) = gone.place(&visit.location) {
-                reach(&place, Confidence::Medium, visit.seen, &|row| {
-                    row.branch = visit.branch.clone().or(row.branch.take())
-                });
+                let row = self.reach(&mut rows, session, &place, visit.seen);
+                row.confidence = row.confidence.max(place.band);
+                row.branch = visit.branch.clone().or(row.branch.take());
             }
         }
 
-        let mut memory = Memory::default();
-        let mut own = HashSet::new();
+        // Most rows are at medium from the start, so touches are folded only once a band is needed.
+        let (mut memory, mut unfolded) = (Memory::default(), Vec::new());
+        let mut own = HashSet::with_capacity(session.touches.len());
+        let mut placed = Vec::<Arc<Attribution>>::new();
         for call in session.touches.chunk_by(|_, next| !next.starts_call) {
             let is_new = |id| own.insert(id) && (counted.insert(id) || !session.may_be_fork);
             if !call[0].call.is_none_or(is_new) {
                 continue;
             }
-            let mut placed = Vec::<std::sync::Arc<Attribution>>::new();
+            placed.clear();
             for touch in call {
                 if touch.is_fallback && !placed.is_empty() {
                     continue;
@@ -121,22 +118,50 @@ impl Tally<'_> {
                 };
                 // One call counts once for a project, however many of its checkouts it touches.
                 let count = u64::from(placed.iter().all(|other| other.main != place.main));
-                memory.fold(
-                    &touch
-                        .kind
-                        .evidence(&place.checkout, touch.time.unwrap_or(SystemTime::UNIX_EPOCH)),
-                );
                 let wrote = touch.kind != Touch::Read;
-                let band =
-                    if wrote { Confidence::Medium } else { memory.band_with(self.sticky_for) };
-                reach(&place, band, Span { first: touch.time, last: touch.time }, &|row| {
-                    (row.touches, row.writes) =
-                        (row.touches + count, row.writes + count * u64::from(wrote));
-                });
+                unfolded.push((touch, Arc::clone(&place)));
+                let seen = Span { first: touch.time, last: touch.time };
+                let row = self.reach(&mut rows, session, &place, seen);
+                row.touches += count;
+                row.writes += count * u64::from(wrote);
+                if wrote {
+                    row.confidence = row.confidence.max(place.band);
+                } else if row.confidence < place.band {
+                    for (touch, place) in unfolded.drain(..) {
+                        let at = touch.time.unwrap_or(SystemTime::UNIX_EPOCH);
+                        memory.fold(&touch.kind.evidence(&place.checkout, at));
+                    }
+                    let band = memory.band_with(self.sticky_for).min(place.band);
+                    row.confidence = row.confidence.max(band);
+                }
                 placed.push(place);
             }
         }
-        rows.into_values().collect()
+        rows.list
+    }
+
+    /// The row of a project, which now covers this checkout and this time.
+    fn reach<'r>(
+        &self,
+        rows: &'r mut Rows,
+        session: &SessionLog,
+        place: &Attribution,
+        seen: Span,
+    ) -> &'r mut Row {
+        let main = place.main.as_os_str();
+        let position = rows.positions.get(main).copied().unwrap_or(rows.list.len());
+        if position == rows.list.len() {
+            rows.positions.insert(main.into(), position);
+            rows.list.push(self.row(session, Some(place), seen));
+        }
+        let row = &mut rows.list[position];
+        let mut span = Span { first: row.first_seen, last: row.last_seen };
+        span.join(seen);
+        (row.first_seen, row.last_seen) = (span.first, span.last);
+        if !row.checkouts.iter().any(|known| known.as_os_str() == place.checkout.as_os_str()) {
+            row.checkouts.push(place.checkout.clone());
+        }
+        row
     }
 
     fn row(&self, session: &SessionLog, place: Option<&Attribution>, seen: Span) -> Row {
@@ -167,7 +192,7 @@ impl Tally<'_> {
 }
 
 /// The main checkouts of the projects that the sessions show.
-fn projects_in(sessions: &[SessionLog]) -> HashSet<PathBuf> {
+fn projects_in(sessions: &[SessionLog]) -> std::collections::HashSet<PathBuf> {
     let mut mains = HashSet::new();
     for location in sessions.iter().flat_map(SessionLog::locations) {
         if let Location::Resolved(place) = location {
