@@ -445,3 +445,51 @@ fn a_refused_call_is_no_write_but_a_failed_one_is() {
         }
     }
 }
+
+#[test]
+fn each_missing_entry_of_a_folder_is_placed_by_its_own_name() {
+    let sandbox = Sandbox::new();
+    sandbox.repo("~");
+    let home = ORG.trim_end_matches("/projects/org");
+    let places = [
+        format!("{ORG}/web/gone"),
+        format!("{ORG}/web/node_modules"),
+        format!("{ORG}/web/other"),
+        format!("{ORG}/web/.claude/worktrees/one"),
+        format!("{home}/.gone"),
+        format!("{home}/gone"),
+    ];
+    let lines: Vec<_> = (places.iter().zip(0..))
+        .map(|(place, id)| claude(&id.to_string(), "/", "1", "Write", place))
+        .collect();
+    let mut alone = Vec::new();
+    for line in &lines {
+        sandbox.write("~/t.jsonl", line);
+        alone.extend(sandbox.rows("--from ~/t.jsonl"));
+    }
+    assert_eq!(alone[..3], ["web medium 1 1", "- none 0 0", "web medium 1 1"]);
+    for together in [lines.concat(), lines.iter().rev().cloned().collect()] {
+        sandbox.write("~/t.jsonl", &together);
+        assert_eq!(sandbox.rows("--from ~/t.jsonl"), alone);
+    }
+}
+
+#[test]
+fn a_refusal_finds_its_call_among_thousands() {
+    let sandbox = Sandbox::new();
+    let write = |id: usize| claude("one", ORG, &id.to_string(), "Write", &format!("{ORG}/web/a"));
+    let refusal = |id: usize| {
+        let result = json!({
+            "type": "tool_result", "tool_use_id": id.to_string(), "is_error": true,
+            "content": "Permission to use Write has been denied.",
+        });
+        let ran = json!({"type": "tool_result", "tool_use_id": "2", "is_error": false});
+        format!(
+            "{}\n",
+            json!({"sessionId": "one", "cwd": ORG, "message": {"content": [ran, result]}})
+        )
+    };
+    let calls: String = (0..5000).map(write).collect();
+    sandbox.write("~/t.jsonl", &(calls + &refusal(0) + &refusal(4999) + &write(5000)));
+    assert_eq!(sandbox.rows("--from ~/t.jsonl"), ["web medium 4999 4999"]);
+}

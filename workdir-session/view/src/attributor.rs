@@ -1,6 +1,7 @@
 //! Which project a path from a transcript belongs to, even if its checkout has since gone.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -31,6 +32,19 @@ pub(super) enum Location {
     },
 }
 
+/// What all the missing entries of one folder have in common.
+struct Missing {
+    real_folder: PathBuf,
+    holder: Option<Holder>,
+}
+
+/// A checkout that holds a path.
+struct Holder {
+    checkout: Checkout,
+    main: PathBuf,
+    belongs_to_tool: bool,
+}
+
 pub(super) struct Attributor<'a> {
     view: &'a View<'a>,
     request: &'a Request,
@@ -40,6 +54,8 @@ pub(super) struct Attributor<'a> {
     /// Longest first, and only those whose old place is gone.
     moved: Vec<(PathBuf, PathBuf)>,
     meta_repos: Mutex<HashMap<PathBuf, bool>>,
+    /// By folder, what is known of the entries that it no longer has.
+    missing: Mutex<HashMap<OsString, Arc<Missing>>>,
     /// The known main checkouts whose git folder is elsewhere.
     kept_apart: OnceLock<Vec<Checkout>>,
 }
@@ -68,6 +84,7 @@ impl<'a> Attributor<'a> {
             clones,
             moved,
             meta_repos: Mutex::default(),
+            missing: Mutex::default(),
             kept_apart: OnceLock::new(),
         }
     }
@@ -96,28 +113,76 @@ impl<'a> Attributor<'a> {
         if self.ignores(&folder) || !self.request.reaches(&folder) {
             return None;
         }
-        let holder = self.view.locator.holding(&folder, self.request);
+        let (holder, exists) = (self.holder_of(&folder), folder.exists());
+        self.locate_in(holder.as_ref(), folder, exists)
+    }
+
+    /// The same, for a path that is known not to exist. Sessions name thousands that they made and
+    /// deleted, and the way up is the same for all that were in one folder.
+    pub(super) fn locate_missing(&self, path: &Path) -> Option<Location> {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+            return self.locate(path);
+        };
+        let Some(missing) = self.missing_in(folder, path) else { return self.locate(path) };
+        let real = missing.real_folder.join(name);
+        if self.ignores(&real) {
+            return None;
+        }
+        self.locate_in(missing.holder.as_ref(), real, false)
+    }
+
+    /// Gives `None` where the name of the entry, `path`, may matter.
+    fn missing_in(&self, folder: &Path, path: &Path) -> Option<Arc<Missing>> {
+        if self.moved.iter().any(|(old, _)| path.starts_with(old)) {
+            return None;
+        }
+        let lock = || self.missing.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = lock().get(folder.as_os_str()) {
+            return Some(Arc::clone(known));
+        }
+        let real = self.request.real(path);
+        let real_folder = real.parent()?.to_owned();
+        // A repo at the home folder holds only the entries whose names start with a dot.
+        if self.request.home() == Some(&real_folder) || !self.request.is_dir(&real_folder) {
+            return None;
+        }
+        let missing = Arc::new(Missing { real_folder, holder: self.holder_of(&real) });
+        lock().insert(folder.into(), Arc::clone(&missing));
+        Some(missing)
+    }
+
+    fn holder_of(&self, path: &Path) -> Option<Holder> {
+        let checkout = self.view.locator.holding(path, self.request)?;
+        Some(Holder {
+            main: self.main_of(&checkout),
+            belongs_to_tool: self.view.file_system.belongs_to_tool(&checkout, self.request),
+            checkout,
+        })
+    }
+
+    fn locate_in(
+        &self,
+        holder: Option<&Holder>,
+        folder: PathBuf,
+        exists: bool,
+    ) -> Option<Location> {
         let is_deeper = |root: &&Path| {
-            holder.as_ref().is_none_or(|holder| paths::is_under(root, holder.root()))
+            holder.is_none_or(|holder| paths::is_under(root, holder.checkout.root()))
         };
         let removed =
             folder.ancestors().take_while(is_deeper).find_map(|root| self.seen_at(root).first());
         if let Some(place) = removed.and_then(|removed| self.place_removed(removed)) {
             return Some(Location::Resolved(Arc::new(place)));
         }
-        let is_gone = removed.is_some() || !folder.exists();
-        let Some(holder) = holder else {
+        let is_gone = removed.is_some() || !exists;
+        let Some(Holder { checkout: holder, main, belongs_to_tool }) = holder else {
             return is_gone.then_some(Location::Gone { folder, around: None });
         };
-        if self.view.file_system.belongs_to_tool(&holder, self.request) {
+        if *belongs_to_tool {
             return None;
         }
         let place = |checkout: &Path, band| {
-            Arc::new(Attribution {
-                checkout: checkout.to_owned(),
-                main: self.main_of(&holder),
-                band,
-            })
+            Arc::new(Attribution { checkout: checkout.to_owned(), main: main.clone(), band })
         };
         Some(match holder.weakness().map(Warning::code) {
             // An agent removes its worktrees after use; at the time, this one was healthy.
@@ -127,7 +192,7 @@ impl<'a> Attributor<'a> {
                 Location::Resolved(place(worktree.unwrap_or(&folder), Confidence::Medium))
             }
             Some(_) => Location::Resolved(place(holder.root(), Confidence::Low)),
-            None if is_gone && (removed.is_some() || self.is_meta_repo(&holder)) => {
+            None if is_gone && (removed.is_some() || self.is_meta_repo(holder)) => {
                 Location::Gone { around: Some(place(holder.root(), Confidence::Low)), folder }
             }
             None => Location::Resolved(place(holder.root(), Confidence::Medium)),

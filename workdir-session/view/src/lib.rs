@@ -34,9 +34,11 @@
 //! ```
 
 mod attributor;
+mod cache;
 mod files;
 mod gone;
 mod past;
+mod placer;
 mod remotes;
 mod replay;
 mod rows;

@@ -1,26 +1,27 @@
 //! Boils a transcript down to where its sessions stood and what they touched.
 
-use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::num::NonZeroU64;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use workdir_agents::{Entry, ToolCall, Touch, touches};
+use foldhash::{HashMap, HashMapExt};
+use workdir_agents::{Entry, ToolCall};
+use workdir_core::Request;
 use workdir_core::display::printable;
-use workdir_core::{Confidence, Request};
 use workdir_locator::normalize_remote;
+use workdir_session::Agent;
 
 use crate::Skipped;
-use crate::attributor::{Attribution, Attributor, Location};
+use crate::attributor::Attributor;
+use crate::cache::hash;
 use crate::files::{TranscriptPath, Unreadable};
+use crate::placer::{Placer, Touches};
 use crate::session::{SessionLog, Touched, Visit};
 
-const MAX_PATHS_CACHED: usize = 20_000;
-const MAX_COMMANDS_CACHED: usize = 10_000;
 const MAX_TITLE: usize = 72;
+/// Roughly how many bytes of calls wait to be placed together.
+const BATCH: usize = 256 * 1024;
 
 /// What one file holds.
 #[derive(Default)]
@@ -30,23 +31,31 @@ pub(super) struct Transcript {
     pub(super) unreadable: Option<Unreadable>,
 }
 
-/// The repos that a call touches, the one that counts most last, and whether each is a fallback.
-type Touches = Arc<[(Arc<Location>, Touch, bool)]>;
+/// A call that has been read, and is not yet in its session's log.
+struct Waiting {
+    /// Its session's position among those of the file.
+    session: usize,
+    id: Option<NonZeroU64>,
+    time: Option<SystemTime>,
+    placing: Placing,
+}
 
-/// One thread's reader, with the paths and commands that it has already placed.
+enum Placing {
+    Done(Touches),
+    /// The call, and its key in the cache.
+    ToDo(ToolCall, u64),
+}
+
+/// One thread's reader.
 pub(super) struct Replayer<'a> {
-    attributor: &'a Attributor<'a>,
-    request: &'a Request,
+    placer: Placer<'a>,
     wants_titles: bool,
-    placed: HashMap<OsString, Option<Arc<Location>>>,
-    /// By the hash of a command and its folder. Reading one costs more than all else in a file.
-    commands: HashMap<u64, Touches>,
-    /// Equal locations share one allocation, so that comparing pointers is enough.
-    locations: HashSet<Arc<Location>>,
-    /// The last folder that a session stood in, and its location.
-    last_cwd: (OsString, Option<Arc<Location>>),
     /// The hash of each id in this file, and that of its call, by which a refusal finds the call.
     calls: Vec<(u64, NonZeroU64)>,
+    /// Calls are placed in batches, because the text between two calls pushes the shell reader out
+    /// of the processor's caches.
+    waiting: Vec<Waiting>,
+    waiting_bytes: usize,
 }
 
 impl<'a> Replayer<'a> {
@@ -56,14 +65,11 @@ impl<'a> Replayer<'a> {
         wants_titles: bool,
     ) -> Self {
         Self {
-            attributor,
-            request,
+            placer: Placer::new(attributor, request),
             wants_titles,
-            placed: HashMap::new(),
-            commands: HashMap::new(),
-            locations: HashSet::new(),
-            last_cwd: Default::default(),
             calls: Vec::new(),
+            waiting: Vec::new(),
+            waiting_bytes: 0,
         }
     }
 
@@ -81,8 +87,9 @@ impl<'a> Replayer<'a> {
                     sessions.push(SessionLog::new(&entry));
                 }
             }
-            self.note(&mut sessions[current], &entry);
+            self.note(sessions, current, &entry);
         });
+        self.place_waiting(sessions);
         match outcome {
             Ok(Some(lines)) => transcript.skipped.lines = lines,
             Ok(None) => transcript.skipped.other_formats = 1,
@@ -101,7 +108,8 @@ impl<'a> Replayer<'a> {
         transcript
     }
 
-    fn note(&mut self, session: &mut SessionLog, entry: &Entry<'_>) {
+    fn note(&mut self, sessions: &mut [SessionLog], current: usize, entry: &Entry<'_>) {
+        let session = &mut sessions[current];
         let time = entry.time.or(session.seen.last);
         session.seen.cover(time);
         session.may_be_fork |= entry.may_be_fork;
@@ -115,7 +123,7 @@ impl<'a> Replayer<'a> {
         {
             session.title = Some(shorten(title));
         }
-        if let Some(location) = entry.cwd.and_then(|cwd| self.visit(cwd)) {
+        if let Some(location) = entry.cwd.and_then(|cwd| self.placer.visit(cwd)) {
             let index =
                 session.visits.iter().rposition(|visit| Arc::ptr_eq(&visit.location, location));
             let index = index.unwrap_or(session.visits.len());
@@ -125,137 +133,63 @@ impl<'a> Replayer<'a> {
             session.visits[index].cover(time, entry.branch);
         }
         if let Some(call) = entry.call {
-            self.note_call(session, call, time);
+            self.note_call(current, entry.agent, call, time);
+        }
+        if self.waiting_bytes > BATCH || entry.refused.is_some() {
+            self.place_waiting(sessions);
         }
         if let Some(refused) = entry.refused.map(hash)
             && let Some((_, call)) = self.calls.iter().rfind(|(id, _)| *id == refused)
         {
-            session.touches.retain(|touch| touch.call != Some(*call));
+            sessions[current].touches.retain(|touch| touch.call != Some(*call));
         }
     }
 
-    fn note_call(&mut self, session: &mut SessionLog, call: &ToolCall, time: Option<SystemTime>) {
-        let input = hash((call.tool(), call.reads(), call.writes(), call.command()));
+    fn note_call(
+        &mut self,
+        session: usize,
+        agent: Agent,
+        call: &ToolCall,
+        time: Option<SystemTime>,
+    ) {
+        let mut input = hash((call.tool(), call.command(), call.reads().len()));
+        let mut size = call.tool().len() + call.command().map_or(0, str::len);
+        for file in call.reads().iter().chain(call.writes()) {
+            input = hash((input, file.as_os_str()));
+            size += file.as_os_str().len();
+        }
         // Ids alone repeat between sessions where an agent merely numbers its calls.
         let own_id = call.id().map(hash);
         let id = own_id.and_then(|id| NonZeroU64::new(hash((id, input))));
         self.calls.extend(own_id.zip(id));
-        let touches = match call.command() {
-            Some(_) => self.command_touches(call, input),
-            None => self.touches(call),
+        let key = hash((input, agent, call.cwd().map(Path::as_os_str)));
+        let placing = match self.placer.known_call(key) {
+            Some(known) => Placing::Done(known),
+            None => Placing::ToDo(call.clone(), key),
         };
-        for ((location, kind, is_fallback), index) in touches.iter().cloned().zip(0..) {
-            session.touches.push(Touched {
-                call: id,
-                time,
-                location,
-                kind,
-                is_fallback,
-                starts_call: index == 0,
-            });
-        }
+        self.waiting_bytes += size_of::<Waiting>() + size + call.id().map_or(0, str::len);
+        self.waiting.push(Waiting { session, id, time, placing });
     }
 
-    fn command_touches(&mut self, call: &ToolCall, input: u64) -> Touches {
-        let key = hash((input, call.cwd().map(Path::as_os_str)));
-        if let Some(known) = self.commands.get(&key) {
-            return Arc::clone(known);
-        }
-        let touches = self.touches(call);
-        if self.commands.len() >= MAX_COMMANDS_CACHED {
-            self.commands.clear();
-        }
-        self.commands.insert(key, Arc::clone(&touches));
-        touches
-    }
-
-    fn touches(&mut self, call: &ToolCall) -> Touches {
-        let targets = call.targets(self.request);
-        let first = touches(&targets, |path| self.touched(path));
-        // A folder that is gone may never be placed, and then the next path decides.
-        let is_found = |location: &Arc<Location>| matches!(**location, Location::Resolved(_));
-        let fallback = if first.is_empty() || first.iter().any(|(location, _)| is_found(location)) {
-            Vec::new()
-        } else {
-            touches(&targets, |path| self.touched(path).filter(is_found))
-        };
-        let first = first.into_iter().rev().map(|(location, kind)| (location, kind, false));
-        let fallback = fallback.into_iter().rev().map(|(location, kind)| (location, kind, true));
-        first.chain(fallback).collect()
-    }
-
-    /// Standing in a folder that has been deleted from its checkout is low.
-    fn visit(&mut self, cwd: &Path) -> Option<&Arc<Location>> {
-        if self.last_cwd.0 != cwd.as_os_str() {
-            let location = self.folder(cwd).map(|location| match &*location {
-                Location::Resolved(place)
-                    if !cwd.is_dir()
-                        && cwd.starts_with(&place.checkout)
-                        && place.checkout.join(".git").exists() =>
-                {
-                    let place = Attribution {
-                        checkout: place.checkout.clone(),
-                        main: place.main.clone(),
-                        band: Confidence::Low,
-                    };
-                    self.share(Location::Resolved(Arc::new(place)))
-                }
-                _ => location,
-            });
-            self.last_cwd = (cwd.into(), location);
-        }
-        self.last_cwd.1.as_ref()
-    }
-
-    /// A weak checkout moves no session.
-    fn touched(&mut self, path: &Path) -> Option<Arc<Location>> {
-        let location = self.cached(path, |replayer| {
-            // A file is where its folder is, and the folder has usually been placed already.
-            let metadata = path.symlink_metadata().ok();
-            let is_file =
-                metadata.as_ref().map_or(path.extension().is_some(), |metadata| metadata.is_file());
-            match path.parent() {
-                Some(_) if is_file && replayer.attributor.ignores(path) => None,
-                Some(folder) if is_file => replayer.folder(folder),
-                _ => replayer.attributor.locate(path).map(|location| replayer.share(location)),
+    fn place_waiting(&mut self, sessions: &mut [SessionLog]) {
+        self.waiting_bytes = 0;
+        for Waiting { session, id, time, placing } in std::mem::take(&mut self.waiting) {
+            let touches = match placing {
+                Placing::Done(touches) => touches,
+                Placing::ToDo(call, key) => self.placer.call(&call, key),
+            };
+            for ((location, kind, is_fallback), index) in touches.iter().cloned().zip(0..) {
+                sessions[session].touches.push(Touched {
+                    call: id,
+                    time,
+                    location,
+                    kind,
+                    is_fallback,
+                    starts_call: index == 0,
+                });
             }
-        });
-        location.filter(
-            |location| !matches!(&**location, Location::Resolved(place) if place.band < Confidence::Medium),
-        )
-    }
-
-    fn folder(&mut self, folder: &Path) -> Option<Arc<Location>> {
-        self.cached(folder, |replayer| {
-            replayer.attributor.locate(folder).map(|location| replayer.share(location))
-        })
-    }
-
-    fn cached(
-        &mut self,
-        path: &Path,
-        place: impl FnOnce(&mut Self) -> Option<Arc<Location>>,
-    ) -> Option<Arc<Location>> {
-        if let Some(known) = self.placed.get(path.as_os_str()) {
-            return known.clone();
         }
-        let placed = place(self);
-        if self.placed.len() >= MAX_PATHS_CACHED {
-            self.placed.clear();
-        }
-        self.placed.insert(path.into(), placed.clone());
-        placed
     }
-
-    fn share(&mut self, location: Location) -> Arc<Location> {
-        let shared = self.locations.get(&location).cloned().unwrap_or_else(|| Arc::new(location));
-        self.locations.insert(Arc::clone(&shared));
-        shared
-    }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 /// A prompt as one short line that is safe to print.

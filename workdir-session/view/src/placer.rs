@@ -1,0 +1,149 @@
+//! Places one thread's folders and calls. Sessions repeat both, so the answers are remembered.
+
+use std::ffi::OsString;
+use std::io::ErrorKind;
+use std::path::Path;
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use workdir_agents::{ToolCall, Touch, touches};
+use workdir_core::{Confidence, Request};
+
+use crate::attributor::{Attribution, Attributor, Location};
+use crate::cache::{Cache, hash};
+
+/// The repos that a call touches, the one that counts most last, and whether each is a fallback.
+pub(super) type Touches = Arc<[(Arc<Location>, Touch, bool)]>;
+
+pub(super) struct Placer<'a> {
+    attributor: &'a Attributor<'a>,
+    request: &'a Request,
+    calls: Cache<Touches>,
+    paths: Cache<Option<Arc<Location>>>,
+    folders: Cache<Option<Arc<Location>>>,
+    /// Whether a folder has an entry of some name.
+    entries: Cache<bool>,
+    /// Equal locations share one allocation, so that comparing pointers is enough.
+    locations: HashSet<Arc<Location>>,
+    /// The last folder that a session stood in, and its location.
+    last_cwd: (OsString, Option<Arc<Location>>),
+}
+
+impl<'a> Placer<'a> {
+    pub(super) fn new(attributor: &'a Attributor<'a>, request: &'a Request) -> Self {
+        Self {
+            attributor,
+            request,
+            calls: Cache::new(),
+            paths: Cache::new(),
+            folders: Cache::new(),
+            entries: Cache::new(),
+            locations: HashSet::default(),
+            last_cwd: Default::default(),
+        }
+    }
+
+    /// What the call with this key touches, if it has been placed.
+    pub(super) fn known_call(&self, key: u64) -> Option<Touches> {
+        self.calls.get(key)
+    }
+
+    /// What a call touches. Calls with the same `key` touch the same.
+    pub(super) fn call(&mut self, call: &ToolCall, key: u64) -> Touches {
+        if let Some(known) = self.calls.get(key) {
+            return known;
+        }
+        let touches = self.touches(call);
+        self.calls.keep(key, touches)
+    }
+
+    /// Standing in a folder that has been deleted from its checkout is low.
+    pub(super) fn visit(&mut self, cwd: &Path) -> Option<&Arc<Location>> {
+        if self.last_cwd.0 != cwd.as_os_str() {
+            let location = self.folder(cwd).map(|location| match &*location {
+                Location::Resolved(place)
+                    if !cwd.is_dir()
+                        && cwd.starts_with(&place.checkout)
+                        && place.checkout.join(".git").exists() =>
+                {
+                    let place = Attribution {
+                        checkout: place.checkout.clone(),
+                        main: place.main.clone(),
+                        band: Confidence::Low,
+                    };
+                    self.share(Location::Resolved(Arc::new(place)))
+                }
+                _ => location,
+            });
+            self.last_cwd = (cwd.into(), location);
+        }
+        self.last_cwd.1.as_ref()
+    }
+
+    fn touches(&mut self, call: &ToolCall) -> Touches {
+        let targets = call.targets_with(self.request, &mut |folder, name| {
+            let key = hash((folder.as_os_str(), name));
+            match self.entries.get(key) {
+                Some(exists) => exists,
+                None => self.entries.keep(key, folder.join(name).symlink_metadata().is_ok()),
+            }
+        });
+        let first = touches(&targets, |path| self.touched(path));
+        // A folder that is gone may never be placed, and then the next path decides.
+        let is_found = |location: &Arc<Location>| matches!(**location, Location::Resolved(_));
+        let fallback = if first.is_empty() || first.iter().any(|(location, _)| is_found(location)) {
+            Vec::new()
+        } else {
+            touches(&targets, |path| self.touched(path).filter(is_found))
+        };
+        let first = first.into_iter().rev().map(|(location, kind)| (location, kind, false));
+        let fallback = fallback.into_iter().rev().map(|(location, kind)| (location, kind, true));
+        first.chain(fallback).collect()
+    }
+
+    /// A weak checkout moves no session.
+    fn touched(&mut self, path: &Path) -> Option<Arc<Location>> {
+        let key = hash(path.as_os_str());
+        if let Some(known) = self.paths.get(key) {
+            return known;
+        }
+        let is_firm = |location: &Arc<Location>| match &**location {
+            Location::Resolved(place) => place.band >= Confidence::Medium,
+            Location::Gone { .. } => true,
+        };
+        let location = self.path(path).filter(is_firm);
+        self.paths.keep(key, location)
+    }
+
+    fn path(&mut self, path: &Path) -> Option<Arc<Location>> {
+        let metadata = path.symlink_metadata();
+        let is_file = match &metadata {
+            Ok(metadata) => metadata.is_file(),
+            Err(_) => path.extension().is_some(),
+        };
+        // A file is where its folder is, and the folder has usually been placed already.
+        if is_file && let Some(folder) = path.parent() {
+            return if self.attributor.ignores(path) { None } else { self.folder(folder) };
+        }
+        if metadata.is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+            let location = self.attributor.locate_missing(path)?;
+            return Some(self.share(location));
+        }
+        self.folder(path)
+    }
+
+    fn folder(&mut self, folder: &Path) -> Option<Arc<Location>> {
+        let key = hash(folder.as_os_str());
+        if let Some(known) = self.folders.get(key) {
+            return known;
+        }
+        let location = self.attributor.locate(folder).map(|location| self.share(location));
+        self.folders.keep(key, location)
+    }
+
+    fn share(&mut self, location: Location) -> Arc<Location> {
+        let shared = self.locations.get(&location).cloned().unwrap_or_else(|| Arc::new(location));
+        self.locations.insert(Arc::clone(&shared));
+        shared
+    }
+}
