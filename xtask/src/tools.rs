@@ -118,7 +118,7 @@ impl Home {
 }
 
 /// The folder of each crate that is published.
-pub(crate) const CRATES: [&str; 19] = [
+pub(crate) const CRATES: [&str; 20] = [
     "workdir-core",
     "workdir-core/command",
     "workdir-core/command/shell",
@@ -133,6 +133,7 @@ pub(crate) const CRATES: [&str; 19] = [
     "workdir-recall",
     "workdir-session",
     "workdir-session/agents",
+    "workdir-session/agents/skim",
     "workdir-session/hook",
     "workdir-session/view",
     "workdir-session/setup",

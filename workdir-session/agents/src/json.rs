@@ -17,7 +17,6 @@ use workdir_core::time::from_millis;
 use workdir_core::{paths, platform};
 
 use crate::ToolCall;
-use crate::skim;
 
 /// Real records have a few dozen fields, unless each field is one of a call's files.
 const MAX_KEPT: usize = ToolCall::MAX_FILES + 1;
@@ -90,7 +89,7 @@ impl<'a> Raw<'a> {
             return None;
         }
         let mut object = Object(Vec::with_capacity(USUAL_FIELDS));
-        let outcome = skim::fields(
+        let outcome = workdir_skim::fields(
             self.bytes,
             #[inline(always)]
             |field| {
@@ -124,7 +123,7 @@ impl<'a> Raw<'a> {
 
     /// The value that `rest` starts with, and what follows it.
     fn part(self, rest: &'a [u8]) -> Option<(Self, &'a [u8])> {
-        let (bytes, after) = skim::split_value(rest.trim_ascii_start())?;
+        let (bytes, after) = workdir_skim::split_value(rest.trim_ascii_start())?;
         Some((Self { bytes, ..self }, after.trim_ascii_start()))
     }
 

@@ -39,7 +39,6 @@ mod protocol;
 mod qwen;
 mod reply;
 mod settings;
-mod skim;
 mod targets;
 mod tools;
 mod transcript;

@@ -10,17 +10,19 @@ use serde::de::IgnoredAny;
 const BLOCK: usize = 64;
 
 /// One field of an object, as it is written.
-pub(super) struct Field<'a> {
+#[derive(Debug)]
+pub struct Field<'a> {
     /// The name, with its quotes.
-    pub(super) name: &'a [u8],
+    pub name: &'a [u8],
     /// Whether the name is known to have no escapes.
-    pub(super) is_plain: bool,
-    pub(super) value: &'a [u8],
+    pub is_plain: bool,
+    /// The value, without the blanks around it.
+    pub value: &'a [u8],
 }
 
 /// Splits `text` after the value that it starts with, unless that is cut off or is no value. Of
 /// what a string, a list or an object holds, only the quotes and brackets are looked at.
-pub(super) fn split_value(text: &[u8]) -> Option<(&[u8], &[u8])> {
+pub fn split_value(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let end = dispatch!(Level::new(), simd => {
         let skimmer = Skimmer { simd, text };
         skimmer.value_end(0, &mut skimmer.quotes_from(0))
@@ -30,7 +32,7 @@ pub(super) fn split_value(text: &[u8]) -> Option<(&[u8], &[u8])> {
 
 /// Passes on each field of the object that `text` is. Gives `None` if it is damaged, or if `each`
 /// does.
-pub(super) fn fields<'a>(text: &'a [u8], each: impl FnMut(Field<'a>) -> Option<()>) -> Option<()> {
+pub fn fields<'a>(text: &'a [u8], each: impl FnMut(Field<'a>) -> Option<()>) -> Option<()> {
     dispatch!(Level::new(), simd => Skimmer { simd, text }.fields(each))
 }
 
