@@ -57,7 +57,9 @@ pub(crate) struct Discard {
 /// The discards of the request's command, in order.
 pub(crate) fn discards(context: &Context<'_>) -> Vec<Discard> {
     let mut discards = Vec::new();
-    let (mut staged, mut saved) = (Vec::new(), Vec::new());
+    // The files that these calls reach are looked up only if a discard follows, which is rare.
+    let (mut staging, mut saving) = (Vec::new(), Vec::<(VcsCall, &[Status])>::new());
+    let mut saved = Vec::new();
     for call in workdir_shell::invocations(context).iter() {
         if !matches!(call.program(), Some("git" | "gh" | "rm")) {
             continue;
@@ -76,15 +78,15 @@ pub(crate) fn discards(context: &Context<'_>) -> Vec<Discard> {
             Some(vcs) if vcs.change == Change::Nothing => {}
             Some(vcs) if vcs.name == "git add" => {
                 let only_updates = vcs.has_option(&["-u", "--update"]);
-                staged.extend(reach(vcs, if only_updates { TRACKED } else { UNIGNORED }, context));
+                staging.push((vcs.clone(), if only_updates { TRACKED } else { UNIGNORED }));
             }
             Some(vcs) if vcs.name == "git commit" => {
                 if vcs.has_option(&["-a", "--all"]) || !vcs.pathspecs.is_empty() {
-                    saved.extend(reach(vcs, TRACKED, context));
+                    saving.push((vcs.clone(), TRACKED));
                 }
                 if vcs.pathspecs.is_empty() {
-                    saved.extend(reach(vcs, &[Status::Staged], context));
-                    saved.append(&mut staged);
+                    saving.push((vcs.clone(), &[Status::Staged]));
+                    saving.append(&mut staging);
                 }
             }
             Some(vcs) if vcs.removed_worktree.is_some() => {
@@ -97,6 +99,9 @@ pub(crate) fn discards(context: &Context<'_>) -> Vec<Discard> {
             Some(vcs) => found.extend(by_git(call, vcs, context)),
         }
         for mut discard in found {
+            for (vcs, statuses) in saving.drain(..) {
+                saved.extend(reach(&vcs, statuses, context));
+            }
             discard.saved.clone_from(&saved);
             if let (Manner::Stashes, Some(vcs)) = (discard.manner, &effects.vcs) {
                 saved.extend(reach(vcs, discard.statuses, context));

@@ -13,7 +13,7 @@ use crate::chdir::moved_by;
 use crate::{Argument, Invocation, Scanner, Split, Word};
 
 /// One call of a version control tool.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct VcsCall {
     /// The program and its subcommand, such as `git commit` or `git stash pop`.
     pub name: String,
