@@ -42,6 +42,11 @@ impl Sessions {
         Rc::clone(&self.lineage_memo(context).borrow())
     }
 
+    /// Gives a new run the state that another run of the same session has just read.
+    pub fn pass_on_state(&self, from: &Context<'_>, to: &Context<'_>) {
+        to.memo_for(self.memo_key, || RefCell::new(self.lineage(from)));
+    }
+
     fn lineage_memo(&self, context: &Context<'_>) -> Rc<RefCell<Rc<Lineage>>> {
         context.memo_for(self.memo_key, || {
             RefCell::new(Rc::new(self.read_lineage(context).unwrap_or_default()))

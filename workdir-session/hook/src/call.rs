@@ -10,19 +10,21 @@ use crate::event::warning_of;
 use crate::{Guard, Hook, guard};
 
 impl Hook {
-    /// Reviews and records a tool call. `turn` is the payload's request, without the call.
+    /// Reviews and records a tool call. `turn` is the payload's run, without the call.
     /// `insisted` is given a message for the user if the call gets past a stop.
     pub(crate) fn reply_to_call(
         &self,
-        turn: &Request,
+        turn: &Context<'_>,
         payload: &Payload,
         call: &ToolCall,
         guard: Guard,
         warnings: &mut Vec<Warning>,
         insisted: &mut Option<String>,
     ) -> Option<Reply> {
-        let request = with_call(turn, payload, call);
+        let request = with_call(turn.request(), payload, call);
         let context = self.engine.context(&request);
+        self.sessions.pass_on_state(turn, &context);
+        let turn = turn.request();
         let findings = self.findings(&context, payload);
         if call.reads().len().max(call.writes().len()) > ToolCall::MAX_FILES {
             let limit = ToolCall::MAX_FILES;

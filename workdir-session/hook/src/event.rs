@@ -62,7 +62,7 @@ impl Hook {
                 None
             }
             (Event::BeforeCall | Event::AfterCall, Some(call)) => {
-                self.reply_to_call(&request, payload, call, guard, &mut warnings, &mut insisted)
+                self.reply_to_call(&context, payload, call, guard, &mut warnings, &mut insisted)
             }
             _ => None,
         };
