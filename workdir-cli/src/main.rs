@@ -60,7 +60,8 @@ fn run(cli: Cli, never_fails: bool) -> u8 {
     }
     match cli.verb {
         Verb::Prompt { .. } | Verb::Visit { .. } => deadline::start(Since::Start, request.clone()),
-        Verb::Hook(_) | Verb::Observe { .. } | Verb::Confirm { .. } => {
+        // These give up only on a mount, and watching for that costs a thread.
+        Verb::Hook(_) | Verb::Observe { .. } | Verb::Confirm { .. } if risk != Risk::None => {
             deadline::start(Since::LastWork, request.clone())
         }
         _ => {}
