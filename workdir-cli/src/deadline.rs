@@ -20,6 +20,7 @@ pub(crate) const GAVE_UP: &str = "the file system does not answer, so nothing wa
                                   for a mount that has died";
 
 static LAST_OUTPUT: OnceLock<String> = OnceLock::new();
+static HAS_STARTED: AtomicBool = AtomicBool::new(false);
 static IS_CANCELLED: AtomicBool = AtomicBool::new(false);
 static IS_READING: AtomicBool = AtomicBool::new(false);
 
@@ -36,6 +37,7 @@ pub(crate) enum Since {
 /// this leaves none half written.
 pub(crate) fn start(since: Since, request: Request) {
     let started = Instant::now();
+    HAS_STARTED.store(true, Ordering::Relaxed);
     let _ = thread::Builder::new().spawn(move || {
         let mut from = started;
         let mut worked = Duration::ZERO;
@@ -68,9 +70,13 @@ pub(crate) fn cancel() {
     IS_CANCELLED.store(true, Ordering::Relaxed);
 }
 
-/// Sets a line to print if the limit passes.
-pub(crate) fn then_print(line: String) {
-    let _ = LAST_OUTPUT.set(line);
+/// Sets a line to print if the limit passes. It is not made if there is no limit.
+pub(crate) fn then_print(line: impl FnOnce() -> Option<String>) {
+    if HAS_STARTED.load(Ordering::Relaxed)
+        && let Some(line) = line()
+    {
+        let _ = LAST_OUTPUT.set(line);
+    }
 }
 
 /// A stream whose writer may take as long as it likes.

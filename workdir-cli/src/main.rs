@@ -59,9 +59,11 @@ fn run(cli: Cli, never_fails: bool) -> u8 {
         request = request.skipping_stalls();
     }
     match cli.verb {
-        Verb::Prompt { .. } | Verb::Visit { .. } => deadline::start(Since::Start, request.clone()),
-        // These give up only on a mount, and watching for that costs a thread.
-        Verb::Hook(_) | Verb::Observe { .. } | Verb::Confirm { .. } if risk != Risk::None => {
+        Verb::Visit { .. } => deadline::start(Since::Start, request.clone()),
+        // Only a visit may also give up on a lock, and watching the time costs a thread.
+        _ if risk == Risk::None => {}
+        Verb::Prompt { .. } => deadline::start(Since::Start, request.clone()),
+        Verb::Hook(_) | Verb::Observe { .. } | Verb::Confirm { .. } => {
             deadline::start(Since::LastWork, request.clone())
         }
         _ => {}

@@ -14,10 +14,9 @@ use crate::output;
 
 pub(super) fn run(workdir: &Workdir, request: &Request, args: &Hook) -> Outcome {
     let payload = read_payload(args.agent, request)?;
-    let gave_up = format!("workdir: {}", deadline::GAVE_UP);
-    if let Some(json) = payload.output_for(None, Some(&gave_up)) {
-        deadline::then_print(json);
-    }
+    deadline::then_print(|| {
+        payload.output_for(None, Some(&format!("workdir: {}", deadline::GAVE_UP)))
+    });
     // A plugin's hook, or one in another agent's settings, may run beside the agent's own.
     let may_be_duplicate = args.plugin || args.agent.is_some_and(|agent| agent != payload.agent());
     let is_duplicate =
