@@ -81,6 +81,11 @@ fn a_command_is_stopped_exactly_if_it_would_take_the_edit() {
         "git worktree remove --force .trees/a",
         "git add -A && git commit -m x && git reset --hard && git clean -fd",
         "git commit -am x && git reset --hard && git clean -fd",
+        "if git commit -am x; then git reset --hard HEAD; fi",
+        "git commit -am x || exit 1; sh -c 'git reset --hard'",
+        "git add -A && git reset -- src && git commit -m x && git reset --hard && git clean -fd",
+        "git add -A && git restore --staged src && git commit -m x && git stash -u",
+        "git commit -am x && git reset --hard HEAD~1",
     ];
     for file in ["src/theirs", "src/new/fresh", ".trees/a/mine"] {
         for line in lines {
@@ -93,6 +98,23 @@ fn a_command_is_stopped_exactly_if_it_would_take_the_edit() {
             let left = fs::read_to_string(kiln.0.path("kiln").join(file)).unwrap_or_default();
             assert_eq!(is_stopped, left != "work", "{line}, after an edit of {file}");
         }
+    }
+}
+
+#[test]
+fn a_commit_that_may_fail_saves_nothing() {
+    for line in [
+        "git add -A && git commit -m x || git reset --hard",
+        "git add -A && git commit -m x; git reset --hard",
+        "git commit -am x | tail -1 && git reset --hard",
+        "if git commit -am x; then echo done; else git reset --hard; fi",
+    ] {
+        let kiln = Kiln::new();
+        kiln.0.script("kiln/.git/hooks/pre-commit", "exit 1");
+        kiln.edit(peer(), "src/theirs", "work");
+        assert!(kiln.stops(me(), line), "{line}");
+        kiln.sh(line);
+        assert_eq!(kiln.0.read("kiln/src/theirs"), "old", "{line}");
     }
 }
 

@@ -44,6 +44,8 @@ pub struct Invocation {
     pub is_tested: bool,
     /// Whether it runs only when an earlier call fails.
     pub is_fallback: bool,
+    /// The positions in the script of the `git commit` calls that must have succeeded if it runs.
+    pub after_commits: Vec<usize>,
     /// Its output goes to a file, or it runs text, that cannot be worked out.
     pub has_unknown_write: bool,
     /// It runs shell text, whose calls are listed on their own.
@@ -66,6 +68,7 @@ impl Invocation {
             missed_folder: None,
             is_tested: false,
             is_fallback: false,
+            after_commits: Vec::new(),
             has_unknown_write: false,
             is_followed: false,
         }

@@ -9,9 +9,10 @@ use workdir_core::{Context, paths};
 use workdir_shell::wildcards;
 
 use crate::git::Status;
+use crate::saves::Saves;
 
-const TRACKED: &[Status] = &[Status::Staged, Status::Modified];
-const UNIGNORED: &[Status] = &[Status::Staged, Status::Modified, Status::Untracked];
+pub(crate) const TRACKED: &[Status] = &[Status::Staged, Status::Modified];
+pub(crate) const UNIGNORED: &[Status] = &[Status::Staged, Status::Modified, Status::Untracked];
 const EVERYTHING: &[Status] =
     &[Status::Staged, Status::Modified, Status::Untracked, Status::Ignored];
 
@@ -57,14 +58,15 @@ pub(crate) struct Discard {
 /// The discards of the request's command, in order.
 pub(crate) fn discards(context: &Context<'_>) -> Vec<Discard> {
     let mut discards = Vec::new();
-    // The files that these calls reach are looked up only if a discard follows, which is rare.
-    let (mut staging, mut saving) = (Vec::new(), Vec::<(VcsCall, &[Status])>::new());
-    let mut saved = Vec::new();
-    for call in workdir_shell::invocations(context).iter() {
+    let mut saves = Saves::default();
+    for (position, call) in workdir_shell::invocations(context).iter().enumerate() {
         if !matches!(call.program(), Some("git" | "gh" | "rm")) {
             continue;
         }
         let effects = call.effects();
+        if let Some(vcs) = &effects.vcs {
+            saves.follow(vcs, position);
+        }
         let mut found = Vec::new();
         match &effects.vcs {
             None if is_recursive(call) => {
@@ -76,19 +78,6 @@ pub(crate) fn discards(context: &Context<'_>) -> Vec<Discard> {
             }
             None => {}
             Some(vcs) if vcs.change == Change::Nothing => {}
-            Some(vcs) if vcs.name == "git add" => {
-                let only_updates = vcs.has_option(&["-u", "--update"]);
-                staging.push((vcs.clone(), if only_updates { TRACKED } else { UNIGNORED }));
-            }
-            Some(vcs) if vcs.name == "git commit" => {
-                if vcs.has_option(&["-a", "--all"]) || !vcs.pathspecs.is_empty() {
-                    saving.push((vcs.clone(), TRACKED));
-                }
-                if vcs.pathspecs.is_empty() {
-                    saving.push((vcs.clone(), &[Status::Staged]));
-                    saving.append(&mut staging);
-                }
-            }
             Some(vcs) if vcs.removed_worktree.is_some() => {
                 // Without force git keeps the worktree's own edits, but not an ignored checkout
                 // inside it.
@@ -99,12 +88,9 @@ pub(crate) fn discards(context: &Context<'_>) -> Vec<Discard> {
             Some(vcs) => found.extend(by_git(call, vcs, context)),
         }
         for mut discard in found {
-            for (vcs, statuses) in saving.drain(..) {
-                saved.extend(reach(&vcs, statuses, context));
-            }
-            discard.saved.clone_from(&saved);
+            discard.saved = saves.before(call, context);
             if let (Manner::Stashes, Some(vcs)) = (discard.manner, &effects.vcs) {
-                saved.extend(reach(vcs, discard.statuses, context));
+                saves.add_stash(vcs, discard.statuses);
             }
             discards.push(discard);
         }
@@ -203,7 +189,7 @@ fn kind(vcs: &VcsCall) -> (Manner, &'static [Status]) {
 }
 
 /// The checkout that the call acts on, and the folder in it that its pathspecs start from.
-fn place(vcs: &VcsCall, context: &Context<'_>) -> Option<(PathBuf, PathBuf)> {
+pub(crate) fn place(vcs: &VcsCall, context: &Context<'_>) -> Option<(PathBuf, PathBuf)> {
     let named = vcs.repositories.iter().rfind(|path| Some(*path) != vcs.folder.as_ref());
     let work_tree = named.filter(|path| !path.iter().any(|part| part == ".git"));
     let folder = paths::real(work_tree.or(vcs.folder.as_ref())?);
@@ -237,26 +223,4 @@ fn bound(pathspec: &OsString, folder: &Path, checkout: &Path) -> PathBuf {
         return checkout.to_owned();
     }
     paths::real(&folder.join(paths::before_wildcard(Path::new(pathspec))))
-}
-
-/// The files that a call which adds, commits or stashes is sure to reach.
-fn reach(
-    vcs: &VcsCall,
-    statuses: &'static [Status],
-    context: &Context<'_>,
-) -> Vec<(PathBuf, Files)> {
-    let Some((checkout, _)) = place(vcs, context) else { return Vec::new() };
-    let mut places = Vec::new();
-    for word in &vcs.pathspecs {
-        match word.as_str() {
-            Some(":/") => places.push(checkout.clone()),
-            // It may leave out any file.
-            Some(text) if text.starts_with(':') => return Vec::new(),
-            _ => places.extend(vcs.path(word).map(|path| paths::real(&path))),
-        }
-    }
-    if vcs.pathspecs.is_empty() {
-        places.push(checkout.clone());
-    }
-    places.into_iter().map(|under| (checkout.clone(), Files { under, statuses })).collect()
 }

@@ -7,6 +7,7 @@ mod discard;
 mod git;
 mod ledger;
 mod review;
+mod saves;
 mod stash;
 
 pub use self::git::count_uncommitted;

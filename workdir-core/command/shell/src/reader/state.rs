@@ -28,6 +28,8 @@ pub(super) struct State {
     pub(super) variables: Arc<Vec<Variable>>,
     /// The folders that `mkdir` has certainly made.
     pub(super) made: Arc<Vec<Arc<Path>>>,
+    /// The positions of the `git commit` calls that have certainly succeeded.
+    pub(super) commits: Vec<usize>,
     pub(super) is_moved: bool,
     /// The folder of the last `cd`, if that must have failed.
     pub(super) missed: Folder,
@@ -115,6 +117,7 @@ impl Shell {
         merged.previous = agreed(&self.previous, &other.previous);
         merged.missed = agreed(&self.missed, &other.missed);
         merged.is_moved |= other.is_moved;
+        merged.commits.truncate(common_length(&self.commits, &other.commits));
         if self.stack != other.stack {
             merged.stack.clear();
         }

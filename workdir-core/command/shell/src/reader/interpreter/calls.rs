@@ -12,6 +12,9 @@ use crate::reader::syntax::DECLARATIONS;
 use workdir_command::{Invocation, ShellInput, Word, shell_input, wrappers};
 use workdir_core::paths;
 
+/// Bounds what each call carries.
+const MAX_COMMITS: usize = 16;
+
 impl Interpreter<'_> {
     pub(super) fn call(
         &mut self,
@@ -41,6 +44,7 @@ impl Interpreter<'_> {
         let mut call = pending.into_invocation(&self.shell, piped || input.is_some());
         call.input = lines;
         call.missed_folder = self.shell.missed.clone();
+        call.after_commits.clone_from(&self.shell.commits);
         let mut branches = if self.call_function(&mut call)? {
             Branches::either(&self.shell)
         } else {
@@ -53,6 +57,9 @@ impl Interpreter<'_> {
         let has_file = call.writes.iter().chain(&call.reads).any(|path| !paths::is_device(path));
         if has_file && !self.disk.is_ignored() {
             branches.failure = branches.failure.merge(&self.shell);
+        }
+        if may_commit(&call) && branches.success.commits.len() < MAX_COMMITS {
+            branches.success.commits.push(self.invocations.len());
         }
         self.invocations.push(call);
         Ok(branches)
@@ -94,6 +101,7 @@ impl Interpreter<'_> {
                 variables: Arc::new(
                     call.variables.iter().filter(|set| set.exported).cloned().collect(),
                 ),
+                commits: call.after_commits.clone(),
                 is_moved: call.is_moved,
                 ..State::default()
             });
@@ -129,6 +137,11 @@ impl Interpreter<'_> {
         self.spend(text.len() * 16)?;
         self.run_text(text.as_encoded_bytes())
     }
+}
+
+fn may_commit(call: &Invocation) -> bool {
+    call.program() == Some("git")
+        && call.arguments().iter().any(|word| word.as_str() == Some("commit"))
 }
 
 /// PowerShell's commands are a verb and a noun, such as `Set-Location`, in any case.
