@@ -493,3 +493,43 @@ fn a_refusal_finds_its_call_among_thousands() {
     sandbox.write("~/t.jsonl", &(calls + &refusal(0) + &refusal(4999) + &write(5000)));
     assert_eq!(sandbox.rows("--from ~/t.jsonl"), ["web medium 4999 4999"]);
 }
+
+#[test]
+fn a_damaged_header_loses_no_later_line() {
+    let id = "0199aaaa-bbbb-7ccc-8ddd-eeeeffff0000";
+    let file = format!("{ORG}/web/a");
+    let patch = format!("*** Begin Patch\n*** Add File: {file}\n*** End Patch");
+    let codex = json!({"type": "custom_tool_call", "name": "apply_patch", "input": patch});
+    let copilot = json!({"toolName": "create", "arguments": {"path": file}});
+    let pi = json!({"type": "toolCall", "name": "write", "arguments": {"path": file}});
+    let gemini = json!({"name": "write_file", "args": {"file_path": file}});
+    for (name, record, expected) in [
+        (
+            format!("~/.codex/sessions/rollout-2026-01-01T00-00-00-{id}.jsonl"),
+            json!({"type": "response_item", "payload": codex}),
+            id,
+        ),
+        (
+            format!("~/.copilot/session-state/{id}/events.jsonl"),
+            json!({"type": "tool.execution_start", "data": copilot}),
+            id,
+        ),
+        (
+            format!("~/.pi/agent/sessions/org/2026-01-01T00-00-00Z_{id}.jsonl"),
+            json!({"type": "message", "message": {"role": "assistant", "content": [pi]}}),
+            id,
+        ),
+        (
+            "~/.gemini/tmp/org/chats/session-2026-01-01T00-00-0199aaaa.jsonl".to_owned(),
+            json!({"id": "1", "type": "gemini", "toolCalls": [gemini]}),
+            "0199aaaa",
+        ),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(&name, &format!("{{\"type\":\"sess\n{record}\n"));
+        assert_eq!(sandbox.rows(""), ["web medium 1 1"], "{name}");
+        let ran = sandbox.run("", "sessions --jsonl");
+        assert_eq!(ran.json()["session_id"], expected);
+        assert!(ran.err.contains("skipped 1 line"), "{ran:?}");
+    }
+}

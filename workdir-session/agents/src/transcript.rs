@@ -51,6 +51,8 @@ pub(crate) struct Transcripts {
     pub(crate) more_places: fn(&Request, Option<&Path>) -> Vec<PathBuf>,
     /// The reader for a file that starts with this record, if it is the agent's.
     pub(crate) open: Open,
+    /// The same, for a file whose header is damaged. The session's id then comes from the path.
+    pub(crate) open_headless: fn(&Object<'_>, &Path) -> Option<Box<dyn Reader>>,
     /// Reads a database, and returns how many rows were damaged, or `None` if it is another's.
     pub(crate) read_database: fn(&Path, Sink<'_>) -> io::Result<Option<u64>>,
     /// The command that resumes a session, up to its id.
@@ -66,6 +68,7 @@ impl Transcripts {
             places,
             more_places: |_, _| Vec::new(),
             open: |_, _| None,
+            open_headless: |_, _| None,
             read_database: |_, _| Ok(None),
             resume,
             resumes_elsewhere: false,
@@ -77,6 +80,11 @@ pub(crate) trait Reader {
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>);
 
     fn finish(&mut self, _sink: Sink<'_>) {}
+}
+
+/// A file's name, without `.jsonl` and what follows that.
+pub(crate) fn stem(path: &Path) -> Option<&str> {
+    path.file_name()?.to_str()?.split(".jsonl").next()
 }
 
 /// What a reader knows of the session so far.

@@ -186,6 +186,14 @@ impl Lines {
                 .rev()
                 .find_map(|agent| (Protocol::of(*agent).transcripts.open)(record, path));
         }
+        if self.reader.is_none()
+            && self.skipped > 0
+            && let Some(path) = path
+        {
+            self.reader = Agent::ALL
+                .iter()
+                .find_map(|agent| (Protocol::of(*agent).transcripts.open_headless)(record, path));
+        }
         match &mut self.reader {
             Some(reader) => reader.read(record, sink),
             None => self.has_foreign_record = true,

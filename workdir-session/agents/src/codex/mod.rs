@@ -46,6 +46,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     },
     transcripts: Transcripts {
         open: transcript::open,
+        open_headless: transcript::open_headless,
         ..Transcripts::new(&["sessions", "archived_sessions"], "codex resume ")
     },
 };

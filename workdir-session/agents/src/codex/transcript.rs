@@ -10,10 +10,13 @@ use std::time::SystemTime;
 use workdir_core::paths;
 use workdir_session::Agent;
 
+use crate::transcript::stem;
 use crate::{Entry, Object, Position, Reader, Sink, ToolCall, read_input};
 
 /// A turn with this many requests and no completed item is from an older release.
 const MAX_HELD: usize = 256;
+/// The length of a UUID.
+const ID_LENGTH: usize = 36;
 
 struct Rollout {
     position: Position,
@@ -39,7 +42,18 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
         has_title: is_subagent,
         ..Position::new(Agent::Codex, session, meta.folder("cwd"))
     };
-    Some(Box::new(Rollout { position, held: Vec::new(), has_items: false, headers: 0 }))
+    Some(Rollout::start(position))
+}
+
+pub(super) fn open_headless(record: &Object<'_>, path: &Path) -> Option<Box<dyn Reader>> {
+    if !["turn_context", "response_item", "event_msg"].iter().any(|kind| record.is("type", kind)) {
+        return None;
+    }
+    // The name is `rollout-TIME-ID`.
+    let name = stem(path)?;
+    let session = name.get(name.len().saturating_sub(ID_LENGTH)..)?.to_owned();
+    let position = Position { may_be_fork: true, ..Position::new(Agent::Codex, session, None) };
+    Some(Rollout::start(position))
 }
 
 impl Reader for Rollout {
@@ -87,6 +101,10 @@ impl Reader for Rollout {
 }
 
 impl Rollout {
+    fn start(position: Position) -> Box<dyn Reader> {
+        Box::new(Self { position, held: Vec::new(), has_items: false, headers: 0 })
+    }
+
     fn request(&self, item: &Object<'_>) -> Option<ToolCall> {
         let is_call = item.is("type", "function_call") || item.is("type", "custom_tool_call");
         is_call.then(|| {

@@ -65,6 +65,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     },
     transcripts: Transcripts {
         open: transcript::open,
+        open_headless: transcript::open_headless,
         ..Transcripts::new(&["session-state"], "copilot --resume=")
     },
 };

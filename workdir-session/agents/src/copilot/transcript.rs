@@ -18,6 +18,14 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
     Some(Box::new(Transcript(Position { branch: context.string("branch"), ..position })))
 }
 
+pub(super) fn open_headless(record: &Object<'_>, path: &Path) -> Option<Box<dyn Reader>> {
+    if !path.ends_with("events.jsonl") || record.raw("data").is_none() {
+        return None;
+    }
+    let session = path.parent()?.file_name()?.to_str()?.to_owned();
+    Some(Box::new(Transcript(Position::new(Agent::Copilot, session, None))))
+}
+
 impl Reader for Transcript {
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
         let time = record.time("timestamp");

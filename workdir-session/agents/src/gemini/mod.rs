@@ -49,6 +49,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     },
     transcripts: Transcripts {
         open: transcript::open,
+        open_headless: transcript::open_headless,
         ..Transcripts::new(&["tmp"], "gemini --resume ")
     },
 };

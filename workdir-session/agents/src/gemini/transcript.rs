@@ -7,25 +7,35 @@ use workdir_core::paths;
 use workdir_core::text::without_bom;
 use workdir_session::Agent;
 
+use crate::transcript::stem;
 use crate::{Object, Position, Reader, Sink};
 
 struct Transcript(Position);
 
 pub(super) fn open(first: &Object<'_>, path: Option<&Path>) -> Option<Box<dyn Reader>> {
     let own = first.raw("projectHash").and(first.string("sessionId"))?;
+    Some(start(own, first.is("kind", "subagent"), path))
+}
+
+pub(super) fn open_headless(record: &Object<'_>, path: &Path) -> Option<Box<dyn Reader>> {
+    let depth = path.ancestors().skip(1).take(2).position(|folder| folder.ends_with("chats"))?;
+    record.raw(&["id", "$set"])?;
+    // The name is `session-TIME-ID`, with only the start of the id.
+    let own = stem(path)?.rsplit('-').next()?.to_owned();
+    Some(start(own, depth > 0, Some(path)))
+}
+
+fn start(own: String, is_subagent: bool, path: Option<&Path>) -> Box<dyn Reader> {
     let folders = || path.into_iter().flat_map(|path| path.ancestors().skip(1).take(3));
     // A subagent's file is in a folder that is named for its parent.
-    let is_subagent = first.is("kind", "subagent");
     let parent = folders().next().filter(|folder| is_subagent && !folder.ends_with("chats"));
     let session =
         parent.map_or(own, |folder| paths::last_part(folder).to_string_lossy().into_owned());
     let root =
         folders().find_map(|folder| files::read(&folder.join(".project_root"), 8 * KIB).ok());
     let cwd = root.map(|bytes| paths::from_bytes(without_bom(&bytes).trim_ascii()));
-    Some(Box::new(Transcript(Position {
-        has_title: is_subagent,
-        ..Position::new(Agent::Gemini, session, cwd)
-    })))
+    let position = Position::new(Agent::Gemini, session, cwd);
+    Box::new(Transcript(Position { has_title: is_subagent, ..position }))
 }
 
 impl Reader for Transcript {

@@ -27,6 +27,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
     settings: Settings::new("extensions/workdir.js", Layout::Module(include_str!("extension.js"))),
     transcripts: Transcripts {
         open: transcript::open,
+        open_headless: transcript::open_headless,
         more_places: |request, _| Vec::from_iter(request.path_var("PI_CODING_AGENT_SESSION_DIR")),
         ..Transcripts::new(&["sessions"], "pi --session ")
     },

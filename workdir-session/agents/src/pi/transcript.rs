@@ -4,6 +4,7 @@ use std::path::Path;
 
 use workdir_session::Agent;
 
+use crate::transcript::stem;
 use crate::{Object, Position, Reader, Sink};
 
 struct Transcript(Position);
@@ -18,6 +19,16 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
         may_be_fork: first.raw("parentSession").is_some(),
         ..position
     })))
+}
+
+pub(super) fn open_headless(record: &Object<'_>, path: &Path) -> Option<Box<dyn Reader>> {
+    if !record.is("type", "message") || record.object("message").raw("role").is_none() {
+        return None;
+    }
+    // The name is `TIME_ID`.
+    let session = stem(path)?.rsplit('_').next()?.to_owned();
+    let position = Position { may_be_fork: true, ..Position::new(Agent::Pi, session, None) };
+    Some(Box::new(Transcript(position)))
 }
 
 impl Reader for Transcript {
