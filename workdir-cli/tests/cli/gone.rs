@@ -121,3 +121,19 @@ fn a_worktree_is_filed_under_a_main_checkout_whose_git_folder_is_elsewhere() {
     fs::remove_dir_all(sandbox.path("oslo")).unwrap();
     assert_eq!(sandbox.filed("oslo"), ["app medium 1 1"]);
 }
+
+#[test]
+fn sessions_that_logged_different_remotes_in_one_gone_folder_each_go_by_their_own() {
+    let sandbox = Sandbox::new();
+    let gone = format!("{ORG}/old");
+    for project in ["api", "web"] {
+        sandbox.remote(project, &format!("https://git.test/acme/{project}"));
+        sandbox.run(project, "");
+        let git = json!({"repository_url": format!("https://git.test/acme/{project}")});
+        let meta =
+            json!({"type": "session_meta", "payload": {"id": project, "cwd": gone, "git": git}});
+        sandbox.write(&format!("~/logs/{project}.jsonl"), &meta.to_string());
+    }
+    sandbox.write("~/logs/without.jsonl", &claude("without", &gone, "1", "Edit", "x"));
+    assert_eq!(sandbox.rows("--from ~/logs"), ["api medium 0 0", "web medium 0 0", "- none 0 0"]);
+}

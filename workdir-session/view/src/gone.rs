@@ -13,9 +13,12 @@ use crate::remotes::InView;
 /// Folders that hold worktrees, besides those that say so in their name.
 const HOLD_WORKTREES: &[&str] = &["wt", "wts", "trees", "workspaces"];
 
+/// A remote, and the place that it gives its folder if exactly one project has it.
+type Logged = (String, Option<Arc<Attribution>>);
+
 pub(super) struct Gone {
-    /// The gone folders that sessions started in, placed by the remote that they logged.
-    by_remote: HashMap<PathBuf, Arc<Attribution>>,
+    /// The gone folders that sessions started in, with the remotes that they logged there.
+    by_remote: HashMap<PathBuf, Vec<Logged>>,
     by_name: HashMap<String, Vec<PathBuf>>,
     guesses: HashMap<PathBuf, Option<Arc<Attribution>>>,
 }
@@ -27,14 +30,13 @@ impl Gone {
         in_view: &InView,
         logged: HashSet<(PathBuf, String)>,
     ) -> Self {
-        let by_remote = logged.into_iter().filter_map(|(folder, remote)| {
-            let main = attributor.only_with_remote(&remote, Some(in_view))?;
-            Some((
-                folder.clone(),
-                Arc::new(Attribution { checkout: folder, main, band: Confidence::Medium }),
-            ))
-        });
-        let by_remote = by_remote.collect();
+        let mut by_remote = HashMap::<_, Vec<_>>::new();
+        for (folder, remote) in logged {
+            let place = attributor.only_with_remote(&remote, Some(in_view)).map(|main| {
+                Arc::new(Attribution { checkout: folder.clone(), main, band: Confidence::Medium })
+            });
+            by_remote.entry(folder).or_default().push((remote, place));
+        }
         let mut by_name = HashMap::<_, Vec<_>>::new();
         for main in attributor.projects().union(&in_view.mains) {
             by_name
@@ -45,12 +47,18 @@ impl Gone {
         Self { by_remote, by_name, guesses: HashMap::new() }
     }
 
-    pub(super) fn place(&mut self, location: &Location) -> Option<Arc<Attribution>> {
+    /// `remote` is the one that the session logged, if it did.
+    pub(super) fn place(
+        &mut self,
+        location: &Location,
+        remote: Option<&str>,
+    ) -> Option<Arc<Attribution>> {
         let (folder, around) = match location {
             Location::Resolved(place) => return Some(Arc::clone(place)),
             Location::Gone { folder, around } => (folder, around),
         };
-        if let Some(place) = folder.ancestors().find_map(|above| self.by_remote.get(above)) {
+        let mut logged = folder.ancestors().filter_map(|above| self.by_remote.get(above));
+        if let Some(place) = logged.find_map(|logged| choose(logged, remote)) {
             return Some(Arc::clone(place));
         }
         let by_name = &self.by_name;
@@ -60,6 +68,15 @@ impl Gone {
             .or_insert_with(|| guess(folder, by_name).map(Arc::new));
         guess.clone().or_else(|| around.clone())
     }
+}
+
+/// A folder may have held several projects in turn. Only a session's own remote then places it.
+fn choose<'a>(logged: &'a [Logged], own: Option<&str>) -> Option<&'a Arc<Attribution>> {
+    let (_, place) = match logged {
+        [only] => only,
+        several => several.iter().find(|(remote, _)| Some(remote.as_str()) == own)?,
+    };
+    place.as_ref()
 }
 
 /// Tries each folder on the way down for a project's name: `api-fix`, `api.worktrees/fix`,

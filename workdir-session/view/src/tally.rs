@@ -92,7 +92,7 @@ impl Tally<'_> {
         session.visits.sort_by_key(|visit| visit.seen.last);
         let mut rows = Rows::default();
         for visit in &session.visits {
-            if let Some(place) = gone.place(&visit.location) {
+            if let Some(place) = gone.place(&visit.location, session.remote.as_deref()) {
                 let row = self.reach(&mut rows, session, &place, visit.seen);
                 row.confidence = row.confidence.max(place.band);
                 row.branch = visit.branch.clone().or(row.branch.take());
@@ -113,7 +113,7 @@ impl Tally<'_> {
                 if touch.is_fallback && !placed.is_empty() {
                     continue;
                 }
-                let Some(place) = gone.place(&touch.location) else {
+                let Some(place) = gone.place(&touch.location, session.remote.as_deref()) else {
                     continue;
                 };
                 // One call counts once for a project, however many of its checkouts it touches.
