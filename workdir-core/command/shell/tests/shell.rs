@@ -73,7 +73,7 @@ fn says_what_it_cannot_work_out() {
         ("d=a; for d in b c; do (cd $d; npm i); done; npm t", "/r/b i; /r/c i; /r t"),
         ("f() { cd a; npm t; }; npm ls; f; npm i", "/r ls; ? i"),
         ("npm $VERB {a,b} ~who", "/r ? a b ?"),
-        ("F='-g x'; npm i $F", "/r i ?"),
+        ("F='-g x'; npm i ${F}y", "/r i ?"),
     ]);
 }
 
@@ -160,11 +160,11 @@ fn an_unquoted_here_document_runs_its_substitutions() {
 fn keeps_the_whole_statements_before_the_trouble() {
     let deep = format!("npm i; f() {{ npm t; {}x{}; }}", "( ".repeat(99), " )".repeat(99));
     for (text, kept) in [
-        ("npm i\nls !(a|b)", 1),
+        ("npm i\nls (a|b)", 1),
         ("npm i; npm t; echo 'open\nnpm no\n", 2),
-        ("f() {\nnpm i\nls !(a|b)\n}", 0),
-        ("npm i \\\n !(a|b)", 0),
-        ("cat <<E\nnpm i\nE\nls !(a|b)", 0),
+        ("f() {\nnpm i\nls (a|b)\n}", 0),
+        ("npm i \\\n (a|b)", 0),
+        ("cat <<E\nnpm i\nE\nls (a|b)", 0),
         ("npm i; Set-Location a", 0),
         (&deep, 1),
     ] {
@@ -310,4 +310,28 @@ proptest! {
             .collect();
         prop_assert_eq!(words, [Some("echo"), Some(&*text)]);
     }
+}
+
+#[test]
+fn pwd_prints_the_folder_unless_it_is_a_fallback() {
+    check(&[
+        ("R=$(pwd); cd a; cd \"$R/b\"; npm i", "/r/b i"),
+        ("npm i \"$(cd a && pwd)\"", "/r i /r/a"),
+        ("npm i \"$(cd \"$X\" && pwd)\"", "/r i ?"),
+        ("npm i \"$(top || pwd)\" \"$(pwd -P)\"", "/r i ? ?"),
+    ]);
+}
+
+#[test]
+fn an_unquoted_variable_is_split_into_its_words() {
+    check(&[
+        ("R=' a  b'; for d in $R; do npm -C $d i; done", "/r -C a i; /r -C b i"),
+        ("A='--prefix ui'; npm ci $A x$A", "/r ci --prefix ui ?"),
+        ("IFS=,; A='a b,c'; npm i $A", "/r i ?"),
+    ]);
+}
+
+#[test]
+fn an_extended_pattern_is_an_unknown_word() {
+    check(&[("shopt -s extglob\nnpm rm a/!(src|b).js x; npm i", "/r rm ? x; /r i")]);
 }

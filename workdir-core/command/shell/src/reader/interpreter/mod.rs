@@ -189,6 +189,10 @@ impl<'a> Interpreter<'a> {
         {
             return folder;
         }
+        // After `||`, what it prints may not be the output at all.
+        if call.program() == Some("pwd") && call.arguments().is_empty() && !call.is_fallback() {
+            return call.folder().map_or_else(Word::unknown, Word::known);
+        }
         listings::printed_by(call)
     }
 
@@ -214,13 +218,12 @@ impl<'a> Interpreter<'a> {
         // After a group, what is pending is the group's redirections.
         let earlier = self.invocations.len();
         let simple: Branches = self.call(mem::take(pending), list.is_piped, self.input_of(list))?;
-        let printed = match self.invocations.get(earlier..).and_then(<[_]>::last) {
+        let command = list.group.take().unwrap_or(simple);
+        self.shell = list.advance(command, operator, &mut self.invocations);
+        list.printed = match self.invocations.get(earlier..).and_then(<[_]>::last) {
             Some(call) if is_captured || operator == Operator::Pipe => self.printed_by(call),
             _ => Word::unknown(),
         };
-        let command = list.group.take().unwrap_or(simple);
-        self.shell = list.advance(command, operator, &mut self.invocations);
-        list.printed = printed;
         self.spend(size_of_val(&self.shell.variables[..]))
     }
 

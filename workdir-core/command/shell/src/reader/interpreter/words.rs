@@ -33,12 +33,16 @@ impl Interpreter<'_> {
         word: &RawWord<'_>,
         words: &mut Vec<Word>,
     ) -> Result<(), ReadError> {
+        // Most words are plain, and need no buffer.
         if let [Part::Bare(text)] = &word.parts[..]
             && !text.contains(&b'{')
-            && !text.starts_with(b"$")
         {
             words.push(Word::known(platform::os_str(text)));
             return self.spend(text.len());
+        }
+        if let Some(fields) = self.fields_of_variable(word)? {
+            words.extend(fields);
+            return Ok(());
         }
         let expanded = self.expand_parts(word)?;
         let Some(start) = braces::start(&expanded.text, &expanded.marks) else {
@@ -54,6 +58,23 @@ impl Interpreter<'_> {
             _ => words.push(Word::starting_with(platform::os_str(&expanded.text[..start]))),
         }
         Ok(())
+    }
+
+    /// The words of a lone, unquoted variable that is known to hold some.
+    fn fields_of_variable(&mut self, word: &RawWord<'_>) -> Result<Option<Vec<Word>>, ReadError> {
+        let [Part::Unquoted(variable @ Expansion::Parameter(_))] = &word.parts[..] else {
+            return Ok(None);
+        };
+        let value = self.value_of(variable)?;
+        let text = value.as_str().unwrap_or_default();
+        let splits_otherwise = self.shell.variables.iter().any(|set| &*set.name == "IFS");
+        if splits_otherwise || text.trim().is_empty() || text.len() > MAX_EXPANSION {
+            return Ok(None);
+        }
+        let fields = text.split([' ', '\t', '\n']).filter(|field| !field.is_empty());
+        let fields: Vec<_> = fields.map(Word::known).collect();
+        self.spend(text.len() + size_of_val(&fields[..]) + self.shell.variables.len())?;
+        Ok(Some(fields))
     }
 
     fn one_word(&self, expanded: Expanded, word: &RawWord<'_>) -> Word {

@@ -111,7 +111,12 @@ impl Parser<'_> {
             if program.is_none_or(declares) && self.assignment()? {
                 continue;
             }
-            let word = self.word()?;
+            let mut word = self.word()?;
+            // With `shopt -s extglob`, an argument may be a pattern such as `!(src)`.
+            let starts_group = matches!(word.source.last(), Some(b'?' | b'*' | b'+' | b'@' | b'!'));
+            if program.is_some() && starts_group {
+                self.pattern_groups(&mut word.parts)?;
+            }
             program.get_or_insert(word.source);
             self.tokens.push(Token::Word(word));
         }

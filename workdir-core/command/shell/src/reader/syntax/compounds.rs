@@ -127,10 +127,7 @@ impl<'t> Parser<'t> {
     fn pattern(&mut self) -> Parsed {
         self.skip_blanks();
         let mut word = self.word()?;
-        while self.eat("(") {
-            word.parts.push(Part::Opaque(self.bracketed(Some(b'('), b')')?));
-            self.word_parts(&mut word.parts)?;
-        }
+        self.pattern_groups(&mut word.parts)?;
         self.tokens.push(Token::Pattern(word));
         self.skip_blanks();
         Ok(())

@@ -48,6 +48,15 @@ impl<'t> Parser<'t> {
         Ok(())
     }
 
+    /// Reads the rest of a pattern, if a group such as the `(a|b)` of `@(a|b)` is next.
+    pub(super) fn pattern_groups(&mut self, parts: &mut Vec<Part<'t>>) -> Parsed {
+        while self.eat("(") {
+            parts.push(Part::Opaque(self.bracketed(Some(b'('), b')')?));
+            self.word_parts(parts)?;
+        }
+        Ok(())
+    }
+
     /// Reads the words of an array, after its `(`.
     pub(super) fn array(&mut self) -> Parsed<Part<'t>> {
         let mut parts = Vec::new();
