@@ -10,7 +10,7 @@ use super::generator::{self, MakeUp};
 use super::{find, median, peak_memory, script, time};
 use crate::tools::{Home, Run};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 21;
 
 pub(super) fn run(binary: &Path) -> Result<()> {
     let home = Home::new()?;
@@ -48,9 +48,11 @@ pub(super) fn run(binary: &Path) -> Result<()> {
             times.push(time(command)?);
         }
     }
-    println!("| Reader | Time | Peak memory |\n|---|---|---|");
-    for ((name, command), times) in rows.iter().zip(times) {
-        println!("| {name} | {:.2} s | {} |", median(times), peak_memory(command, Stdio::null()));
+    let times: Vec<f64> = times.into_iter().map(median).collect();
+    println!("| Reader | Time | Against `rg -c` | Peak memory |\n|---|---|---|---|");
+    for ((name, command), time) in rows.iter().zip(&times) {
+        let memory = peak_memory(command, Stdio::null());
+        println!("| {name} | {time:.3} s | {:.1} × | {memory} |", time / times[0]);
     }
     Ok(())
 }
