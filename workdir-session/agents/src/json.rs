@@ -246,11 +246,13 @@ impl<'a> Object<'a> {
     /// A time in RFC 3339, or in milliseconds since 1970.
     #[inline]
     pub(crate) fn time(&self, key: impl Key) -> Option<SystemTime> {
-        let Some(text) = self.text(key) else { return self.number(key).map(from_millis) };
         // humantime reads only UTC, which nearly every record is in, but it is far quicker.
-        if let Ok(time) = humantime::parse_rfc3339(&text) {
+        if let Ok(text) = str::from_utf8(self.raw(key)?.quoted().unwrap_or_default())
+            && let Ok(time) = humantime::parse_rfc3339(text)
+        {
             return Some(time);
         }
+        let Some(text) = self.text(key) else { return self.number(key).map(from_millis) };
         text.parse::<jiff::Timestamp>().ok()?.try_into().ok()
     }
 
