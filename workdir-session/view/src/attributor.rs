@@ -54,6 +54,8 @@ pub(super) struct Attributor<'a> {
     /// Longest first, and only those whose old place is gone.
     moved: Vec<(PathBuf, PathBuf)>,
     meta_repos: Mutex<HashMap<PathBuf, bool>>,
+    /// By folder, the checkout that holds it. Each thread asks about the same ones.
+    holders: Mutex<HashMap<OsString, Option<Arc<Holder>>>>,
     /// By folder, what is known of the entries that it no longer has.
     missing: Mutex<HashMap<OsString, Arc<Missing>>>,
     /// The known main checkouts whose git folder is elsewhere.
@@ -84,6 +86,7 @@ impl<'a> Attributor<'a> {
             clones,
             moved,
             meta_repos: Mutex::default(),
+            holders: Mutex::default(),
             missing: Mutex::default(),
             kept_apart: OnceLock::new(),
         }
@@ -113,8 +116,15 @@ impl<'a> Attributor<'a> {
         if self.ignores(&folder) || !self.request.reaches(&folder) {
             return None;
         }
-        let (holder, exists) = (self.holder_of(&folder), folder.exists());
-        self.locate_in(holder.as_ref(), folder, exists)
+        let lock = || self.holders.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = lock().get(folder.as_os_str()).cloned();
+        let holder = known.unwrap_or_else(|| {
+            let holder = self.holder_of(&folder).map(Arc::new);
+            lock().insert(folder.clone().into(), holder.clone());
+            holder
+        });
+        let exists = folder.exists();
+        self.locate_in(holder.as_deref(), folder, exists)
     }
 
     /// The same, for a path that is known not to exist. Sessions name thousands that they made and
