@@ -57,7 +57,6 @@ pub(crate) struct Transcripts {
     pub(crate) read_database: fn(&Path, Sink<'_>) -> io::Result<Option<u64>>,
     /// The command that resumes a session, up to its id.
     pub(crate) resume: &'static str,
-    /// Whether a session can be resumed from another folder once its own is gone.
     pub(crate) resumes_elsewhere: bool,
 }
 
@@ -205,21 +204,14 @@ impl Protocol {
             .collect()
     }
 
-    /// The shell line that resumes a session which started in `cwd`, if the agent can resume it.
-    /// `fallback` is the folder to use if that one is gone.
-    pub fn resume_line(
-        &self,
-        session: &str,
-        cwd: Option<&Path>,
-        fallback: Option<&Path>,
-        request: &Request,
-    ) -> Option<String> {
+    /// Whether a session can be resumed from another folder once its own is gone.
+    pub fn resumes_elsewhere(&self) -> bool {
+        self.transcripts.resumes_elsewhere
+    }
+
+    /// The shell line that resumes a session in `folder`, if the agent can resume sessions.
+    pub fn resume_line(&self, session: &str, folder: &Path, request: &Request) -> Option<String> {
         let transcripts = &self.transcripts;
-        let fallback = if transcripts.resumes_elsewhere { fallback } else { None };
-        let folder = cwd
-            .into_iter()
-            .chain(fallback)
-            .find(|folder| folder.is_absolute() && request.is_dir(folder))?;
         // What must be escaped to be shown would not be pasted back as itself.
         let is_safe = !session.starts_with('-')
             && [session, folder.to_str()?].iter().all(|text| printable(text) == *text);

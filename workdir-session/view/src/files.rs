@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use walkdir::WalkDir;
 use workdir_agents::TranscriptFile;
@@ -12,6 +13,7 @@ pub(super) struct TranscriptPath {
     pub(super) path: PathBuf,
     pub(super) kind: TranscriptFile,
     pub(super) size: u64,
+    pub(super) created: Option<SystemTime>,
 }
 
 /// A file or folder that could not be read.
@@ -76,7 +78,12 @@ pub(super) fn find(roots: &[PathBuf]) -> (Vec<TranscriptPath>, Vec<Unreadable>) 
             } else if metadata.is_file() {
                 // A file that the query names is read whatever it is called.
                 let kind = kind.unwrap_or_else(|| TranscriptFile::by_content(entry.path()));
-                found.push(TranscriptPath { path: entry.into_path(), kind, size: metadata.len() });
+                found.push(TranscriptPath {
+                    path: entry.into_path(),
+                    kind,
+                    size: metadata.len(),
+                    created: metadata.created().or(metadata.modified()).ok(),
+                });
             } else if !is_dir {
                 unreadable.push(Unreadable::new(entry.path(), "it is not a plain file"));
             }

@@ -166,7 +166,7 @@ impl<'a> View<'a> {
                 }
             };
         // The result must not depend on which thread took which file.
-        read.sort_by_key(|(path, _)| path.as_os_str());
+        read.sort_by_cached_key(|(path, _)| path.as_os_str());
         unreadable.extend(read.iter_mut().filter_map(|(_, file)| file.unreadable.take()));
         unreadable.sort();
 

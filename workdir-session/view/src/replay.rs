@@ -74,7 +74,8 @@ impl<'a> Replayer<'a> {
     }
 
     pub(super) fn read(&mut self, file: &TranscriptPath, advance: &dyn Fn(u64)) -> Transcript {
-        let mut transcript = Transcript::default();
+        // Nearly every file has one session, and there may be many thousands of files.
+        let mut transcript = Transcript { sessions: Vec::with_capacity(1), ..Default::default() };
         let mut indices = HashMap::new();
         let mut current = 0;
         self.calls.clear();
@@ -98,11 +99,7 @@ impl<'a> Replayer<'a> {
         for session in &mut transcript.sessions {
             session.touches.shrink_to_fit();
             if session.may_be_fork && !session.touches.is_empty() {
-                session.created = file
-                    .path
-                    .metadata()
-                    .and_then(|metadata| metadata.created().or(metadata.modified()))
-                    .ok();
+                session.created = file.created;
             }
         }
         transcript

@@ -1,9 +1,8 @@
 //! Folds each session's touches, from all of its files, by the rule that the live hook uses.
 
-use std::collections::btree_map::{BTreeMap, Entry};
 use std::ffi::OsString;
 use std::num::NonZeroU64;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -50,8 +49,10 @@ impl Tally<'_> {
         }
         let mut gone = self.gone(&sessions, &in_view);
         // An original comes before its forks, and so keeps the calls that they repeat.
-        sessions.sort_by_key(|session| (session.seen.first, session.created));
-        let mut rows = Vec::new();
+        sessions.sort_by_cached_key(|session| {
+            (session.seen.first, session.created, session.id.clone())
+        });
+        let mut rows = Vec::with_capacity(sessions.len());
         let calls = sessions.iter().map(|session| session.touches.len()).sum();
         let mut counted = HashSet::with_capacity(calls);
         for mut session in sessions {
@@ -64,12 +65,16 @@ impl Tally<'_> {
                         .is_some_and(|cwd| self.request.reaches(cwd) && !cwd.is_dir());
                 skipped.lost_sessions += u64::from(is_lost);
                 if own.is_empty() {
-                    rows.push(self.row(&session, None, session.seen));
+                    rows.push(row(&session, None, session.seen));
                 }
                 rows.extend(own);
             }
         }
-        rows.sort_by(|a, b| (&a.session_id, &a.repo).cmp(&(&b.session_id, &b.repo)));
+        rows.sort_unstable_by(|a, b| (&a.session_id, &a.repo).cmp(&(&b.session_id, &b.repo)));
+        let mut is_there = HashMap::default();
+        for row in &mut rows {
+            row.resume = self.resume(row, &mut is_there);
+        }
         (rows, skipped)
     }
 
@@ -152,7 +157,7 @@ impl Tally<'_> {
         let position = rows.positions.get(main).copied().unwrap_or(rows.list.len());
         if position == rows.list.len() {
             rows.positions.insert(main.into(), position);
-            rows.list.push(self.row(session, Some(place), seen));
+            rows.list.push(row(session, Some(&place.main), seen));
         }
         let row = &mut rows.list[position];
         let mut span = Span { first: row.first_seen, last: row.last_seen };
@@ -164,30 +169,40 @@ impl Tally<'_> {
         row
     }
 
-    fn row(&self, session: &SessionLog, place: Option<&Attribution>, seen: Span) -> Row {
-        let main = place.map(|place| place.main.as_path());
-        let fallback = main.filter(|main| self.request.reaches(main) && main.join(".git").exists());
-        Row {
-            session_id: session.id.clone(),
-            agent: session.agent,
-            cwd: session.cwd.clone(),
-            repo: main.map(PathBuf::from),
-            confidence: Confidence::None,
-            touches: 0,
-            writes: 0,
-            first_seen: seen.first,
-            last_seen: seen.last,
-            project: main.map(|main| project_name(main).to_string_lossy().into_owned()),
-            checkouts: Vec::new(),
-            branch: None,
-            resume: Protocol::of(session.agent).resume_line(
-                &session.id,
-                session.cwd.as_deref(),
-                fallback,
-                self.request,
-            ),
-            title: session.title.clone(),
+    /// The line that resumes a row's session, in its repo if its own folder is gone. `is_there`
+    /// remembers which folders exist, because most sessions share theirs with others.
+    fn resume(&self, row: &Row, is_there: &mut HashMap<OsString, bool>) -> Option<String> {
+        let (protocol, request) = (Protocol::of(row.agent), self.request);
+        if let Some(cwd) = &row.cwd {
+            let look = || cwd.is_absolute() && request.is_dir(cwd);
+            if *is_there.entry(cwd.into()).or_insert_with(look) {
+                return protocol.resume_line(&row.session_id, cwd, request);
+            }
         }
+        let main = row.repo.as_deref()?;
+        if protocol.resumes_elsewhere() && request.reaches(main) && main.join(".git").exists() {
+            return protocol.resume_line(&row.session_id, main, request);
+        }
+        None
+    }
+}
+
+fn row(session: &SessionLog, main: Option<&Path>, seen: Span) -> Row {
+    Row {
+        session_id: session.id.clone(),
+        agent: session.agent,
+        cwd: session.cwd.clone(),
+        repo: main.map(PathBuf::from),
+        confidence: Confidence::None,
+        touches: 0,
+        writes: 0,
+        first_seen: seen.first,
+        last_seen: seen.last,
+        project: main.map(|main| project_name(main).to_string_lossy().into_owned()),
+        checkouts: Vec::new(),
+        branch: None,
+        resume: None,
+        title: session.title.clone(),
     }
 }
 
@@ -203,17 +218,19 @@ fn projects_in(sessions: &[SessionLog]) -> std::collections::HashSet<PathBuf> {
 }
 
 fn merge(transcripts: impl Iterator<Item = Transcript>) -> (Vec<SessionLog>, Skipped) {
-    let mut sessions = BTreeMap::<String, SessionLog>::new();
+    let mut sessions = Vec::<SessionLog>::with_capacity(transcripts.size_hint().0);
+    let mut positions = HashMap::default();
     let mut skipped = Skipped::default();
     for transcript in transcripts {
         skipped.lines += transcript.skipped.lines;
         skipped.other_formats += transcript.skipped.other_formats;
         for session in transcript.sessions {
-            match sessions.entry(session.id.clone()) {
-                Entry::Occupied(mut known) => known.get_mut().join(session),
-                Entry::Vacant(slot) => _ = slot.insert(session),
+            let position = *positions.entry(session.id.clone()).or_insert(sessions.len());
+            match sessions.get_mut(position) {
+                Some(known) => known.join(session),
+                None => sessions.push(session),
             }
         }
     }
-    (sessions.into_values().collect(), skipped)
+    (sessions, skipped)
 }
