@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use workdir_agents::{ToolCall, Touch, touches};
 use workdir_core::{Confidence, Request};
 
@@ -18,13 +18,16 @@ pub(super) type Touches = Arc<[(Arc<Location>, Touch, bool)]>;
 pub(super) struct Placer<'a> {
     attributor: &'a Attributor<'a>,
     request: &'a Request,
-    calls: Cache<Touches>,
+    commands: Cache<Touches>,
     paths: Cache<Option<Arc<Location>>>,
     folders: Cache<Option<Arc<Location>>>,
+    cwds: Cache<Option<Arc<Location>>>,
     /// Whether a folder has an entry of some name.
     entries: Cache<bool>,
     /// Equal locations share one allocation, so that comparing pointers is enough.
     locations: HashSet<Arc<Location>>,
+    /// So do equal lists of touches, of which there are few.
+    lists: HashMap<u64, Touches>,
     /// The last folder that a session stood in, and its location.
     last_cwd: (OsString, Option<Arc<Location>>),
 }
@@ -34,53 +37,63 @@ impl<'a> Placer<'a> {
         Self {
             attributor,
             request,
-            calls: Cache::new(),
+            commands: Cache::new(),
             paths: Cache::new(),
             folders: Cache::new(),
+            cwds: Cache::new(),
             entries: Cache::new(),
             locations: HashSet::default(),
+            lists: HashMap::default(),
             last_cwd: Default::default(),
         }
     }
 
-    /// What the call with this key touches, if it has been placed.
-    pub(super) fn known_call(&self, key: u64) -> Option<Touches> {
-        self.calls.get(key)
+    /// What the command with this key touches, if it has been placed.
+    pub(super) fn known_command(&self, key: u64) -> Option<Touches> {
+        self.commands.get(key)
     }
 
-    /// What a call touches. Calls with the same `key` touch the same.
-    pub(super) fn call(&mut self, call: &ToolCall, key: u64) -> Touches {
-        if let Some(known) = self.calls.get(key) {
+    /// What a call that runs a command touches. Calls with the same `key` touch the same.
+    pub(super) fn command(&mut self, call: &ToolCall, key: u64) -> Touches {
+        if let Some(known) = self.commands.get(key) {
             return known;
         }
         let touches = self.touches(call);
-        self.calls.keep(key, touches)
+        self.commands.keep(key, touches)
     }
 
-    /// Standing in a folder that has been deleted from its checkout is low.
+    /// Where a session is that stands in `cwd`.
     pub(super) fn visit(&mut self, cwd: &Path) -> Option<&Arc<Location>> {
         if self.last_cwd.0 != cwd.as_os_str() {
-            let location = self.folder(cwd).map(|location| match &*location {
-                Location::Resolved(place)
-                    if !cwd.is_dir()
-                        && cwd.starts_with(&place.checkout)
-                        && place.checkout.join(".git").exists() =>
-                {
-                    let place = Attribution {
-                        checkout: place.checkout.clone(),
-                        main: place.main.clone(),
-                        band: Confidence::Low,
-                    };
-                    self.share(Location::Resolved(Arc::new(place)))
-                }
-                _ => location,
+            let key = hash(cwd.as_os_str());
+            let location = self.cwds.get(key).unwrap_or_else(|| {
+                let location = self.cwd(cwd);
+                self.cwds.keep(key, location)
             });
             self.last_cwd = (cwd.into(), location);
         }
         self.last_cwd.1.as_ref()
     }
 
-    fn touches(&mut self, call: &ToolCall) -> Touches {
+    /// Standing in a folder that has been deleted from its checkout is low.
+    fn cwd(&mut self, cwd: &Path) -> Option<Arc<Location>> {
+        let location = self.folder(cwd)?;
+        if let Location::Resolved(place) = &*location
+            && !cwd.is_dir()
+            && cwd.starts_with(&place.checkout)
+            && place.checkout.join(".git").exists()
+        {
+            let place = Attribution {
+                checkout: place.checkout.clone(),
+                main: place.main.clone(),
+                band: Confidence::Low,
+            };
+            return Some(self.share(Location::Resolved(Arc::new(place))));
+        }
+        Some(location)
+    }
+
+    pub(super) fn touches(&mut self, call: &ToolCall) -> Touches {
         let targets = call.targets_with(self.request, &mut |folder, name| {
             let key = hash((folder.as_os_str(), name));
             match self.entries.get(key) {
@@ -96,9 +109,15 @@ impl<'a> Placer<'a> {
         } else {
             touches(&targets, |path| self.touched(path).filter(is_found))
         };
-        let first = first.into_iter().rev().map(|(location, kind)| (location, kind, false));
-        let fallback = fallback.into_iter().rev().map(|(location, kind)| (location, kind, true));
-        first.chain(fallback).collect()
+        let first = first.iter().rev().map(|(location, kind)| (location, *kind, false));
+        let fallback = fallback.iter().rev().map(|(location, kind)| (location, *kind, true));
+        let list = first.chain(fallback);
+        let key = list.clone().fold(0, |key, (location, kind, is_fallback)| {
+            hash((key, Arc::as_ptr(location), kind as u8, is_fallback))
+        });
+        let owned =
+            list.map(|(location, kind, is_fallback)| (Arc::clone(location), kind, is_fallback));
+        Arc::clone(self.lists.entry(key).or_insert_with(|| owned.collect()))
     }
 
     /// A weak checkout moves no session.

@@ -42,7 +42,7 @@ struct Waiting {
 
 enum Placing {
     Done(Touches),
-    /// The call, and its key in the cache.
+    /// A call that runs a command, and its key in the cache.
     ToDo(ToolCall, u64),
 }
 
@@ -52,8 +52,8 @@ pub(super) struct Replayer<'a> {
     wants_titles: bool,
     /// The hash of each id in this file, and that of its call, by which a refusal finds the call.
     calls: Vec<(u64, NonZeroU64)>,
-    /// Calls are placed in batches, because the text between two calls pushes the shell reader out
-    /// of the processor's caches.
+    /// Commands are placed in batches, because the text between two calls pushes the shell reader
+    /// out of the processor's caches.
     waiting: Vec<Waiting>,
     waiting_bytes: usize,
 }
@@ -159,10 +159,15 @@ impl<'a> Replayer<'a> {
         let own_id = call.id().map(hash);
         let id = own_id.and_then(|id| NonZeroU64::new(hash((id, input))));
         self.calls.extend(own_id.zip(id));
-        let key = hash((input, agent, call.cwd().map(Path::as_os_str)));
-        let placing = match self.placer.known_call(key) {
-            Some(known) => Placing::Done(known),
-            None => Placing::ToDo(call.clone(), key),
+        // Only a command costs more to place than to look up.
+        let placing = if call.command().is_some() {
+            let key = hash((input, agent, call.cwd().map(Path::as_os_str)));
+            match self.placer.known_command(key) {
+                Some(known) => Placing::Done(known),
+                None => Placing::ToDo(call.clone(), key),
+            }
+        } else {
+            Placing::Done(self.placer.touches(call))
         };
         self.waiting_bytes += size_of::<Waiting>() + size + call.id().map_or(0, str::len);
         self.waiting.push(Waiting { session, id, time, placing });
@@ -173,7 +178,7 @@ impl<'a> Replayer<'a> {
         for Waiting { session, id, time, placing } in std::mem::take(&mut self.waiting) {
             let touches = match placing {
                 Placing::Done(touches) => touches,
-                Placing::ToDo(call, key) => self.placer.call(&call, key),
+                Placing::ToDo(call, key) => self.placer.command(&call, key),
             };
             for ((location, kind, is_fallback), index) in touches.iter().cloned().zip(0..) {
                 sessions[session].touches.push(Touched {
