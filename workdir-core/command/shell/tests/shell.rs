@@ -108,7 +108,10 @@ fn finds_commands_in_every_kind_of_group() {
         ("case $(npm a) in (x|@(y|z)) npm b;& *) ;; esac; npm c", "/r a; /r b; /r c"),
         ("until npm a; do npm b; done; select x; do npm c; done", "/r a; /r b; /r c"),
         ("for ((i = $(npm a); i < 2; i++)) { npm b; }", "/r a; /r b"),
-        ("function f { npm no; }; function g() (npm no); h ( )\n{ npm no; }", ""),
+        (
+            "function f { npm no; }; function g() (npm no); function i (npm no); h ( )\n{ npm no; }",
+            "",
+        ),
         ("[[ ( -f $(npm a) ) && x =~ ^(#|y)$ ]] && npm b", "/r a; /r b"),
         ("((npm a) ); echo $((npm b) ) $((1 + ($(npm c))))", "/r a; /r b; /r c"),
         ("A=(x $(npm a)) B[$(npm b)]=${C:-\"$(npm c '}')\"}", "/r a; /r b; /r c }"),

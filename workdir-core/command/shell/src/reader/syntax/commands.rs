@@ -122,7 +122,7 @@ impl Parser<'_> {
         }
         match (self.tokens.len() - first, program) {
             (0, _) => Err(ReadError::Syntax),
-            (1, Some(name)) if self.rest.starts_with(b"(") => {
+            (1, Some(name)) if self.eat_empty_brackets() => {
                 self.tokens.pop();
                 self.function(name)
             }

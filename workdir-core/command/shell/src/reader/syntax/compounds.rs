@@ -18,6 +18,7 @@ impl<'t> Parser<'t> {
             self.skip_blanks();
             let name = self.word()?.source;
             self.skip_blanks();
+            self.eat_empty_brackets();
             self.function(name)?;
             return Ok(true);
         }
@@ -41,16 +42,21 @@ impl<'t> Parser<'t> {
         Ok(true)
     }
 
-    /// Reads what follows a function's name.
-    pub(super) fn function(&mut self, name: &'t [u8]) -> Parsed {
+    /// Takes the `()` after a function's name, if that is next.
+    pub(super) fn eat_empty_brackets(&mut self) -> bool {
         let start = self.rest;
         if self.eat("(") {
             self.skip_blanks();
-            if !self.eat(")") {
-                // After the keyword, the brackets may be those of the body.
-                self.rest = start;
+            if self.eat(")") {
+                return true;
             }
         }
+        self.rest = start;
+        false
+    }
+
+    /// Reads a function's body.
+    pub(super) fn function(&mut self, name: &'t [u8]) -> Parsed {
         self.skip_lines();
         if !self.is_at_group() {
             return Err(ReadError::Syntax);
