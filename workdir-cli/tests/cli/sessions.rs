@@ -317,6 +317,16 @@ fn a_compressed_rollout_a_batch_and_a_fork_are_read() {
 }
 
 #[test]
+fn a_marked_fork_leaves_its_copied_calls_to_the_original_whichever_file_is_older() {
+    let sandbox = Sandbox::new();
+    let edit = |session, id, file| claude(session, ORG, id, "Edit", file);
+    let copy = edit("a", "1", "api/x").replacen('{', r#"{"forkedFrom":{"sessionId":"b"},"#, 1);
+    sandbox.write("~/fork/a.jsonl", &(copy + &edit("a", "2", "web/x")));
+    sandbox.write("~/fork/b.jsonl", &edit("b", "1", "api/x"));
+    assert_eq!(sandbox.rows("--from ~/fork"), ["web medium 1 1", "api medium 1 1"]);
+}
+
+#[test]
 fn a_row_says_how_to_resume_and_a_title_comes_only_when_asked_for() {
     let (sandbox, name) = (Sandbox::new(), "it's $(touch ran)");
     sandbox.worktree(name, "api");

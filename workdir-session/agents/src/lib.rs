@@ -55,6 +55,6 @@ pub use self::settings::{HookCommand, HookEntry, Hooks};
 use self::settings::{Layout, Settings};
 pub use self::targets::{Target, Touch, touches};
 use self::tools::{Tool, Use, read_input};
-pub use self::transcript::Entry;
+pub use self::transcript::{Entry, Fork};
 use self::transcript::{Position, Reader, Sink, Transcripts};
 pub use self::transcript_file::TranscriptFile;

@@ -34,8 +34,26 @@ pub struct Entry<'a> {
     pub remote: Option<&'a str>,
     /// The session's first prompt or its title, in the entry that has it.
     pub title: Option<&'a str>,
-    /// Whether the session may be a fork, which repeats the calls of another.
-    pub may_be_fork: bool,
+    /// Whether the session is a fork.
+    pub fork: Fork,
+}
+
+/// Whether a session is a fork, which repeats the calls of another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fork {
+    /// Its agent would have marked it.
+    No,
+    /// It has no mark, but not every fork has.
+    Maybe,
+    /// It is marked as one.
+    Yes,
+}
+
+impl Fork {
+    /// Yes if `record` has the field `mark`, and else this.
+    pub(crate) fn or_marked(self, record: &Object<'_>, mark: &str) -> Self {
+        if record.raw(mark).is_some() { Self::Yes } else { self }
+    }
 }
 
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Entry<'_>);
@@ -93,21 +111,13 @@ pub(crate) struct Position {
     pub(crate) cwd: Option<PathBuf>,
     pub(crate) branch: Option<String>,
     pub(crate) remote: Option<String>,
-    pub(crate) may_be_fork: bool,
+    pub(crate) fork: Fork,
     pub(crate) has_title: bool,
 }
 
 impl Position {
     pub(crate) fn new(agent: Agent, session: String, cwd: Option<PathBuf>) -> Self {
-        Self {
-            agent,
-            session,
-            cwd,
-            branch: None,
-            remote: None,
-            may_be_fork: false,
-            has_title: false,
-        }
+        Self { agent, session, cwd, branch: None, remote: None, fork: Fork::No, has_title: false }
     }
 
     /// Takes the session, the folder and the branch from a record that repeats them.
@@ -119,6 +129,7 @@ impl Position {
         {
             self.session = session;
             self.has_title = false;
+            self.fork = Fork::Maybe.or_marked(record, "forkedFrom");
         }
         if !self.cwd.as_ref().is_some_and(|cwd| record.is("cwd", cwd))
             && record.text("cwd").is_some()
@@ -141,7 +152,7 @@ impl Position {
             branch: self.branch.as_deref(),
             remote: self.remote.as_deref(),
             title: None,
-            may_be_fork: self.may_be_fork,
+            fork: self.fork,
         }
     }
 

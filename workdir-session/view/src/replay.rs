@@ -85,7 +85,7 @@ impl<'a> Replayer<'a> {
             {
                 current = *indices.entry(entry.session.to_owned()).or_insert(sessions.len());
                 if current == sessions.len() {
-                    sessions.push(SessionLog::new(&entry));
+                    sessions.push(SessionLog::new(&entry, file.created));
                 }
             }
             self.note(sessions, current, &entry);
@@ -98,9 +98,6 @@ impl<'a> Replayer<'a> {
         }
         for session in &mut transcript.sessions {
             session.touches.shrink_to_fit();
-            if session.may_be_fork && !session.touches.is_empty() {
-                session.created = file.created;
-            }
         }
         transcript
     }
@@ -109,7 +106,7 @@ impl<'a> Replayer<'a> {
         let session = &mut sessions[current];
         let time = entry.time.or(session.seen.last);
         session.seen.cover(time);
-        session.may_be_fork |= entry.may_be_fork;
+        session.fork = session.fork.max(entry.fork);
         if session.cwd.is_none() {
             session.cwd = entry.cwd.map(Path::to_owned);
             session.remote = entry.remote.and_then(normalize_remote);

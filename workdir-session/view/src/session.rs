@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use workdir_agents::{Entry, Touch};
+use workdir_agents::{Entry, Fork, Touch};
 use workdir_session::Agent;
 
 use crate::attributor::Location;
@@ -18,8 +18,8 @@ pub(super) struct SessionLog {
     pub(super) cwd: Option<PathBuf>,
     pub(super) remote: Option<String>,
     pub(super) title: Option<String>,
-    pub(super) may_be_fork: bool,
-    /// When its file was made, which tells a fork from an original that starts at the same time.
+    pub(super) fork: Fork,
+    /// When its file was made, which tells an unmarked fork from its original.
     pub(super) created: Option<SystemTime>,
     pub(super) visits: Vec<Visit>,
     pub(super) touches: Vec<Touched>,
@@ -76,7 +76,7 @@ impl Visit {
 }
 
 impl SessionLog {
-    pub(super) fn new(entry: &Entry<'_>) -> Self {
+    pub(super) fn new(entry: &Entry<'_>, created: Option<SystemTime>) -> Self {
         Self {
             id: entry.session.to_owned(),
             agent: entry.agent,
@@ -84,8 +84,8 @@ impl SessionLog {
             cwd: None,
             remote: None,
             title: None,
-            may_be_fork: false,
-            created: None,
+            fork: Fork::No,
+            created,
             visits: Vec::new(),
             touches: Vec::new(),
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use foldhash::{HashMap, HashSet, HashSetExt};
-use workdir_agents::{Protocol, Touch};
+use workdir_agents::{Fork, Protocol, Touch};
 use workdir_core::{Confidence, Request, project_name};
 use workdir_session::Memory;
 
@@ -50,7 +50,7 @@ impl Tally<'_> {
         let mut gone = self.gone(&sessions, &in_view);
         // An original comes before its forks, and so keeps the calls that they repeat.
         sessions.sort_by_cached_key(|session| {
-            (session.seen.first, session.created, session.id.clone())
+            (session.seen.first, session.fork, session.created, session.id.clone())
         });
         let mut rows = Vec::with_capacity(sessions.len());
         let calls = sessions.iter().map(|session| session.touches.len()).sum();
@@ -109,7 +109,7 @@ impl Tally<'_> {
         let mut own = HashSet::with_capacity(session.touches.len());
         let mut placed = Vec::<Arc<Attribution>>::new();
         for call in session.touches.chunk_by(|_, next| !next.starts_call) {
-            let is_new = |id| own.insert(id) && (counted.insert(id) || !session.may_be_fork);
+            let is_new = |id| own.insert(id) && (counted.insert(id) || session.fork == Fork::No);
             if !call[0].call.is_none_or(is_new) {
                 continue;
             }

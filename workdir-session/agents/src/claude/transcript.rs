@@ -30,9 +30,7 @@ struct Transcript {
 
 pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
     first.raw(&["sessionId", "leafUuid", "snapshot"])?;
-    // A fork has no mark of its own.
-    let position =
-        Position { may_be_fork: true, ..Position::new(Agent::Claude, String::new(), None) };
+    let position = Position::new(Agent::Claude, String::new(), None);
     Some(Box::new(Transcript { position }))
 }
 

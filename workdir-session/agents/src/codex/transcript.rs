@@ -11,7 +11,7 @@ use workdir_core::paths;
 use workdir_session::Agent;
 
 use crate::transcript::stem;
-use crate::{Entry, Object, Position, Reader, Sink, ToolCall, read_input};
+use crate::{Entry, Fork, Object, Position, Reader, Sink, ToolCall, read_input};
 
 /// A turn with this many requests and no completed item is from an older release.
 const MAX_HELD: usize = 256;
@@ -38,7 +38,7 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
     let position = Position {
         branch: git.string("branch"),
         remote: git.string("repository_url"),
-        may_be_fork: meta.raw("forked_from_id").is_some(),
+        fork: Fork::No.or_marked(&meta, "forked_from_id"),
         has_title: is_subagent,
         ..Position::new(Agent::Codex, session, meta.folder("cwd"))
     };
@@ -52,7 +52,7 @@ pub(super) fn open_headless(record: &Object<'_>, path: &Path) -> Option<Box<dyn 
     // The name is `rollout-TIME-ID`.
     let name = stem(path)?;
     let session = name.get(name.len().saturating_sub(ID_LENGTH)..)?.to_owned();
-    let position = Position { may_be_fork: true, ..Position::new(Agent::Codex, session, None) };
+    let position = Position { fork: Fork::Maybe, ..Position::new(Agent::Codex, session, None) };
     Some(Rollout::start(position))
 }
 
@@ -66,7 +66,9 @@ impl Reader for Rollout {
             // A fork repeats its ancestor's header after its own.
             "session_meta" => {
                 self.headers += 1;
-                self.position.may_be_fork |= self.headers > 1;
+                if self.headers > 1 {
+                    self.position.fork = Fork::Yes;
+                }
             }
             "turn_context" => {
                 self.finish(sink);

@@ -5,7 +5,7 @@ use std::path::Path;
 use workdir_session::Agent;
 
 use crate::transcript::stem;
-use crate::{Object, Position, Reader, Sink};
+use crate::{Fork, Object, Position, Reader, Sink};
 
 struct Transcript(Position);
 
@@ -16,7 +16,7 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
     let session = first.string("id")?;
     let position = Position::new(Agent::Pi, session, first.folder("cwd"));
     Some(Box::new(Transcript(Position {
-        may_be_fork: first.raw("parentSession").is_some(),
+        fork: Fork::No.or_marked(first, "parentSession"),
         ..position
     })))
 }
@@ -27,7 +27,7 @@ pub(super) fn open_headless(record: &Object<'_>, path: &Path) -> Option<Box<dyn 
     }
     // The name is `TIME_ID`.
     let session = stem(path)?.rsplit('_').next()?.to_owned();
-    let position = Position { may_be_fork: true, ..Position::new(Agent::Pi, session, None) };
+    let position = Position { fork: Fork::Maybe, ..Position::new(Agent::Pi, session, None) };
     Some(Box::new(Transcript(position)))
 }
 

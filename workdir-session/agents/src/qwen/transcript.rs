@@ -4,7 +4,7 @@ use std::path::Path;
 
 use workdir_session::Agent;
 
-use crate::{Object, Position, Reader, Sink};
+use crate::{Fork, Object, Position, Reader, Sink};
 
 struct Transcript(Position);
 
@@ -16,7 +16,7 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
     }
     let session = first.string("sessionId")?;
     Some(Box::new(Transcript(Position {
-        may_be_fork: true,
+        fork: Fork::Maybe.or_marked(first, "forkedFrom"),
         ..Position::new(Agent::Qwen, session, None)
     })))
 }
