@@ -443,6 +443,7 @@ fn a_refused_call_is_no_write_but_a_failed_one_is() {
     let cases = [
         [of_claude("The user doesn't want to proceed with this."), of_claude("Exit code 1")],
         [of_claude("PreToolUse:Write hook error: no"), of_claude("Permission denied")],
+        [of_claude("workdir: it is in the main checkout"), of_claude("Exit code 1\nworkdir: no")],
         [of_copilot("denied"), of_copilot("failure")],
         [of_gemini("Tool execution blocked: no"), of_gemini("The disk is full")],
         [of_qwen("execution_denied"), of_qwen("execution_failed")],
@@ -502,6 +503,23 @@ fn a_refusal_finds_its_call_among_thousands() {
     let calls: String = (0..5000).map(write).collect();
     sandbox.write("~/t.jsonl", &(calls + &refusal(0) + &refusal(4999) + &write(5000)));
     assert_eq!(sandbox.rows("--from ~/t.jsonl"), ["web medium 4999 4999"]);
+}
+
+#[test]
+fn a_copy_that_ends_before_a_refusal_does_not_bring_the_call_back() {
+    let call = claude("one", ORG, "1", "Write", "web/a");
+    let result = json!({
+        "type": "tool_result", "tool_use_id": "1", "is_error": true,
+        "content": "Permission to use Write has been denied.",
+    });
+    let refusal = json!({"sessionId": "one", "cwd": ORG, "message": {"content": [result]}});
+    for [short, whole] in [["a", "b"], ["b", "a"]] {
+        let sandbox = Sandbox::new();
+        sandbox.write(&format!("~/logs/{short}.jsonl"), &call);
+        assert_eq!(sandbox.rows("--from ~/logs"), ["web medium 1 1"]);
+        sandbox.write(&format!("~/logs/{whole}.jsonl"), &format!("{call}{refusal}"));
+        assert_eq!(sandbox.rows("--from ~/logs"), ["- none 0 0"]);
+    }
 }
 
 #[test]

@@ -135,7 +135,7 @@ impl<'a> Replayer<'a> {
         if let Some(refused) = entry.refused.map(hash)
             && let Some((_, call)) = self.calls.iter().rfind(|(id, _)| *id == refused)
         {
-            sessions[current].touches.retain(|touch| touch.call != Some(*call));
+            sessions[current].refuse(*call);
         }
     }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use foldhash::HashSet;
 use workdir_agents::{Entry, Fork, Touch};
 use workdir_session::Agent;
 
@@ -23,6 +24,8 @@ pub(super) struct SessionLog {
     pub(super) created: Option<SystemTime>,
     pub(super) visits: Vec<Visit>,
     pub(super) touches: Vec<Touched>,
+    /// The calls that never ran, with their times. A copy of the file may end before it says so.
+    refused: HashSet<(Option<NonZeroU64>, Option<SystemTime>)>,
 }
 
 /// The time that a session spent in one location.
@@ -88,7 +91,14 @@ impl SessionLog {
             created,
             visits: Vec::new(),
             touches: Vec::new(),
+            refused: HashSet::default(),
         }
+    }
+
+    /// Takes back what a call touched.
+    pub(super) fn refuse(&mut self, call: NonZeroU64) {
+        let taken = self.touches.extract_if(.., |touch| touch.call == Some(call));
+        self.refused.extend(taken.map(|touch| (touch.call, touch.time)));
     }
 
     /// Where it stood, and what it touched.
@@ -110,5 +120,9 @@ impl SessionLog {
         self.seen.join(other.seen);
         self.visits.append(&mut other.visits);
         self.touches.append(&mut other.touches);
+        self.refused.extend(other.refused);
+        if !self.refused.is_empty() {
+            self.touches.retain(|touch| !self.refused.contains(&(touch.call, touch.time)));
+        }
     }
 }

@@ -11,7 +11,8 @@ use crate::json::Raw;
 use crate::{Entry, Object, Position, Reader, Sink};
 
 /// How the result of a refused call starts. Older releases give it no other mark.
-const REFUSALS: [&str; 7] = [
+const REFUSALS: [&str; 8] = [
+    "workdir: ",
     "The user doesn't want to ",
     "Permission to use ",
     "Permission for this ",
