@@ -8,7 +8,6 @@ pub(crate) use linux::{go_on_in_child, leave_threads_behind, risk};
 
 /// How likely the system's mounts are to stop answering.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux's table is read"))]
 pub(crate) enum Risk {
     /// They are all on disks or in memory.
     None,
