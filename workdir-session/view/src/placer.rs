@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use workdir_agents::{ToolCall, Touch, touches};
 use workdir_core::{Confidence, Request};
 
@@ -27,7 +27,7 @@ pub(super) struct Placer<'a> {
     /// Equal locations share one allocation, so that comparing pointers is enough.
     locations: HashSet<Arc<Location>>,
     /// So do equal lists of touches, of which there are few.
-    lists: HashMap<u64, Touches>,
+    lists: Cache<Touches>,
     /// The last folder that a session stood in, and its location.
     last_cwd: (OsString, Option<Arc<Location>>),
 }
@@ -43,7 +43,7 @@ impl<'a> Placer<'a> {
             cwds: Cache::new(),
             entries: Cache::new(),
             locations: HashSet::default(),
-            lists: HashMap::default(),
+            lists: Cache::new(),
             last_cwd: Default::default(),
         }
     }
@@ -115,9 +115,12 @@ impl<'a> Placer<'a> {
         let key = list.clone().fold(0, |key, (location, kind, is_fallback)| {
             hash((key, Arc::as_ptr(location), kind as u8, is_fallback))
         });
+        if let Some(known) = self.lists.get(key) {
+            return known;
+        }
         let owned =
             list.map(|(location, kind, is_fallback)| (Arc::clone(location), kind, is_fallback));
-        Arc::clone(self.lists.entry(key).or_insert_with(|| owned.collect()))
+        self.lists.keep(key, owned.collect())
     }
 
     /// A weak checkout moves no session.
