@@ -4,7 +4,7 @@ use std::path::Path;
 
 use workdir_session::Agent;
 
-use crate::{Fork, Object, Position, Reader, Sink};
+use crate::{Object, Position, Reader, Sink};
 
 struct Transcript(Position);
 
@@ -14,11 +14,8 @@ pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reade
     if !is_its {
         return None;
     }
-    let session = first.string("sessionId")?;
-    Some(Box::new(Transcript(Position {
-        fork: Fork::Maybe.or_marked(first, "forkedFrom"),
-        ..Position::new(Agent::Qwen, session, None)
-    })))
+    first.text("sessionId")?;
+    Some(Box::new(Transcript(Position::new(Agent::Qwen, String::new(), None))))
 }
 
 impl Reader for Transcript {
