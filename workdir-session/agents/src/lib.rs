@@ -49,7 +49,7 @@ use self::json::Object;
 pub use self::payload::{Event, KeptShell, Payload, PayloadError, plain_text};
 pub use self::protocol::Protocol;
 use self::protocol::{EventRow, Fields};
-pub use self::reply::Reply;
+pub use self::reply::{DENIAL_START, Reply};
 use self::reply::{Output, claude_style_reply, module_reply};
 pub use self::settings::{HookCommand, HookEntry, Hooks};
 use self::settings::{Layout, Settings};

@@ -8,6 +8,9 @@ use crate::payload::Payload;
 /// Claude drops context beyond 10,000 characters.
 const MAX_TEXT: usize = 9000;
 
+/// How the guard's denials start. The transcript readers know a denied call by it.
+pub const DENIAL_START: &str = "workdir: ";
+
 /// A hook's reply. It never allows a call: that is for the user's own rules to say.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::SystemTime;
 
-use workdir_agents::{Event, Payload, Reply};
+use workdir_agents::{DENIAL_START, Event, Payload, Reply};
 use workdir_core::hash::fingerprint;
 use workdir_core::{Finding, Severity, display};
 use workdir_session::AgentState;
@@ -104,10 +104,11 @@ fn reasons(findings: &[&Finding]) -> String {
     }
     unnamed.sort_unstable();
     unnamed.dedup();
-    let mut lines: Vec<_> = named.iter().map(|it| format!("workdir: {}", it.message())).collect();
+    let mut lines: Vec<_> =
+        named.iter().map(|it| format!("{DENIAL_START}{}", it.message())).collect();
     if !unnamed.is_empty() {
         let more = display::count(unnamed.len() as u64, "more file");
-        lines.push(format!("workdir: the same goes for {more}"));
+        lines.push(format!("{DENIAL_START}the same goes for {more}"));
     }
     lines.join("\n")
 }

@@ -8,11 +8,11 @@ use memchr::memmem::Finder;
 use workdir_session::Agent;
 
 use crate::json::Raw;
-use crate::{Entry, Object, Position, Reader, Sink};
+use crate::{DENIAL_START, Entry, Object, Position, Reader, Sink};
 
 /// How the result of a refused call starts. Older releases give it no other mark.
 const REFUSALS: [&str; 8] = [
-    "workdir: ",
+    DENIAL_START,
     "The user doesn't want to ",
     "Permission to use ",
     "Permission for this ",

@@ -10,7 +10,7 @@ use workdir_core::platform;
 use workdir_core::time::from_millis;
 use workdir_session::Agent;
 
-use crate::{Entry, Object, Position, Sink};
+use crate::{DENIAL_START, Entry, Object, Position, Sink};
 
 /// Subagents do not nest so deep, and the bound ends a loop in a damaged table.
 const MAX_DEPTH: usize = 16;
@@ -108,7 +108,7 @@ fn read_all(database: &mut Connection, sink: Sink<'_>) -> rusqlite::Result<Optio
 
 /// Whether the guard, the person or one of their rules stopped the call.
 fn is_refused(part: &Object<'_>) -> bool {
-    let starts = ["workdir: ", "The user rejected permission", "The user has specified a rule"];
+    let starts = [DENIAL_START, "The user rejected permission", "The user has specified a rule"];
     let error = part.object("state").text("error");
     error.is_some_and(|error| starts.iter().any(|start| error.starts_with(start)))
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use workdir_session::Agent;
 
-use crate::{Object, Position, Reader, Sink};
+use crate::{DENIAL_START, Object, Position, Reader, Sink};
 
 struct Transcript(Position);
 
@@ -52,7 +52,7 @@ impl Reader for Transcript {
 
 /// A subagent's result has no status, so only its words tell that the guard or the person said no.
 fn is_refusal(part: &Object<'_>) -> bool {
-    let starts = ["workdir: ", "[Operation Cancelled] Reason: User did not allow"];
+    let starts = [DENIAL_START, "[Operation Cancelled] Reason: User did not allow"];
     let error = part.object("functionResponse").object("response").text("error");
     error.is_some_and(|error| starts.iter().any(|start| error.starts_with(start)))
 }
