@@ -133,15 +133,13 @@ impl<'a, S: Simd> Skimmer<'a, S> {
     /// where most of a transcript's bytes are spent.
     #[inline(always)]
     fn skip_text(self, mut at: usize) -> usize {
-        let mut before = self.backslashes_before(at);
-        for bytes in self.text[at..].as_chunks::<BLOCK>().0 {
-            let block = Block { bytes: u8x64::from_slice(self.simd, bytes), overlap: 0 };
-            let backslashes = block.find(b'\\');
-            let (after_one, after_two) = followers(backslashes, before);
-            if block.find(b'"') & (!after_one | after_two) != 0 {
+        let rest = self.text.get(at.wrapping_sub(2)..).unwrap_or_default();
+        for bytes in rest.windows(BLOCK + 2).step_by(BLOCK) {
+            let from = |start: usize| u8x64::from_slice(self.simd, &bytes[start..start + BLOCK]);
+            let is_after_one = from(1).simd_eq(b'\\') & !from(0).simd_eq(b'\\');
+            if (from(2).simd_eq(b'"') & !is_after_one).any_true() {
                 break;
             }
-            before = backslashes;
             at += BLOCK;
         }
         at
@@ -151,7 +149,8 @@ impl<'a, S: Simd> Skimmer<'a, S> {
     #[inline(always)]
     fn unescaped_quotes(self, block: Block<S>, at: usize) -> u64 {
         let quotes = block.find(b'"');
-        let (after_one, after_two) = followers(block.find(b'\\'), self.backslashes_before(at));
+        let after_one = block.find(b'\\') << 1 | self.backslash_at(at.wrapping_sub(1));
+        let after_two = after_one << 1 | self.backslash_at(at.wrapping_sub(2));
         let mut unescaped = quotes & !after_one;
         for quote in (Marks { start: at, bits: quotes & after_one & after_two }) {
             let run = self.text[..quote].iter().rev().take_while(|&&byte| byte == b'\\');
@@ -162,11 +161,10 @@ impl<'a, S: Simd> Skimmer<'a, S> {
         unescaped
     }
 
-    /// The backslashes among the last two bytes of the block that ends at `at`.
+    /// The bit of one byte, which is set if that is a backslash.
     #[inline(always)]
-    fn backslashes_before(self, at: usize) -> u64 {
-        let is_at = |back| u64::from(self.text.get(at.wrapping_sub(back)) == Some(&b'\\'));
-        is_at(1) << (BLOCK - 1) | is_at(2) << (BLOCK - 2)
+    fn backslash_at(self, at: usize) -> u64 {
+        u64::from(self.text.get(at) == Some(&b'\\'))
     }
 
     #[inline(always)]
@@ -180,8 +178,8 @@ impl<'a, S: Simd> Skimmer<'a, S> {
             let in_strings =
                 if is_in_string { !after_odd_count(quotes) } else { after_odd_count(quotes) };
             is_in_string = in_strings >> (BLOCK - 1) == 1;
-            let opening = (block.find(b'{') | block.find(b'[')) & !in_strings;
-            let closing = (block.find(b'}') | block.find(b']')) & !in_strings;
+            let opening = block.find_either(b'{', b'[') & !in_strings;
+            let closing = block.find_either(b'}', b']') & !in_strings;
             if depth > closing.count_ones() as usize {
                 depth = depth + opening.count_ones() as usize - closing.count_ones() as usize;
                 continue;
@@ -228,6 +226,11 @@ impl<S: Simd> Block<S> {
     fn find(self, byte: u8) -> u64 {
         self.bytes.simd_eq(byte).to_bitmask() >> self.overlap
     }
+
+    #[inline(always)]
+    fn find_either(self, one: u8, other: u8) -> u64 {
+        (self.bytes.simd_eq(one) | self.bytes.simd_eq(other)).to_bitmask() >> self.overlap
+    }
 }
 
 /// The unescaped quotes that are still to come in one block.
@@ -255,13 +258,6 @@ impl Iterator for Marks {
         self.bits &= self.bits - 1;
         Some(position)
     }
-}
-
-/// The bytes that lie one place after a marked one, and those that lie two places after one.
-/// `before` has the marks of the block before.
-#[inline(always)]
-fn followers(marks: u64, before: u64) -> (u64, u64) {
-    (marks << 1 | before >> (BLOCK - 1), marks << 2 | before >> (BLOCK - 2))
 }
 
 fn scalar_length(text: &[u8]) -> Option<usize> {
