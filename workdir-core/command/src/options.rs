@@ -147,6 +147,9 @@ impl Split<'_> {
 
     /// Whether an option of a table's list was given. `-i=inplace` asks for that value too.
     pub(crate) fn has_any(&self, list: &str) -> bool {
+        if self.options.is_empty() {
+            return false;
+        }
         list.split_ascii_whitespace().any(|option| match option.split_once('=') {
             Some((name, wanted)) => {
                 self.values_of(name).any(|value| value.as_str() == Some(wanted))

@@ -286,8 +286,9 @@ fn starts_with(split: &Split<'_>, subcommand: &str) -> bool {
 
 /// Whether one of the table's lists has this word.
 pub(super) fn is_in(list: &str, word: &str) -> bool {
-    // Most lists are empty or short, and searching for a word is quicker than splitting them.
-    list.len() >= word.len()
+    // Most lists lack even the word's last letter, which is far quicker to learn than their words.
+    let Some(last) = word.as_bytes().last() else { return false };
+    list.as_bytes().contains(last)
         && list.contains(word)
         && list.split_ascii_whitespace().any(|listed| listed == word)
 }
