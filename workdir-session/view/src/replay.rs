@@ -31,7 +31,7 @@ pub(super) struct Transcript {
     pub(super) unreadable: Option<Unreadable>,
 }
 
-/// A call that has been read, and is not yet in its session's log.
+/// A call or a refusal that has been read, and is not yet in its session's log.
 struct Waiting {
     /// Its session's position among those of the file.
     session: usize,
@@ -44,6 +44,8 @@ enum Placing {
     Done(Touches),
     /// A call that runs a command, and its key in the cache.
     ToDo(ToolCall, u64),
+    /// An earlier call never ran.
+    Refused(NonZeroU64),
 }
 
 /// One thread's reader.
@@ -129,13 +131,15 @@ impl<'a> Replayer<'a> {
         if let Some(call) = entry.call {
             self.note_call(current, entry.agent, call, time);
         }
-        if self.waiting_bytes > BATCH || entry.refused.is_some() {
-            self.place_waiting(sessions);
-        }
         if let Some(refused) = entry.refused.map(hash)
-            && let Some((_, call)) = self.calls.iter().rfind(|(id, _)| *id == refused)
+            && let Some(&(_, call)) = self.calls.iter().rfind(|(id, _)| *id == refused)
         {
-            sessions[current].refuse(*call);
+            self.waiting_bytes += size_of::<Waiting>();
+            let placing = Placing::Refused(call);
+            self.waiting.push(Waiting { session: current, id: None, time, placing });
+        }
+        if self.waiting_bytes > BATCH {
+            self.place_waiting(sessions);
         }
     }
 
@@ -176,6 +180,10 @@ impl<'a> Replayer<'a> {
             let touches = match placing {
                 Placing::Done(touches) => touches,
                 Placing::ToDo(call, key) => self.placer.command(&call, key),
+                Placing::Refused(call) => {
+                    sessions[session].refuse(call);
+                    continue;
+                }
             };
             for ((location, kind, is_fallback), index) in touches.iter().cloned().zip(0..) {
                 sessions[session].touches.push(Touched {
