@@ -18,7 +18,7 @@ const MAX_LINE: usize = 64 * MIB as usize;
 /// Of longer lines only one is held at a time, however many threads are reading.
 const HUGE_LINE: usize = 4 * MIB as usize;
 static HUGE_LINE_TURN: Mutex<()> = Mutex::new(());
-const MAX_BUFFER: u64 = 256 * 1024;
+const MAX_BUFFER: u64 = MIB;
 const SQLITE_HEADER: &[u8; 16] = b"SQLite format 3\0";
 
 /// The kinds of file that agents keep sessions in.
