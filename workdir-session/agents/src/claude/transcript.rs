@@ -64,9 +64,14 @@ impl Reader for Transcript {
 }
 
 /// Every result of a shell command has the field, and in most it is false.
-fn may_have_error(message: &[u8]) -> bool {
-    let mut values = ERROR.find_iter(message).map(|at| &message[at + ERROR.needle().len()..]);
-    values.any(|value| !value.starts_with(b":false"))
+fn may_have_error(mut message: &[u8]) -> bool {
+    while let Some(at) = ERROR.find(message) {
+        message = &message[at + ERROR.needle().len()..];
+        if !message.starts_with(b":false") {
+            return true;
+        }
+    }
+    false
 }
 
 fn is_refusal(result: &Object<'_>) -> bool {
