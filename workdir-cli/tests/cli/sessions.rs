@@ -80,25 +80,20 @@ fn the_view_and_the_live_hook_agree() {
 #[cfg(unix)]
 #[test]
 fn a_link_or_a_repo_that_is_named_like_a_file_leads_to_its_own_repo() {
-    for other_files in [0, 1000] {
-        let sandbox = Sandbox::new();
-        for number in 0..other_files {
-            sandbox.write(&format!("api/src/{number}.js"), "");
-        }
-        sandbox.write("api/src/own.js", "");
-        sandbox.write("web/real.js", "");
-        let link = sandbox.path("api/src/link.js");
-        std::os::unix::fs::symlink("../../web/real.js", link).unwrap();
-        sandbox.repo("api/lib/three.js");
-        let lines = [
-            claude("a", ORG, "1", "Edit", "api/src/own.js"),
-            claude("b", ORG, "2", "Edit", "api/src/link.js"),
-            claude("c", ORG, "3", "Read", "api/lib/three.js"),
-        ];
-        sandbox.write("~/t.jsonl", &lines.concat());
-        let expected = ["api medium 1 1", "web medium 1 1", "three.js low 1 0"];
-        assert_eq!(sandbox.rows("--from ~/t.jsonl"), expected);
-    }
+    let sandbox = Sandbox::new();
+    sandbox.write("api/src/own.js", "");
+    sandbox.write("web/real.js", "");
+    let link = sandbox.path("api/src/link.js");
+    std::os::unix::fs::symlink("../../web/real.js", link).unwrap();
+    sandbox.repo("api/lib/three.js");
+    let lines = [
+        claude("a", ORG, "1", "Edit", "api/src/own.js"),
+        claude("b", ORG, "2", "Edit", "api/src/link.js"),
+        claude("c", ORG, "3", "Read", "api/lib/three.js"),
+    ];
+    sandbox.write("~/t.jsonl", &lines.concat());
+    let expected = ["api medium 1 1", "web medium 1 1", "three.js low 1 0"];
+    assert_eq!(sandbox.rows("--from ~/t.jsonl"), expected);
 }
 
 #[test]

@@ -12,9 +12,6 @@ use workdir_core::{Confidence, Request};
 use crate::attributor::{Attribution, Attributor, Location};
 use crate::cache::{Cache, hash};
 
-/// Listing a larger folder may take longer than asking about its files.
-const MAX_LISTED: usize = 256;
-
 /// The repos that a call touches, the one that counts most last, and whether each is a fallback.
 pub(super) type Touches = Arc<[(Arc<Location>, Touch, bool)]>;
 
@@ -27,7 +24,6 @@ pub(super) struct Placer<'a> {
     cwds: Cache<Option<Arc<Location>>>,
     /// Whether a folder has an entry of some name.
     entries: Cache<bool>,
-    plain_folders: Cache<bool>,
     /// Equal locations share one allocation, so that comparing pointers is enough.
     locations: HashSet<Arc<Location>>,
     /// So do equal lists of touches, of which there are few.
@@ -46,7 +42,6 @@ impl<'a> Placer<'a> {
             folders: Cache::new(),
             cwds: Cache::new(),
             entries: Cache::new(),
-            plain_folders: Cache::new(),
             locations: HashSet::default(),
             lists: Cache::new(),
             last_cwd: Default::default(),
@@ -143,35 +138,20 @@ impl<'a> Placer<'a> {
     }
 
     fn path(&mut self, path: &Path) -> Option<Arc<Location>> {
-        let has_extension = path.extension().is_some();
-        if has_extension && self.is_plain(path.parent()?) {
-            return self.file(path);
+        let metadata = path.symlink_metadata();
+        let is_file = match &metadata {
+            Ok(metadata) => metadata.is_file(),
+            Err(_) => path.extension().is_some(),
+        };
+        // A file is where its folder is, and the folder has usually been placed already.
+        if is_file && let Some(folder) = path.parent() {
+            return if self.attributor.ignores(path) { None } else { self.folder(folder) };
         }
-        match path.symlink_metadata() {
-            Ok(metadata) if metadata.is_file() => self.file(path),
-            Err(_) if has_extension => self.file(path),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                let location = self.attributor.locate_missing(path)?;
-                Some(self.share(location))
-            }
-            _ => self.folder(path),
+        if metadata.is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+            let location = self.attributor.locate_missing(path)?;
+            return Some(self.share(location));
         }
-    }
-
-    /// A file is where its folder is, and the folder has usually been placed already.
-    fn file(&mut self, path: &Path) -> Option<Arc<Location>> {
-        if self.attributor.ignores(path) {
-            return None;
-        }
-        self.folder(path.parent()?)
-    }
-
-    fn is_plain(&mut self, folder: &Path) -> bool {
-        let key = hash(folder.as_os_str());
-        match self.plain_folders.get(key) {
-            Some(is_plain) => is_plain,
-            None => self.plain_folders.keep(key, is_plain(folder)),
-        }
+        self.folder(path)
     }
 
     fn folder(&mut self, folder: &Path) -> Option<Arc<Location>> {
@@ -188,18 +168,4 @@ impl<'a> Placer<'a> {
         self.locations.insert(Arc::clone(&shared));
         shared
     }
-}
-
-/// Whether each name with an extension in this folder is a file's, and not a link's or a folder's.
-/// One listing then saves asking the disk about each file.
-fn is_plain(folder: &Path) -> bool {
-    let Ok(mut entries) = folder.read_dir() else { return false };
-    for entry in entries.by_ref().take(MAX_LISTED) {
-        let Ok(entry) = entry else { return false };
-        let is_file = entry.file_type().is_ok_and(|kind| kind.is_file());
-        if !is_file && entry.path().extension().is_some() {
-            return false;
-        }
-    }
-    entries.next().is_none()
 }
