@@ -65,6 +65,7 @@ impl Reader for Transcript {
 
 /// Every result of a shell command has the field, and in most it is false.
 fn may_have_error(mut message: &[u8]) -> bool {
+    // This runs for most lines, and setting up `find_iter` for each is measurably slower.
     while let Some(at) = ERROR.find(message) {
         message = &message[at + ERROR.needle().len()..];
         if !message.starts_with(b":false") {
