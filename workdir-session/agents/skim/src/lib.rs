@@ -1,11 +1,15 @@
-//! Finds where a JSON value ends, without parsing it. Most of a transcript is tool results, which
-//! no reader wants, and serde_json would stop at each of their escapes.
+//! Finds words, and where a JSON value ends, without parsing. Most of a transcript is tool results,
+//! which no reader wants, and serde_json would stop at each of their escapes.
 //!
 //! The text is taken 64 bytes at a time, and each `u64` here has one bit for each of those bytes.
+
+mod words;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 use serde::de::IgnoredAny;
+
+pub use self::words::Words;
 
 const BLOCK: usize = 64;
 
