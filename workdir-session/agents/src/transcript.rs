@@ -1,11 +1,14 @@
 //! What the agents' transcript readers share.
 
+use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use memchr::memchr_iter;
 use workdir_core::Request;
 use workdir_core::display::{printable, show_quoted, show_word};
+use workdir_core::text::without_bom;
 use workdir_session::{Agent, Folder};
 
 use crate::Protocol;
@@ -96,7 +99,29 @@ impl Transcripts {
 pub(crate) trait Reader {
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>);
 
+    /// Reads whole lines, and returns how many of them are damaged.
+    fn read_lines(&mut self, text: &[u8], sink: Sink<'_>) -> u64 {
+        let (mut start, mut damaged) = (0, 0);
+        for end in memchr_iter(b'\n', text).chain([text.len()]) {
+            damaged += read_line(&text[start..end], |record| self.read(record, sink));
+            start = end + 1;
+        }
+        damaged
+    }
+
     fn finish(&mut self, _sink: Sink<'_>) {}
+}
+
+/// Passes on the record that a line holds. Returns 1 if the line, or a part of it that `each`
+/// reads, is damaged, and else 0.
+pub(crate) fn read_line(line: &[u8], each: impl FnOnce(&Object<'_>)) -> u64 {
+    let line = without_bom(line).trim_ascii();
+    let is_damaged = Cell::new(false);
+    match Raw::unchecked(line, &is_damaged).object() {
+        Some(record) => each(&record),
+        None => is_damaged.set(!line.is_empty()),
+    }
+    u64::from(is_damaged.get())
 }
 
 /// A file's name, without `.jsonl` and what follows that.

@@ -1,17 +1,17 @@
 //! Streams a transcript one line at a time, through the reader of whichever agent wrote it.
 
-use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::Mutex;
 
-use memchr::memchr;
+use memchr::{memchr, memrchr};
 use workdir_core::files::{self, MIB};
-use workdir_core::text::{is_utf16, without_bom};
+use workdir_core::text::is_utf16;
 use workdir_session::Agent;
 
 use crate::Protocol;
-use crate::json::{self, Object, Raw};
+use crate::json::{self, Object};
+use crate::transcript::read_line;
 use crate::{Entry, Reader, Sink};
 
 const MAX_LINE: usize = 64 * MIB as usize;
@@ -58,7 +58,8 @@ impl TranscriptFile {
     }
 
     /// Passes each entry to `sink`, and tells `advance` of the bytes read. Returns how many lines
-    /// were skipped, or `None` if the file is in a format that is not read.
+    /// were skipped, or `None` if the file is in a format that is not read. An entry may be left out
+    /// if it only shows the session at the same place, at a time between those of two others.
     pub fn read(
         self,
         path: &Path,
@@ -130,7 +131,12 @@ impl Lines {
             if buffer.is_empty() {
                 return Ok(());
             }
-            if let Some(end) = memchr(b'\n', buffer) {
+            if let Some(reader) = &mut self.reader
+                && let Some(end) = memrchr(b'\n', buffer)
+            {
+                self.skipped += reader.read_lines(&buffer[..end], sink);
+                input.consume(end + 1);
+            } else if let Some(end) = memchr(b'\n', buffer) {
                 self.read(&buffer[..end], path, sink);
                 input.consume(end + 1);
             } else {
@@ -169,13 +175,7 @@ impl Lines {
     }
 
     fn read(&mut self, line: &[u8], path: Option<&Path>, sink: Sink<'_>) {
-        let line = without_bom(line).trim_ascii();
-        let is_damaged = Cell::new(false);
-        match Raw::unchecked(line, &is_damaged).object() {
-            Some(record) => self.read_record(&record, path, sink),
-            None => is_damaged.set(!line.is_empty()),
-        }
-        self.skipped += u64::from(is_damaged.get());
+        self.skipped += read_line(line, |record| self.read_record(record, path, sink));
     }
 
     fn read_record(&mut self, record: &Object<'_>, path: Option<&Path>, sink: Sink<'_>) {

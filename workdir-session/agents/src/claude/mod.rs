@@ -1,5 +1,6 @@
 //! Claude Code's hooks and tools.
 
+mod stay;
 mod transcript;
 
 use std::path::{Path, PathBuf};

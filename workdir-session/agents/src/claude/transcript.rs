@@ -7,7 +7,9 @@ use std::time::SystemTime;
 use memchr::memmem::Finder;
 use workdir_session::Agent;
 
+use super::stay::{self, Stay, TimeText, WORDS};
 use crate::json::Raw;
+use crate::transcript::read_line;
 use crate::{DENIAL_START, Entry, Object, Position, Reader, Sink};
 
 /// How the result of a refused call starts. Older releases give it no other mark.
@@ -27,24 +29,76 @@ static ERROR: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\"is_error\""
 
 struct Transcript {
     position: Position,
+    stay: Stay,
 }
 
 pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
     first.raw(&["sessionId", "leafUuid", "snapshot"])?;
     let position = Position::new(Agent::Claude, String::new(), None);
-    Some(Box::new(Transcript { position }))
+    Some(Box::new(Transcript { position, stay: Stay::default() }))
+}
+
+/// The idle lines since the last record that was read.
+#[derive(Default)]
+struct Idle<'a> {
+    lines: Vec<&'a [u8]>,
+    latest: Option<&'a TimeText>,
+    /// How many of those that had to be read were damaged.
+    damaged: u64,
 }
 
 impl Reader for Transcript {
     fn read(&mut self, record: &Object<'_>, sink: Sink<'_>) {
+        self.read_after(&mut Idle::default(), record, sink);
+    }
+
+    fn read_lines(&mut self, text: &[u8], sink: Sink<'_>) -> u64 {
+        let (mut idle, mut damaged) = (Idle::default(), 0);
+        WORDS.lines(text, |line, quotes| {
+            if (self.position.has_title || stay::is_sidechain(line))
+                && let Some(time) = self.stay.time_of_idle(line, quotes)
+            {
+                idle.lines.push(line);
+                idle.latest = idle.latest.max(Some(time));
+            } else {
+                damaged += read_line(line, |record| self.read_after(&mut idle, record, sink));
+            }
+        });
+        while let Some(last) = idle.lines.pop() {
+            damaged += read_line(last, |record| self.read_after(&mut idle, record, sink));
+        }
+        damaged + idle.damaged
+    }
+}
+
+impl Transcript {
+    /// Reads a record, and first the idle lines before it, unless it shows that the session stayed
+    /// where it was until after them.
+    fn read_after(&mut self, idle: &mut Idle<'_>, record: &Object<'_>, sink: Sink<'_>) {
+        let time = record.time("timestamp");
+        let time_text =
+            time.and(record.raw("timestamp")).and_then(|raw| stay::time_text(raw.bytes()));
+        let mut stays = self.stay.has(record);
+        if !stays || time_text < idle.latest {
+            for line in &idle.lines {
+                idle.damaged += read_line(line, |record| self.read(record, sink));
+            }
+            stays = self.stay.has(record);
+        }
+        idle.lines.clear();
+        idle.latest = None;
+
         let message = record.raw("message").map(Raw::bytes).unwrap_or_default();
         // Other kinds of record repeat a call.
         let has_call = record.is("type", "assistant") && CALL.find(message).is_some();
         if record.raw("sessionId").is_none() || (!has_call && record.raw("cwd").is_none()) {
             return;
         }
-        self.position.follow(record);
-        let time = record.time("timestamp");
+        if !stays {
+            self.position.follow(record);
+            self.stay = Stay::at(record);
+        }
+        self.stay.since = self.stay.since.or(time_text.copied());
         sink(self.position.entry(time));
         if has_call {
             let blocks = record.object("message").objects("content");
