@@ -88,9 +88,17 @@ impl<'a> Raw<'a> {
         if !self.bytes.starts_with(b"{") {
             return None;
         }
+        match self.split_object(self.bytes) {
+            Some((object, [])) => Some(object),
+            _ => self.damaged(),
+        }
+    }
+
+    /// The object that `rest` starts with, and what follows it.
+    fn split_object(self, rest: &'a [u8]) -> Option<(Object<'a>, &'a [u8])> {
         let mut object = Object(Vec::with_capacity(USUAL_FIELDS));
-        let outcome = workdir_skim::fields(
-            self.bytes,
+        let after = workdir_skim::fields(
+            rest,
             #[inline(always)]
             |field| {
                 let name = Self { bytes: field.name, ..self };
@@ -102,29 +110,56 @@ impl<'a> Raw<'a> {
                 }
                 Some(())
             },
-        );
-        if outcome.is_none() {
-            return self.damaged();
-        }
-        Some(object)
+        )?;
+        Some((object, after))
     }
 
-    /// The items of a list, each found when it is asked for.
-    fn items(self) -> impl Iterator<Item = Self> {
-        let mut rest = self.bytes.strip_prefix(b"[").filter(|rest| rest.trim_ascii() != b"]");
+    /// The value that `rest` starts with, and what follows it.
+    fn split_value(self, rest: &'a [u8]) -> Option<(Self, &'a [u8])> {
+        let (bytes, after) = workdir_skim::split_value(rest)?;
+        Some((Self { bytes, ..self }, after))
+    }
+
+    /// The objects in the list that this starts with.
+    fn objects(self) -> impl Iterator<Item = Object<'a>> {
+        self.items(move |rest| {
+            if rest.starts_with(b"{")
+                && let Some((object, after)) = self.split_object(rest)
+            {
+                return Some((Some(object), after));
+            }
+            // A damaged object loses no other, if its end can still be found.
+            let (value, after) = self.split_value(rest)?;
+            Some((value.object(), after))
+        })
+        .flatten()
+    }
+
+    /// The items of the list that this starts with, each split off when it is asked for.
+    fn items<T>(
+        self,
+        split: impl Fn(&'a [u8]) -> Option<(T, &'a [u8])>,
+    ) -> impl Iterator<Item = T> {
+        let mut rest =
+            self.bytes.strip_prefix(b"[").filter(|rest| !rest.trim_ascii_start().starts_with(b"]"));
         std::iter::from_fn(move || {
-            let (item, after) = self.part(rest.take()?).or_else(|| self.damaged())?;
-            if after != b"]" {
+            let (item, after) =
+                split(rest.take()?.trim_ascii_start()).or_else(|| self.damaged())?;
+            let after = after.trim_ascii_start();
+            if !after.starts_with(b"]") {
                 rest = after.strip_prefix(b",").or_else(|| self.damaged());
             }
             Some(item)
         })
     }
 
-    /// The value that `rest` starts with, and what follows it.
-    fn part(self, rest: &'a [u8]) -> Option<(Self, &'a [u8])> {
-        let (bytes, after) = workdir_skim::split_value(rest.trim_ascii_start())?;
-        Some((Self { bytes, ..self }, after.trim_ascii_start()))
+    /// The objects in a message's `content`. Finding its end first would take a pass of its own.
+    pub(crate) fn blocks(self) -> impl Iterator<Item = Object<'a>> {
+        let content = match workdir_skim::from_field(self.bytes, b"\"content\"") {
+            Some(bytes) => Some(Self { bytes, ..self }),
+            None => Object::of(Some(self)).raw("content"),
+        };
+        content.into_iter().flat_map(Self::objects)
     }
 
     /// What lies between a string's quotes.
@@ -196,18 +231,15 @@ impl<'a> Object<'a> {
         Self::of(self.raw(key))
     }
 
-    fn items<K: Key>(&self, key: K) -> impl Iterator<Item = Raw<'a>> + use<'a, K> {
-        self.raw(key).into_iter().flat_map(Raw::items)
-    }
-
     /// The objects in a list.
     pub(crate) fn objects<K: Key>(&self, key: K) -> impl Iterator<Item = Self> + use<'a, K> {
-        self.items(key).filter_map(Raw::object)
+        self.raw(key).into_iter().flat_map(Raw::objects)
     }
 
     /// The strings in a list.
     pub(crate) fn texts<K: Key>(&self, key: K) -> impl Iterator<Item = Cow<'a, str>> + use<'a, K> {
-        self.items(key).filter_map(Raw::text)
+        let items = |list: Raw<'a>| list.items(move |rest| list.split_value(rest));
+        self.raw(key).into_iter().flat_map(items).filter_map(Raw::text)
     }
 
     /// A message's text, which is a string or a list of parts.

@@ -34,10 +34,16 @@ pub fn split_value(text: &[u8]) -> Option<(&[u8], &[u8])> {
     text.split_at_checked(end?)
 }
 
-/// Passes on each field of the object that `text` is. Gives `None` if it is damaged, or if `each`
-/// does.
-pub fn fields<'a>(text: &'a [u8], each: impl FnMut(Field<'a>) -> Option<()>) -> Option<()> {
-    dispatch!(Level::new(), simd => Skimmer { simd, text }.fields(each))
+/// Passes on each field of the object that `text` starts with, and gives what follows the object.
+/// Gives `None` if it is damaged, or if `each` does.
+pub fn fields<'a>(text: &'a [u8], each: impl FnMut(Field<'a>) -> Option<()>) -> Option<&'a [u8]> {
+    dispatch!(Level::new(), simd => Skimmer { simd, text }.fields(None, each))
+}
+
+/// What follows the colon of the first field that is written as `name`, with its quotes, in the
+/// object that `text` starts with. Gives `None` if there is none before any damage.
+pub fn from_field<'a>(text: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
+    dispatch!(Level::new(), simd => Skimmer { simd, text }.fields(Some(name), |_| Some(())))
 }
 
 /// Its methods are all inlined, because only then are they compiled for the processor's widest
@@ -49,8 +55,13 @@ struct Skimmer<'a, S> {
 }
 
 impl<'a, S: Simd> Skimmer<'a, S> {
+    /// Gives the text from the value of the field `stop`, or with no `stop` that after the object.
     #[inline(always)]
-    fn fields(self, mut each: impl FnMut(Field<'a>) -> Option<()>) -> Option<()> {
+    fn fields(
+        self,
+        stop: Option<&[u8]>,
+        mut each: impl FnMut(Field<'a>) -> Option<()>,
+    ) -> Option<&'a [u8]> {
         let mut at = self.past(b'{', 0)?;
         let mut quotes = self.quotes_from(at);
         if self.past(b'}', at).is_none() {
@@ -59,6 +70,9 @@ impl<'a, S: Simd> Skimmer<'a, S> {
                 let name_end = self.string_end(&mut quotes)?;
                 let is_plain = quotes.plain_from <= name_start;
                 let value_start = self.skip_blanks(self.past(b':', name_end)?);
+                if stop == Some(&self.text[name_start..name_end]) {
+                    return self.text.get(value_start..);
+                }
                 at = self.value_end(value_start, &mut quotes)?;
                 each(Field {
                     name: &self.text[name_start..name_end],
@@ -69,7 +83,8 @@ impl<'a, S: Simd> Skimmer<'a, S> {
                 at = next;
             }
         }
-        if self.past(b'}', at)? == self.text.len() { Some(()) } else { None }
+        let end = self.past(b'}', at)?;
+        if stop.is_some() { None } else { self.text.get(end..) }
     }
 
     /// The position after `byte`, if only blanks lie before it.
@@ -309,6 +324,13 @@ mod tests {
         })
     }
 
+    #[test]
+    fn only_the_objects_own_field_is_found() {
+        let text = br#"{"a":{"b":1},"c":"b","b": [2],"d":3}"#;
+        assert_eq!(from_field(text, br#""b""#), Some(&br#"[2],"d":3}"#[..]));
+        assert_eq!(from_field(text, br#""e""#), None);
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig {
             rng_seed: RngSeed::Fixed(15),
@@ -347,13 +369,14 @@ mod tests {
                         found.insert(name, serde_json::from_slice(field.value).unwrap());
                         Some(())
                     };
-                    dispatch!(level, simd => Skimmer { simd, text }.fields(keep))?;
-                    Some(Value::from(found))
+                    let after = dispatch!(level, simd => Skimmer { simd, text }.fields(None, keep))?;
+                    Some((Value::from(found), after.len()))
                 };
                 for text in [format!("{object}"), format!("{object:#}")] {
-                    prop_assert_eq!(read(text.as_bytes()), serde_json::from_str(&text).ok());
+                    let parsed: Value = serde_json::from_str(&text).unwrap();
+                    prop_assert_eq!(read(text.as_bytes()), Some((parsed.clone(), 0)));
                     prop_assert_eq!(read(&text.as_bytes()[..cut.index(text.len())]), None);
-                    prop_assert_eq!(read(text.repeat(2).as_bytes()), None);
+                    prop_assert_eq!(read(text.repeat(2).as_bytes()), Some((parsed, text.len())));
                 }
             }
         }
