@@ -77,11 +77,18 @@ impl<'a> Raw<'a> {
         })
     }
 
-    /// False only for a string whose text is seen not to start with `start`, before any escape.
+    /// False only for a string whose text is seen not to start with `start` without decoding it.
     pub(crate) fn may_start_with(self, start: &str) -> bool {
         let Some(quoted) = self.quoted() else { return true };
-        let mut plain = quoted.iter().take_while(|&&byte| byte != b'\\').zip(start.as_bytes());
-        plain.all(|(byte, wanted)| byte == wanted)
+        for (at, wanted) in start.bytes().enumerate() {
+            match quoted.get(at..) {
+                // Only this kind of escape can stand for a letter.
+                Some([b'\\', kind, ..]) => return *kind == b'u' || !wanted.is_ascii_alphabetic(),
+                Some([byte, ..]) if *byte == wanted => {}
+                _ => return false,
+            }
+        }
+        true
     }
 
     pub(crate) fn object(self) -> Option<Object<'a>> {

@@ -68,6 +68,7 @@ fn key_order_spaces_escapes_and_line_ends_change_nothing() {
         sorted.join("\n"),
         format!("\u{feff}{}\r\n", lines.join("\r\n\r\n")),
         plain.replace("\":", "\" :\t").replace(',', " , ").replace('[', "[ ").replace('}', " } "),
+        plain.replace("The user", r"\u0054he user"),
         plain.replace("content", r"\u0063ontent"),
         plain.replace("cwd", r"\u0063wd").replace('/', r"\/"),
         plain.replace(r#""type""#, r#""a":[],"b":{ },"c":-1.5e3,"d":"\ud83d","e":null,"type""#),
