@@ -68,17 +68,16 @@ impl TranscriptFile {
     ) -> io::Result<Option<u64>> {
         let (file, metadata) = files::open(path)?;
         // A file that is still being written is read as far as it went when it was opened.
-        let file = Counted { reader: file.take(metadata.len()), advance };
+        let file = file.take(metadata.len());
         let buffer = metadata.len().clamp(1, MAX_BUFFER) as usize;
+        let file = Counted { reader: BufReader::with_capacity(buffer, file), advance };
         match self {
             Self::Compressed if metadata.len() > 0 => {
-                let input =
-                    BufReader::with_capacity(MAX_BUFFER as usize, zstd::Decoder::new(file)?);
+                let text = zstd::Decoder::with_buffer(file)?;
+                let input = BufReader::with_capacity(MAX_BUFFER as usize, text);
                 read_lines(input, Some(path), &mut sink)
             }
-            Self::Lines | Self::Compressed => {
-                read_lines(BufReader::with_capacity(buffer, file), Some(path), &mut sink)
-            }
+            Self::Lines | Self::Compressed => read_lines(file, Some(path), &mut sink),
             Self::Database => {
                 let mut damaged = None;
                 for &agent in Agent::ALL {
@@ -201,15 +200,30 @@ impl Lines {
     }
 }
 
+/// Tells `advance` of each piece that is read. It wraps the buffer and not the file, because only a
+/// bare file can fill a buffer that has not been zeroed.
 struct Counted<'a, R> {
-    reader: R,
+    reader: BufReader<R>,
     advance: &'a dyn Fn(u64),
+}
+
+impl<R: Read> BufRead for Counted<'_, R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.reader.buffer().is_empty() {
+            (self.advance)(self.reader.fill_buf()?.len() as u64);
+        }
+        Ok(self.reader.buffer())
+    }
+
+    fn consume(&mut self, length: usize) {
+        self.reader.consume(length);
+    }
 }
 
 impl<R: Read> Read for Counted<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.reader.read(buffer)?;
-        (self.advance)(length as u64);
+        let length = self.fill_buf()?.read(buffer)?;
+        self.consume(length);
         Ok(length)
     }
 }
