@@ -1,6 +1,7 @@
 //! Paths that say nothing about where a session works: dependencies, caches and the user's globs.
 
-use std::path::Path;
+use std::ffi::OsStr;
+use std::path::{Components, Path};
 use std::sync::OnceLock;
 
 use workdir_core::Request;
@@ -20,7 +21,13 @@ impl Ignore {
 
     /// Whether `path` is ignored, or lies in a folder that is.
     pub(super) fn covers(&self, path: &Path, request: &Request) -> bool {
-        path.ancestors().any(is_default) || self.is_listed(path, request)
+        let mut above = path.components();
+        while let Some(name) = above.next_back() {
+            if is_default_in(&above, name.as_os_str()) {
+                return true;
+            }
+        }
+        self.is_listed(path, request)
     }
 
     /// The same, for a folder whose parents are known not to be.
@@ -53,15 +60,21 @@ pub(super) fn is_homebrew(root: &Path, request: &Request) -> bool {
 }
 
 pub(super) fn is_default(path: &Path) -> bool {
-    match path.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
-        "node_modules" | "bower_components" | ".npm" | ".pnpm-store" | ".venv" | "venv"
-        | "site-packages" | "__pycache__" | ".tox" | ".mypy_cache" | ".pytest_cache"
-        | ".ruff_cache" | ".cache" | ".gradle" | ".m2" | ".terraform" | ".rustup" | ".nvm"
-        | ".pyenv" => true,
-        "registry" | "git" => path.parent().is_some_and(|parent| parent.ends_with(".cargo")),
-        "mod" => path.ends_with("go/pkg/mod"),
-        "Caches" => path.ends_with("Library/Caches"),
-        "plugins" => path.ends_with(".claude/plugins"),
+    let mut above = path.components();
+    above.next_back().is_some_and(|name| is_default_in(&above, name.as_os_str()))
+}
+
+/// `sessions` asks this of each part of each path, so it does not split the path anew.
+fn is_default_in(above: &Components<'_>, name: &OsStr) -> bool {
+    match name.as_encoded_bytes() {
+        b"node_modules" | b"bower_components" | b".npm" | b".pnpm-store" | b".venv" | b"venv"
+        | b"site-packages" | b"__pycache__" | b".tox" | b".mypy_cache" | b".pytest_cache"
+        | b".ruff_cache" | b".cache" | b".gradle" | b".m2" | b".terraform" | b".rustup"
+        | b".nvm" | b".pyenv" => true,
+        b"registry" | b"git" => above.as_path().ends_with(".cargo"),
+        b"mod" => above.as_path().ends_with("go/pkg"),
+        b"Caches" => above.as_path().ends_with("Library"),
+        b"plugins" => above.as_path().ends_with(".claude"),
         _ => false,
     }
 }
