@@ -133,7 +133,7 @@ pub(crate) const CRATES: [&str; 20] = [
     "workdir-recall",
     "workdir-session",
     "workdir-session/agents",
-    "workdir-session/agents/skim",
+    "workdir-session/agents/json",
     "workdir-session/hook",
     "workdir-session/view",
     "workdir-session/setup",

@@ -17,6 +17,9 @@ pub struct ToolCall {
     pub(crate) searches_cwd: bool,
 }
 
+// A call may name each of its files in a field of its own.
+const _: () = assert!(workdir_json::MAX_FIELDS > ToolCall::MAX_FILES);
+
 impl ToolCall {
     /// How many of one call's files are read. One more is kept, to show that there were others.
     pub const MAX_FILES: usize = 4096;

@@ -30,7 +30,6 @@ mod copilot;
 mod cursor;
 mod gemini;
 mod hidden_folder;
-mod json;
 mod mcp;
 mod opencode;
 mod payload;
@@ -44,8 +43,9 @@ mod tools;
 mod transcript;
 mod transcript_file;
 
+use workdir_json::Object;
+
 pub use self::call::ToolCall;
-use self::json::Object;
 pub use self::payload::{Event, KeptShell, Payload, PayloadError, plain_text};
 pub use self::protocol::Protocol;
 use self::protocol::{EventRow, Fields};

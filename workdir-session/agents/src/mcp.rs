@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::json::{Names, Object, Raw};
+use workdir_json::{Names, Object, Raw};
 
 const PATH: &[Names] = &[&["path", "file_path", "filePath"]];
 

@@ -10,11 +10,11 @@ use workdir_core::Request;
 use workdir_core::files::{self, MIB};
 use workdir_core::hash::fingerprint;
 use workdir_core::text::{is_utf16, without_bom};
+use workdir_json::{self as json, Object, Raw};
 use workdir_session::Agent;
 
 use crate::Protocol;
 use crate::hidden_folder::Hiding;
-use crate::json::{self, Object, Raw};
 use crate::tools::mentioned_path;
 use crate::{ToolCall, read_input};
 

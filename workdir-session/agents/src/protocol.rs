@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 use workdir_core::Request;
+use workdir_json::Names;
 use workdir_session::Agent;
 
-use crate::json::Names;
 use crate::payload::{Event, Payload};
 use crate::{Object, Output, Settings, Tool, ToolCall, Transcripts};
 

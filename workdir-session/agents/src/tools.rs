@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use workdir_command::{ShellInput, Word, program_name, shell_input};
 use workdir_core::quoting::quote_posix;
+use workdir_json::{self as json, Key, Names, Object, Raw};
 use workdir_session::Agent;
 use workdir_shell::MAX_TEXT;
 
 use crate::Protocol;
 use crate::ToolCall;
-use crate::json::{self, Key, Names, Object, Raw};
 
 const PATCH_START: &str = "*** Begin Patch";
 const PATCH_HEADERS: [&str; 4] =

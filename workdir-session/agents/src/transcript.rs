@@ -9,10 +9,10 @@ use memchr::memchr_iter;
 use workdir_core::Request;
 use workdir_core::display::{printable, show_quoted, show_word};
 use workdir_core::text::without_bom;
+use workdir_json::{Key, Names, Raw};
 use workdir_session::{Agent, Folder};
 
 use crate::Protocol;
-use crate::json::{Key, Names, Raw};
 use crate::{Object, ToolCall, read_input};
 
 /// A moment in a session: where it stood, and the call that it made, if it made one.

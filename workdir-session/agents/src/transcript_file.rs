@@ -7,10 +7,10 @@ use std::sync::Mutex;
 use memchr::{memchr, memrchr};
 use workdir_core::files::{self, MIB};
 use workdir_core::text::is_utf16;
+use workdir_json::{self as json, Object};
 use workdir_session::Agent;
 
 use crate::Protocol;
-use crate::json::{self, Object};
 use crate::transcript::read_line;
 use crate::{Entry, Reader, Sink};
 

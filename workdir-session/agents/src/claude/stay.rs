@@ -5,10 +5,7 @@ use std::sync::LazyLock;
 
 use memchr::memchr;
 use memchr::memmem::Finder;
-use workdir_skim::Words;
-
-use crate::Object;
-use crate::json::Raw;
+use workdir_json::{Object, Raw, Words};
 
 /// The fields that say where a session is.
 const PLACE: [&str; 3] = ["sessionId", "cwd", "gitBranch"];

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use memchr::memmem::Finder;
+use workdir_json::Raw;
 use workdir_session::Agent;
 
 use super::stay::{self, Stay, TimeText, WORDS};
-use crate::json::Raw;
 use crate::transcript::read_line;
 use crate::{DENIAL_START, Entry, Object, Position, Reader, Sink};
 

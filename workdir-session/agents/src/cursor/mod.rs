@@ -60,7 +60,7 @@ pub(super) const PROTOCOL: Protocol = Protocol {
 fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
     let mut roots: Vec<_> = fields
         .texts("workspace_roots")
-        .filter_map(|root| Some(paths::normalize(&crate::json::path(&root)?)))
+        .filter_map(|root| Some(paths::normalize(&workdir_json::path(&root)?)))
         .take(crate::ToolCall::MAX_FILES)
         .collect();
     roots.retain(|root| root.is_absolute());
@@ -97,7 +97,7 @@ fn adjust_payload(payload: &mut Payload, fields: &Object<'_>, _: &Request) {
 /// person rejected, and for one that it moved to the background, at once or at its timeout. So with
 /// no output, only a single quick command is believed.
 fn has_succeeded(fields: &Object<'_>) -> bool {
-    let output = fields.raw("tool_output").map(|raw| crate::json::lossy(raw.bytes()));
+    let output = fields.raw("tool_output").map(|raw| workdir_json::lossy(raw.bytes()));
     let result = output.as_deref().map(plain_text);
     let result = Object::parse(result.as_deref().unwrap_or_default()).unwrap_or_default();
     let duration = fields.number::<f64>("duration").unwrap_or_default();

@@ -1,32 +1,28 @@
-//! Finds words, and where a JSON value ends, without parsing. Most of a transcript is tool results,
-//! which no reader wants, and serde_json would stop at each of their escapes.
+//! Finds where a JSON value ends, without parsing it. Most of a transcript is tool results, which
+//! no reader wants, and serde_json would stop at each of their escapes.
 //!
 //! The text is taken 64 bytes at a time, and each `u64` here has one bit for each of those bytes.
-
-mod words;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 use serde::de::IgnoredAny;
 
-pub use self::words::Words;
-
-const BLOCK: usize = 64;
+pub(crate) const BLOCK: usize = 64;
 
 /// One field of an object, as it is written.
 #[derive(Debug)]
-pub struct Field<'a> {
+pub(crate) struct Field<'a> {
     /// The name, with its quotes.
-    pub name: &'a [u8],
+    pub(crate) name: &'a [u8],
     /// Whether the name is known to have no escapes.
-    pub is_plain: bool,
+    pub(crate) is_plain: bool,
     /// The value, without the blanks around it.
-    pub value: &'a [u8],
+    pub(crate) value: &'a [u8],
 }
 
 /// Splits `text` after the value that it starts with, unless that is cut off or is no value. Of
 /// what a string, a list or an object holds, only the quotes and brackets are looked at.
-pub fn split_value(text: &[u8]) -> Option<(&[u8], &[u8])> {
+pub(crate) fn split_value(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let end = dispatch!(Level::new(), simd => {
         let skimmer = Skimmer { simd, text };
         skimmer.value_end(0, &mut skimmer.quotes_from(0))
@@ -36,13 +32,16 @@ pub fn split_value(text: &[u8]) -> Option<(&[u8], &[u8])> {
 
 /// Passes on each field of the object that `text` starts with, and gives what follows the object.
 /// Gives `None` if it is damaged, or if `each` does.
-pub fn fields<'a>(text: &'a [u8], each: impl FnMut(Field<'a>) -> Option<()>) -> Option<&'a [u8]> {
+pub(crate) fn fields<'a>(
+    text: &'a [u8],
+    each: impl FnMut(Field<'a>) -> Option<()>,
+) -> Option<&'a [u8]> {
     dispatch!(Level::new(), simd => Skimmer { simd, text }.fields(None, each))
 }
 
 /// What follows the colon of the first field that is written as `name`, with its quotes, in the
 /// object that `text` starts with. Gives `None` if there is none before any damage.
-pub fn from_field<'a>(text: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
+pub(crate) fn from_field<'a>(text: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
     dispatch!(Level::new(), simd => Skimmer { simd, text }.fields(Some(name), |_| Some(())))
 }
 
@@ -260,9 +259,9 @@ struct Quotes {
 }
 
 /// The positions of the marked bytes in the block at `start`.
-struct Marks {
-    start: usize,
-    bits: u64,
+pub(crate) struct Marks {
+    pub(crate) start: usize,
+    pub(crate) bits: u64,
 }
 
 impl Iterator for Marks {

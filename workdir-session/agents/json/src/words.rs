@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u8x64};
 
-use crate::{BLOCK, Marks};
+use crate::skim::{BLOCK, Marks};
 
 /// How many blocks are marked at a time.
 const BATCH: usize = 64;

@@ -1,6 +1,9 @@
 //! Forgiving JSON access. A field that is missing or of another type is just absent, and a value
 //! that nobody asks for is skipped without being built, however large or deep it is.
 
+mod skim;
+mod words;
+
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::ffi::OsStr;
@@ -16,16 +19,19 @@ use serde_json::value::RawValue;
 use workdir_core::time::from_millis;
 use workdir_core::{paths, platform};
 
-use crate::ToolCall;
+pub use self::words::Words;
 
-/// Real records have a few dozen fields, unless each field is one of a call's files.
-const MAX_KEPT: usize = ToolCall::MAX_FILES + 1;
+/// How many of an object's fields are kept. Real records have a few dozen, unless each field is one
+/// of a call's files.
+pub const MAX_FIELDS: usize = 4097;
 const USUAL_FIELDS: usize = 20;
 
-pub(crate) type Names = &'static [&'static str];
+/// The names that a field may have.
+pub type Names = &'static [&'static str];
 
 /// A field's name, or a list of names of which the first that is present wins.
-pub(crate) trait Key: Copy {
+pub trait Key: Copy {
+    /// The names, in the order in which they are tried.
     fn names(&self) -> &[&str];
 }
 
@@ -48,29 +54,32 @@ impl<const N: usize> Key for &[&str; N] {
 }
 
 /// A value that is not yet read.
-#[derive(Clone, Copy)]
-pub(crate) struct Raw<'a> {
+#[derive(Clone, Copy, Debug)]
+pub struct Raw<'a> {
     bytes: &'a [u8],
     /// Text that has not been checked has a flag, which is set if a part that is read is no JSON.
     is_damaged: Option<&'a Cell<bool>>,
 }
 
 impl<'a> Raw<'a> {
-    pub(crate) fn unchecked(bytes: &'a [u8], is_damaged: &'a Cell<bool>) -> Self {
+    /// A value that may be damaged. The flag is set once a part that is read proves to be.
+    pub fn unchecked(bytes: &'a [u8], is_damaged: &'a Cell<bool>) -> Self {
         Self { bytes, is_damaged: Some(is_damaged) }
     }
 
-    pub(crate) fn bytes(self) -> &'a [u8] {
+    /// Its JSON.
+    pub fn bytes(self) -> &'a [u8] {
         self.bytes
     }
 
     /// Where it lies in `text`, which it was parsed from.
-    pub(crate) fn span(self, text: &str) -> Range<usize> {
+    pub fn span(self, text: &str) -> Range<usize> {
         let start = self.bytes.as_ptr().addr() - text.as_ptr().addr();
         start..start + self.bytes.len()
     }
 
-    pub(crate) fn text(self) -> Option<Cow<'a, str>> {
+    /// Its text, if it is a string.
+    pub fn text(self) -> Option<Cow<'a, str>> {
         Some(match self.unescaped()? {
             Cow::Borrowed(bytes) => lossy(bytes),
             Cow::Owned(bytes) => into_text(bytes).into(),
@@ -78,7 +87,7 @@ impl<'a> Raw<'a> {
     }
 
     /// False only for a string whose text is seen not to start with `start` without decoding it.
-    pub(crate) fn may_start_with(self, start: &str) -> bool {
+    pub fn may_start_with(self, start: &str) -> bool {
         let Some(quoted) = self.quoted() else { return true };
         for (at, wanted) in start.bytes().enumerate() {
             match quoted.get(at..) {
@@ -91,7 +100,8 @@ impl<'a> Raw<'a> {
         true
     }
 
-    pub(crate) fn object(self) -> Option<Object<'a>> {
+    /// Its fields, if it is an object.
+    pub fn object(self) -> Option<Object<'a>> {
         if !self.bytes.starts_with(b"{") {
             return None;
         }
@@ -104,7 +114,7 @@ impl<'a> Raw<'a> {
     /// The object that `rest` starts with, and what follows it.
     fn split_object(self, rest: &'a [u8]) -> Option<(Object<'a>, &'a [u8])> {
         let mut object = Object(Vec::with_capacity(USUAL_FIELDS));
-        let after = workdir_skim::fields(
+        let after = skim::fields(
             rest,
             #[inline(always)]
             |field| {
@@ -123,7 +133,7 @@ impl<'a> Raw<'a> {
 
     /// The value that `rest` starts with, and what follows it.
     fn split_value(self, rest: &'a [u8]) -> Option<(Self, &'a [u8])> {
-        let (bytes, after) = workdir_skim::split_value(rest)?;
+        let (bytes, after) = skim::split_value(rest)?;
         Some((Self { bytes, ..self }, after))
     }
 
@@ -161,8 +171,8 @@ impl<'a> Raw<'a> {
     }
 
     /// The objects in a message's `content`. Finding its end first would take a pass of its own.
-    pub(crate) fn blocks(self) -> impl Iterator<Item = Object<'a>> {
-        let content = match workdir_skim::from_field(self.bytes, b"\"content\"") {
+    pub fn blocks(self) -> impl Iterator<Item = Object<'a>> {
+        let content = match skim::from_field(self.bytes, b"\"content\"") {
             Some(bytes) => Some(Self { bytes, ..self }),
             None => Object::of(Some(self)).raw("content"),
         };
@@ -193,31 +203,31 @@ impl<'a> Raw<'a> {
 
 /// An object whose values are not yet read. Each agent names its fields in its own table, so they
 /// are looked up by name and not derived.
-#[derive(Default)]
-pub(crate) struct Object<'a>(Vec<(Cow<'a, [u8]>, Raw<'a>)>);
+#[derive(Debug, Default)]
+pub struct Object<'a>(Vec<(Cow<'a, [u8]>, Raw<'a>)>);
 
 impl<'a> Object<'a> {
     /// Checks the whole text, which [`Raw::object`] does not.
-    pub(crate) fn parse(text: &'a str) -> serde_json::Result<Self> {
+    pub fn parse(text: &'a str) -> serde_json::Result<Self> {
         serde_json::from_str(text)
     }
 
     /// The object in `raw`, or an empty one.
-    pub(crate) fn of(raw: Option<Raw<'a>>) -> Self {
+    pub fn of(raw: Option<Raw<'a>>) -> Self {
         raw.and_then(Raw::object).unwrap_or_default()
     }
 
     #[inline(always)]
     fn keep(&mut self, name: Cow<'a, [u8]>, value: Raw<'a>) {
-        if self.0.len() < MAX_KEPT {
+        if self.0.len() < MAX_FIELDS {
             self.0.push((name, value));
         }
     }
 
-    /// This runs several times for each line of a transcript. Inlined, it compares each name with
-    /// a constant.
+    /// A field that is not null. This runs several times for each line of a transcript. Inlined, it
+    /// compares each name with a constant.
     #[inline(always)]
-    pub(crate) fn raw(&self, key: impl Key) -> Option<Raw<'a>> {
+    pub fn raw(&self, key: impl Key) -> Option<Raw<'a>> {
         for wanted in key.names() {
             if let Some((_, value)) = self.0.iter().find(|(name, _)| **name == *wanted.as_bytes())
                 && value.bytes != b"null"
@@ -230,61 +240,65 @@ impl<'a> Object<'a> {
 
     /// Whether the field is this string, which needs no escapes.
     #[inline(always)]
-    pub(crate) fn is(&self, key: impl Key, expected: impl AsRef<OsStr>) -> bool {
+    pub fn is(&self, key: impl Key, expected: impl AsRef<OsStr>) -> bool {
         self.raw(key).and_then(Raw::quoted) == Some(expected.as_ref().as_encoded_bytes())
     }
 
-    pub(crate) fn object(&self, key: impl Key) -> Self {
+    /// The object in a field, or an empty one.
+    pub fn object(&self, key: impl Key) -> Self {
         Self::of(self.raw(key))
     }
 
     /// The objects in a list.
-    pub(crate) fn objects<K: Key>(&self, key: K) -> impl Iterator<Item = Self> + use<'a, K> {
+    pub fn objects<K: Key>(&self, key: K) -> impl Iterator<Item = Self> + use<'a, K> {
         self.raw(key).into_iter().flat_map(Raw::objects)
     }
 
     /// The strings in a list.
-    pub(crate) fn texts<K: Key>(&self, key: K) -> impl Iterator<Item = Cow<'a, str>> + use<'a, K> {
+    pub fn texts<K: Key>(&self, key: K) -> impl Iterator<Item = Cow<'a, str>> + use<'a, K> {
         let items = |list: Raw<'a>| list.items(move |rest| list.split_value(rest));
         self.raw(key).into_iter().flat_map(items).filter_map(Raw::text)
     }
 
     /// A message's text, which is a string or a list of parts.
-    pub(crate) fn message(&self, key: impl Key) -> Option<Cow<'a, str>> {
+    pub fn message(&self, key: impl Key) -> Option<Cow<'a, str>> {
         self.text(key).or_else(|| self.objects(key).find_map(|part| part.text("text")))
     }
 
     /// Whether the value's JSON holds this text anywhere, which is quicker to learn than its shape.
-    pub(crate) fn mentions(&self, key: impl Key, needle: &str) -> bool {
+    pub fn mentions(&self, key: impl Key, needle: &str) -> bool {
         self.raw(key).is_some_and(|raw| memmem::find(raw.bytes, needle.as_bytes()).is_some())
     }
 
     /// A string that is not empty.
     #[inline(always)]
-    pub(crate) fn text(&self, key: impl Key) -> Option<Cow<'a, str>> {
+    pub fn text(&self, key: impl Key) -> Option<Cow<'a, str>> {
         self.raw(key)?.text().filter(|text| !text.is_empty())
     }
 
-    pub(crate) fn string(&self, key: impl Key) -> Option<String> {
+    /// The same, as a string of its own.
+    pub fn string(&self, key: impl Key) -> Option<String> {
         self.text(key).map(Cow::into_owned)
     }
 
-    pub(crate) fn number<T: FromStr>(&self, key: impl Key) -> Option<T> {
+    /// A number that fits the type.
+    pub fn number<T: FromStr>(&self, key: impl Key) -> Option<T> {
         str::from_utf8(self.raw(key)?.bytes).ok()?.parse().ok()
     }
 
-    pub(crate) fn path(&self, key: impl Key) -> Option<PathBuf> {
+    /// A string as a [`path`].
+    pub fn path(&self, key: impl Key) -> Option<PathBuf> {
         path(&self.text(key)?)
     }
 
     /// An absolute path. Any other cannot serve as a working folder.
-    pub(crate) fn folder(&self, key: impl Key) -> Option<PathBuf> {
+    pub fn folder(&self, key: impl Key) -> Option<PathBuf> {
         self.path(key).filter(|path| path.is_absolute())
     }
 
     /// A time in RFC 3339, or in milliseconds since 1970.
     #[inline]
-    pub(crate) fn time(&self, key: impl Key) -> Option<SystemTime> {
+    pub fn time(&self, key: impl Key) -> Option<SystemTime> {
         // humantime reads only UTC, which nearly every record is in, but it is far quicker.
         if let Ok(text) = str::from_utf8(self.raw(key)?.quoted().unwrap_or_default())
             && let Ok(time) = humantime::parse_rfc3339(text)
@@ -295,13 +309,14 @@ impl<'a> Object<'a> {
         text.parse::<jiff::Timestamp>().ok()?.try_into().ok()
     }
 
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (Cow<'_, str>, Raw<'a>)> {
+    /// Each field's name and value.
+    pub fn entries(&self) -> impl Iterator<Item = (Cow<'_, str>, Raw<'a>)> {
         self.0.iter().map(|(name, value)| (lossy(name), *value))
     }
 }
 
 /// The path in `text`, unless it is too long to name a file even once its dots are folded away.
-pub(super) fn path(text: &str) -> Option<PathBuf> {
+pub fn path(text: &str) -> Option<PathBuf> {
     let path = platform::native(text.as_ref());
     if text.len() <= paths::MAX_PATH {
         return Some(path.into_owned());
@@ -368,19 +383,19 @@ impl<'de> Visitor<'de> for ObjectVisitor {
 }
 
 /// As [`lossy`], with no copy of valid text.
-pub(super) fn into_text(bytes: Vec<u8>) -> String {
+pub fn into_text(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes).unwrap_or_else(|bad| lossy(bad.as_bytes()).into_owned())
 }
 
 /// Whether the bytes are over `limit` as text, in which each invalid one may take three.
-pub(super) fn is_over(limit: usize, bytes: &[u8]) -> bool {
+pub fn is_over(limit: usize, bytes: &[u8]) -> bool {
     let length = |chunk: std::str::Utf8Chunk<'_>| {
         chunk.valid().len() + if chunk.invalid().is_empty() { 0 } else { 3 }
     };
     bytes.len() > limit / 3 && bytes.utf8_chunks().map(length).sum::<usize>() > limit
 }
 
-/// `from_utf8` is several times as fast as `from_utf8_lossy` on valid text.
-pub(super) fn lossy(bytes: &[u8]) -> Cow<'_, str> {
+/// The bytes as text. `from_utf8` is several times as fast as `from_utf8_lossy` on valid ones.
+pub fn lossy(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
