@@ -99,6 +99,7 @@ fn damage_inside_a_call_is_counted() {
     for (good, bad) in [
         (r#""content":"#, r#""content""#),
         ("[{", "[,{"),
+        ("}]", r#"}]"usage":1"#),
         (r#""Edit""#, "Edit"),
         (r#""file_path":"#, r#""file_path","#),
         ("/api/x", r"/api/\x"),

@@ -137,7 +137,7 @@ impl<'a> Raw<'a> {
         Some((Self { bytes, ..self }, after))
     }
 
-    /// The objects in the list that this starts with.
+    /// The objects in a list, each skimmed only once.
     fn objects(self) -> impl Iterator<Item = Object<'a>> {
         self.items(move |rest| {
             if rest.starts_with(b"{")
@@ -152,31 +152,21 @@ impl<'a> Raw<'a> {
         .flatten()
     }
 
-    /// The items of the list that this starts with, each split off when it is asked for.
+    /// The items of a list, each split off when it is asked for.
     fn items<T>(
         self,
         split: impl Fn(&'a [u8]) -> Option<(T, &'a [u8])>,
     ) -> impl Iterator<Item = T> {
-        let mut rest =
-            self.bytes.strip_prefix(b"[").filter(|rest| !rest.trim_ascii_start().starts_with(b"]"));
+        let mut rest = self.bytes.strip_prefix(b"[").filter(|rest| rest.trim_ascii() != b"]");
         std::iter::from_fn(move || {
             let (item, after) =
                 split(rest.take()?.trim_ascii_start()).or_else(|| self.damaged())?;
             let after = after.trim_ascii_start();
-            if !after.starts_with(b"]") {
+            if after != b"]" {
                 rest = after.strip_prefix(b",").or_else(|| self.damaged());
             }
             Some(item)
         })
-    }
-
-    /// The objects in a message's `content`. Finding its end first would take a pass of its own.
-    pub fn blocks(self) -> impl Iterator<Item = Object<'a>> {
-        let content = match skim::from_field(self.bytes, b"\"content\"") {
-            Some(bytes) => Some(Self { bytes, ..self }),
-            None => Object::of(Some(self)).raw("content"),
-        };
-        content.into_iter().flat_map(Self::objects)
     }
 
     /// What lies between a string's quotes.

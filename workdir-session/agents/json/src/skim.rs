@@ -36,13 +36,7 @@ pub(crate) fn fields<'a>(
     text: &'a [u8],
     each: impl FnMut(Field<'a>) -> Option<()>,
 ) -> Option<&'a [u8]> {
-    dispatch!(Level::new(), simd => Skimmer { simd, text }.fields(None, each))
-}
-
-/// What follows the colon of the first field that is written as `name`, with its quotes, in the
-/// object that `text` starts with. Gives `None` if there is none before any damage.
-pub(crate) fn from_field<'a>(text: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
-    dispatch!(Level::new(), simd => Skimmer { simd, text }.fields(Some(name), |_| Some(())))
+    dispatch!(Level::new(), simd => Skimmer { simd, text }.fields(each))
 }
 
 /// Its methods are all inlined, because only then are they compiled for the processor's widest
@@ -54,13 +48,8 @@ struct Skimmer<'a, S> {
 }
 
 impl<'a, S: Simd> Skimmer<'a, S> {
-    /// Gives the text from the value of the field `stop`, or with no `stop` that after the object.
     #[inline(always)]
-    fn fields(
-        self,
-        stop: Option<&[u8]>,
-        mut each: impl FnMut(Field<'a>) -> Option<()>,
-    ) -> Option<&'a [u8]> {
+    fn fields(self, mut each: impl FnMut(Field<'a>) -> Option<()>) -> Option<&'a [u8]> {
         let mut at = self.past(b'{', 0)?;
         let mut quotes = self.quotes_from(at);
         if self.past(b'}', at).is_none() {
@@ -69,9 +58,6 @@ impl<'a, S: Simd> Skimmer<'a, S> {
                 let name_end = self.string_end(&mut quotes)?;
                 let is_plain = quotes.plain_from <= name_start;
                 let value_start = self.skip_blanks(self.past(b':', name_end)?);
-                if stop == Some(&self.text[name_start..name_end]) {
-                    return self.text.get(value_start..);
-                }
                 at = self.value_end(value_start, &mut quotes)?;
                 each(Field {
                     name: &self.text[name_start..name_end],
@@ -82,8 +68,7 @@ impl<'a, S: Simd> Skimmer<'a, S> {
                 at = next;
             }
         }
-        let end = self.past(b'}', at)?;
-        if stop.is_some() { None } else { self.text.get(end..) }
+        self.text.get(self.past(b'}', at)?..)
     }
 
     /// The position after `byte`, if only blanks lie before it.
@@ -323,13 +308,6 @@ mod tests {
         })
     }
 
-    #[test]
-    fn only_the_objects_own_field_is_found() {
-        let text = br#"{"a":{"b":1},"c":"b","b": [2],"d":3}"#;
-        assert_eq!(from_field(text, br#""b""#), Some(&br#"[2],"d":3}"#[..]));
-        assert_eq!(from_field(text, br#""e""#), None);
-    }
-
     proptest! {
         #![proptest_config(ProptestConfig {
             rng_seed: RngSeed::Fixed(15),
@@ -368,7 +346,7 @@ mod tests {
                         found.insert(name, serde_json::from_slice(field.value).unwrap());
                         Some(())
                     };
-                    let after = dispatch!(level, simd => Skimmer { simd, text }.fields(None, keep))?;
+                    let after = dispatch!(level, simd => Skimmer { simd, text }.fields(keep))?;
                     Some((Value::from(found), after.len()))
                 };
                 for text in [format!("{object}"), format!("{object:#}")] {

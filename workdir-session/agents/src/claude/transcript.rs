@@ -101,7 +101,7 @@ impl Transcript {
         self.stay.since = self.stay.since.or(time_text.copied());
         sink(self.position.entry(time));
         if has_call {
-            let blocks = record.raw("message").into_iter().flat_map(Raw::blocks);
+            let blocks = record.object("message").objects("content");
             for block in blocks.filter(|block| block.is("type", "tool_use")) {
                 self.read_block(&block, time, sink);
             }
@@ -142,7 +142,7 @@ fn is_refusal(result: &Object<'_>) -> bool {
 impl Transcript {
     fn read_errors(&self, record: &Object<'_>, sink: Sink<'_>) {
         let is_marked = record.object("permissionDecision").is("decision", "reject");
-        let blocks = record.raw("message").into_iter().flat_map(Raw::blocks);
+        let blocks = record.object("message").objects("content");
         for block in blocks.filter(|block| block.mentions("is_error", "true")) {
             if is_marked || is_refusal(&block) {
                 self.position.emit_refusal(&block, "tool_use_id", sink);
