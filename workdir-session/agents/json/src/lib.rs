@@ -137,36 +137,14 @@ impl<'a> Raw<'a> {
         Some((Self { bytes, ..self }, after))
     }
 
-    /// The objects in a list, each skimmed only once.
-    fn objects(self) -> impl Iterator<Item = Object<'a>> {
-        self.items(move |rest| {
-            if rest.starts_with(b"{")
-                && let Some((object, after)) = self.split_object(rest)
-            {
-                return Some((Some(object), after));
-            }
-            // A damaged object loses no other, if its end can still be found.
-            let (value, after) = self.split_value(rest)?;
-            Some((value.object(), after))
-        })
-        .flatten()
-    }
-
-    /// The items of a list, each split off when it is asked for.
-    fn items<T>(
-        self,
-        split: impl Fn(&'a [u8]) -> Option<(T, &'a [u8])>,
-    ) -> impl Iterator<Item = T> {
-        let mut rest = self.bytes.strip_prefix(b"[").filter(|rest| rest.trim_ascii() != b"]");
-        std::iter::from_fn(move || {
-            let (item, after) =
-                split(rest.take()?.trim_ascii_start()).or_else(|| self.damaged())?;
-            let after = after.trim_ascii_start();
-            if after != b"]" {
-                rest = after.strip_prefix(b",").or_else(|| self.damaged());
-            }
-            Some(item)
-        })
+    /// Splits off the item that `rest` starts with, and gives its fields if it is an object.
+    fn split_item(self, rest: &'a [u8]) -> Option<(Option<Object<'a>>, &'a [u8])> {
+        if let Some((object, after)) = self.split_object(rest) {
+            return Some((Some(object), after));
+        }
+        // A damaged object loses no other, if its end can still be found.
+        let (value, after) = self.split_value(rest)?;
+        Some((value.object(), after))
     }
 
     /// What lies between a string's quotes.
@@ -241,13 +219,15 @@ impl<'a> Object<'a> {
 
     /// The objects in a list.
     pub fn objects<K: Key>(&self, key: K) -> impl Iterator<Item = Self> + use<'a, K> {
-        self.raw(key).into_iter().flat_map(Raw::objects)
+        items(self.raw(key), Raw::split_item)
     }
 
     /// The strings in a list.
     pub fn texts<K: Key>(&self, key: K) -> impl Iterator<Item = Cow<'a, str>> + use<'a, K> {
-        let items = |list: Raw<'a>| list.items(move |rest| list.split_value(rest));
-        self.raw(key).into_iter().flat_map(items).filter_map(Raw::text)
+        items(self.raw(key), |list, rest| {
+            let (item, after) = list.split_value(rest)?;
+            Some((item.text(), after))
+        })
     }
 
     /// A message's text, which is a string or a list of parts.
@@ -303,6 +283,29 @@ impl<'a> Object<'a> {
     pub fn entries(&self) -> impl Iterator<Item = (Cow<'_, str>, Raw<'a>)> {
         self.0.iter().map(|(name, value)| (lossy(name), *value))
     }
+}
+
+/// What `split` makes of the items of a list, each when it is asked for.
+fn items<'a, T>(
+    list: Option<Raw<'a>>,
+    split: impl Fn(Raw<'a>, &'a [u8]) -> Option<(Option<T>, &'a [u8])>,
+) -> impl Iterator<Item = T> {
+    let rest = list.and_then(|list| list.bytes.strip_prefix(b"["));
+    let mut rest = rest.filter(|rest| rest.trim_ascii() != b"]");
+    std::iter::from_fn(move || {
+        let list = list?;
+        loop {
+            let (item, after) =
+                split(list, rest.take()?.trim_ascii_start()).or_else(|| list.damaged())?;
+            let after = after.trim_ascii_start();
+            if after != b"]" {
+                rest = after.strip_prefix(b",").or_else(|| list.damaged());
+            }
+            if item.is_some() {
+                return item;
+            }
+        }
+    })
 }
 
 /// The path in `text`, unless it is too long to name a file even once its dots are folded away.
