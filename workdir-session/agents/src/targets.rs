@@ -1,7 +1,8 @@
 //! Which paths a tool call is about, in the order in which they decide its repo.
 
 use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
+use std::fs::FileType;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
@@ -14,7 +15,8 @@ use crate::call::ToolCall;
 /// Bounds the look-ups for what a call only names. All that it writes is looked at.
 const MAX_WORDS: usize = 128;
 
-type Exists<'a> = &'a mut dyn FnMut(&Path, &OsStr) -> bool;
+/// What kind of file is at a path, without following a link there.
+type Look<'a> = &'a dyn Fn(&Path) -> Option<FileType>;
 
 /// An absolute path that a call is about. It need not exist.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -111,12 +113,12 @@ impl ToolCall {
     /// The paths that it writes, then those that it names, then the folders that it acts on.
     /// [`touches`] gives the repos that they stand for.
     pub fn targets(&self, request: &Request) -> Vec<Target> {
-        self.targets_with(request, &mut exists)
+        self.targets_with(request, &look_on_disk)
     }
 
-    /// The same, where `exists` says whether a folder has an entry. A caller with many calls to
-    /// place can remember the answers.
-    pub fn targets_with(&self, request: &Request, exists: Exists<'_>) -> Vec<Target> {
+    /// The same, where `look` says what is at a path, without following a link. A caller with many
+    /// calls to place can remember the answers.
+    pub fn targets_with(&self, request: &Request, look: Look<'_>) -> Vec<Target> {
         if request.skips_stalls() && !self.is_within_reach(request) {
             return Vec::new();
         }
@@ -126,7 +128,7 @@ impl ToolCall {
         self.find_targets(
             script.as_ref().map_or(&[], workdir_shell::Script::invocations),
             false,
-            exists,
+            look,
             request,
         )
     }
@@ -155,7 +157,7 @@ impl ToolCall {
 
     /// The targets of a call that has not run yet, whose command has been read into `invocations`.
     pub fn targets_ahead(&self, invocations: &[Invocation], request: &Request) -> Vec<Target> {
-        self.find_targets(invocations, true, &mut exists, request)
+        self.find_targets(invocations, true, &look_on_disk, request)
     }
 
     /// Every path that a finished call may have used, or nothing if some cannot be worked out.
@@ -189,7 +191,7 @@ impl ToolCall {
         &self,
         invocations: &[Invocation],
         is_ahead: bool,
-        exists: Exists<'_>,
+        look: Look<'_>,
         request: &Request,
     ) -> Vec<Target> {
         let mut targets = Targets { words_left: MAX_WORDS, ..Targets::default() };
@@ -206,7 +208,7 @@ impl ToolCall {
         }
         for call in invocations {
             let effects = call.effects();
-            targets.add_invocation(call, &effects, exists);
+            targets.add_invocation(call, &effects, look);
             if is_ahead {
                 targets
                     .new_repos
@@ -304,9 +306,9 @@ impl Targets {
         self.found.push(Target { path, role, is_in_new_repo });
     }
 
-    fn add_invocation(&mut self, call: &Invocation, effects: &Effects, exists: Exists<'_>) {
+    fn add_invocation(&mut self, call: &Invocation, effects: &Effects, look: Look<'_>) {
         for path in &effects.written {
-            self.add(Role::Written, Some(touched_path(path, effects)));
+            self.add(Role::Written, Some(touched_path(path, effects, look)));
         }
         for path in call.reads().iter().take(MAX_WORDS) {
             self.add(Role::Named, Some(path.clone()));
@@ -324,12 +326,12 @@ impl Targets {
             let role = match text.filter(|text| {
                 takes_files || effects.role == Program::Project || text.contains('/')
             }) {
-                Some(text) if starts_somewhere(text, effects, exists) => Role::Named,
+                Some(text) if starts_somewhere(text, effects, look) => Role::Named,
                 Some(text) if takes_files && looks_like_file(text) => Role::Likely,
                 _ => continue,
             };
             names_a_path = true;
-            self.add(role, effects.path(word).map(|path| touched_path(&path, effects)));
+            self.add(role, effects.path(word).map(|path| touched_path(&path, effects, look)));
         }
         // Where a program lives says nothing, but one that is named from here belongs to this
         // folder.
@@ -366,9 +368,9 @@ fn merge_repeats(targets: Vec<Target>) -> Vec<Target> {
 }
 
 /// A call that removes or replaces a link touches the link's folder, and not its target.
-fn touched_path(path: &Path, effects: &Effects) -> PathBuf {
+fn touched_path(path: &Path, effects: &Effects, look: Look<'_>) -> PathBuf {
     if effects.acts_on_link(path)
-        && path.is_symlink()
+        && look(path).is_some_and(|kind| kind.is_symlink())
         && let Some(folder) = effects.resolve(path).parent()
     {
         return folder.to_owned();
@@ -378,17 +380,17 @@ fn touched_path(path: &Path, effects: &Effects) -> PathBuf {
 
 /// Whether the word is absolute or begins with something that exists. That tells `api/new.rs`
 /// from `origin/main` and `s/a/b/`.
-fn starts_somewhere(word: &str, effects: &Effects, exists: Exists<'_>) -> bool {
+fn starts_somewhere(word: &str, effects: &Effects, look: Look<'_>) -> bool {
     match Path::new(word).components().next() {
         Some(Component::Normal(first)) => {
-            effects.folder.as_ref().is_some_and(|folder| exists(folder, first))
+            effects.folder.as_ref().is_some_and(|folder| look(&folder.join(first)).is_some())
         }
         first => first.is_some(),
     }
 }
 
-fn exists(folder: &Path, name: &OsStr) -> bool {
-    folder.join(name).symlink_metadata().is_ok()
+fn look_on_disk(path: &Path) -> Option<FileType> {
+    Some(path.symlink_metadata().ok()?.file_type())
 }
 
 fn looks_like_file(word: &str) -> bool {

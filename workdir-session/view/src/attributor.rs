@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
+use std::fs::FileType;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -9,6 +11,7 @@ use workdir_core::{Checkout, Confidence, Locator, Request, Warning, paths};
 use workdir_session::KnownCheckout;
 
 use crate::View;
+use crate::cache::{Cache, hash};
 use crate::remotes::{Clones, InView};
 
 /// A checkout as it was, and the project that it is filed under today.
@@ -58,6 +61,8 @@ pub(super) struct Attributor<'a> {
     holders: Mutex<HashMap<OsString, Option<Arc<Holder>>>>,
     /// By folder, what is known of the entries that it no longer has.
     missing: Mutex<HashMap<OsString, Arc<Missing>>>,
+    /// What is at each path, since a look at the disk costs far more than a lock.
+    kinds: Mutex<Cache<Result<FileType, ErrorKind>>>,
     /// The known main checkouts whose git folder is elsewhere.
     kept_apart: OnceLock<Vec<Checkout>>,
 }
@@ -88,6 +93,7 @@ impl<'a> Attributor<'a> {
             meta_repos: Mutex::default(),
             holders: Mutex::default(),
             missing: Mutex::default(),
+            kinds: Mutex::new(Cache::new()),
             kept_apart: OnceLock::new(),
         }
     }
@@ -101,6 +107,17 @@ impl<'a> Attributor<'a> {
     pub(super) fn has_moved(&self, remote: &str) -> bool {
         let look = |main: &Path| self.checkout_at(main);
         self.clones.get(remote).is_some_and(|clones| clones.has_lost_one(remote, &look))
+    }
+
+    /// What kind of file is at `path`, without following a link there.
+    pub(super) fn kind_of(&self, path: &Path) -> Result<FileType, ErrorKind> {
+        let lock = || self.kinds.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = hash(path.as_os_str());
+        if let Some(known) = lock().get(key) {
+            return known;
+        }
+        let kind = path.symlink_metadata().map(|it| it.file_type()).map_err(|error| error.kind());
+        lock().keep(key, kind)
     }
 
     pub(super) fn ignores(&self, path: &Path) -> bool {

@@ -22,8 +22,6 @@ pub(super) struct Placer<'a> {
     paths: Cache<Option<Arc<Location>>>,
     folders: Cache<Option<Arc<Location>>>,
     cwds: Cache<Option<Arc<Location>>>,
-    /// Whether a folder has an entry of some name.
-    entries: Cache<bool>,
     /// Equal locations share one allocation, so that comparing pointers is enough.
     locations: HashSet<Arc<Location>>,
     /// So do equal lists of touches, of which there are few.
@@ -41,7 +39,6 @@ impl<'a> Placer<'a> {
             paths: Cache::new(),
             folders: Cache::new(),
             cwds: Cache::new(),
-            entries: Cache::new(),
             locations: HashSet::default(),
             lists: Cache::new(),
             last_cwd: Default::default(),
@@ -94,13 +91,7 @@ impl<'a> Placer<'a> {
     }
 
     pub(super) fn touches(&mut self, call: &ToolCall) -> Touches {
-        let targets = call.targets_with(self.request, &mut |folder, name| {
-            let key = hash((folder.as_os_str(), name));
-            match self.entries.get(key) {
-                Some(exists) => exists,
-                None => self.entries.keep(key, folder.join(name).symlink_metadata().is_ok()),
-            }
-        });
+        let targets = call.targets_with(self.request, &|path| self.attributor.kind_of(path).ok());
         let first = touches(&targets, |path| self.touched(path));
         // A folder that is gone may never be placed, and then the next path decides.
         let is_found = |location: &Arc<Location>| matches!(**location, Location::Resolved(_));
@@ -138,16 +129,16 @@ impl<'a> Placer<'a> {
     }
 
     fn path(&mut self, path: &Path) -> Option<Arc<Location>> {
-        let metadata = path.symlink_metadata();
-        let is_file = match &metadata {
-            Ok(metadata) => metadata.is_file(),
+        let kind = self.attributor.kind_of(path);
+        let is_file = match kind {
+            Ok(kind) => kind.is_file(),
             Err(_) => path.extension().is_some(),
         };
         // A file is where its folder is, and the folder has usually been placed already.
         if is_file && let Some(folder) = path.parent() {
             return if self.attributor.ignores(path) { None } else { self.folder(folder) };
         }
-        if metadata.is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+        if kind == Err(ErrorKind::NotFound) {
             let location = self.attributor.locate_missing(path)?;
             return Some(self.share(location));
         }
