@@ -69,7 +69,11 @@ impl TranscriptFile {
         let (file, metadata) = files::open(path)?;
         // A file that is still being written is read as far as it went when it was opened.
         let file = file.take(metadata.len());
-        let buffer = metadata.len().clamp(1, MAX_BUFFER) as usize;
+        let buffer = match self {
+            // When a piece proves to be damaged, what was decoded from it is lost too.
+            Self::Compressed => zstd::zstd_safe::DCtx::in_size(),
+            _ => metadata.len().clamp(1, MAX_BUFFER) as usize,
+        };
         let file = Counted { reader: BufReader::with_capacity(buffer, file), advance };
         match self {
             Self::Compressed if metadata.len() > 0 => {
