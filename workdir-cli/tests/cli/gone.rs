@@ -76,7 +76,8 @@ fn a_renamed_clone_is_found_by_its_remote() {
 fn the_config_can_say_where_a_folder_went() {
     let sandbox = Sandbox::new();
     sandbox.write("~/.coily/workdir.toml", "[moved]\n'/workspaces/app' = '~/projects/org/web'");
-    assert_eq!(sandbox.filed("/workspaces/app/src"), ["web medium 1 1"]);
+    sandbox.write("~/t.jsonl", &claude("s", "/workspaces/app/src", "1", "Edit", "x"));
+    assert_eq!(sandbox.rows("--from ~/t.jsonl"), ["web medium 1 1"]);
 }
 
 #[test]

@@ -45,6 +45,7 @@ impl Sandbox {
             |_| self.home.join("projects/org").join(name),
             |rest| self.home.join(rest),
         );
+        assert!(path.starts_with(&self.home), "{path:?} is outside the scratch home");
         path.components().collect()
     }
 
