@@ -291,7 +291,7 @@ fn damage_skips_only_what_is_damaged() {
     }
     assert_eq!(sandbox.rows(""), ["api medium 4 4", "- none 0 0"]);
     let counted = "workdir: skipped 4 lines (damaged, or over 64 MiB), 1 unreadable file, 1 \
-                   session whose folders are not on this machine (left unattributed)\n";
+                   session with no folder on this machine (left unattributed)\n";
     let named = "workdir: cannot read ~/.claude/projects/p/vanished.jsonl: No such file or \
                  directory (os error 2)\n";
     assert_eq!(sandbox.run("", "sessions").err, [named, counted].concat());

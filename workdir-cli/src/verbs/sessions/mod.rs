@@ -109,11 +109,7 @@ fn skipped_line(skipped: Skipped) -> Option<String> {
         (skipped.lines, "line", " (damaged, or over 64 MiB)"),
         (skipped.files, "unreadable file", ""),
         (skipped.other_formats, "file", " in a format that is not read"),
-        (
-            skipped.lost_sessions,
-            "session",
-            " whose folders are not on this machine (left unattributed)",
-        ),
+        (skipped.lost_sessions, "session", " with no folder on this machine (left unattributed)"),
     ];
     let parts: Vec<_> = parts
         .iter()
