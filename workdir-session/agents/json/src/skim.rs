@@ -133,7 +133,7 @@ impl<'a, S: Simd> Skimmer<'a, S> {
     }
 
     /// Passes the blocks of a string in which each quote follows exactly one backslash. This is
-    /// where most of a transcript's bytes are spent.
+    /// where most of the skimmed bytes are spent.
     #[inline(always)]
     fn skip_text(self, mut at: usize) -> usize {
         let rest = self.text.get(at.wrapping_sub(2)..).unwrap_or_default();

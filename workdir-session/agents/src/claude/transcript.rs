@@ -118,15 +118,9 @@ impl Transcript {
 }
 
 /// Every result of a shell command has the field, and in most it is false.
-fn may_have_error(mut message: &[u8]) -> bool {
-    // This runs for most lines, and setting up `find_iter` for each is measurably slower.
-    while let Some(at) = ERROR.find(message) {
-        message = &message[at + ERROR.needle().len()..];
-        if !message.starts_with(b":false") {
-            return true;
-        }
-    }
-    false
+fn may_have_error(message: &[u8]) -> bool {
+    let mut values = ERROR.find_iter(message).map(|at| &message[at + ERROR.needle().len()..]);
+    values.any(|value| !value.starts_with(b":false"))
 }
 
 fn is_refusal(result: &Object<'_>) -> bool {
