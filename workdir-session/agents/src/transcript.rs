@@ -60,7 +60,7 @@ impl Fork {
 }
 
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Entry<'_>);
-type Open = fn(&Object<'_>, Option<&Path>) -> Option<Box<dyn Reader>>;
+type Open = fn(&Object<'_>, &Path) -> Option<Box<dyn Reader>>;
 
 /// Where an agent keeps its transcripts, and how they are read and resumed.
 pub(crate) struct Transcripts {

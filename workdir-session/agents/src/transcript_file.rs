@@ -79,9 +79,9 @@ impl TranscriptFile {
             Self::Compressed if metadata.len() > 0 => {
                 let text = zstd::Decoder::with_buffer(file)?;
                 let input = BufReader::with_capacity(MAX_BUFFER as usize, text);
-                read_lines(input, Some(path), &mut sink)
+                read_lines(input, path, &mut sink)
             }
-            Self::Lines | Self::Compressed => read_lines(file, Some(path), &mut sink),
+            Self::Lines | Self::Compressed => read_lines(file, path, &mut sink),
             Self::Database => {
                 let mut damaged = None;
                 for &agent in Agent::ALL {
@@ -98,11 +98,7 @@ impl TranscriptFile {
     }
 }
 
-fn read_lines(
-    mut input: impl BufRead,
-    path: Option<&Path>,
-    sink: Sink<'_>,
-) -> io::Result<Option<u64>> {
+fn read_lines(mut input: impl BufRead, path: &Path, sink: Sink<'_>) -> io::Result<Option<u64>> {
     if is_utf16(input.fill_buf()?) {
         return Err(io::Error::new(io::ErrorKind::InvalidData, "it is UTF-16; save it as UTF-8"));
     }
@@ -123,12 +119,7 @@ struct Lines {
 }
 
 impl Lines {
-    fn read_all(
-        &mut self,
-        mut input: impl BufRead,
-        path: Option<&Path>,
-        sink: Sink<'_>,
-    ) -> io::Result<()> {
+    fn read_all(&mut self, mut input: impl BufRead, path: &Path, sink: Sink<'_>) -> io::Result<()> {
         loop {
             let buffer = input.fill_buf()?;
             if buffer.is_empty() {
@@ -152,7 +143,7 @@ impl Lines {
     fn gather_and_read(
         &mut self,
         input: &mut impl BufRead,
-        path: Option<&Path>,
+        path: &Path,
         sink: Sink<'_>,
     ) -> io::Result<()> {
         let mut line = Vec::new();
@@ -177,11 +168,11 @@ impl Lines {
         Ok(())
     }
 
-    fn read(&mut self, line: &[u8], path: Option<&Path>, sink: Sink<'_>) {
+    fn read(&mut self, line: &[u8], path: &Path, sink: Sink<'_>) {
         self.skipped += read_line(line, |record| self.read_record(record, path, sink));
     }
 
-    fn read_record(&mut self, record: &Object<'_>, path: Option<&Path>, sink: Sink<'_>) {
+    fn read_record(&mut self, record: &Object<'_>, path: &Path, sink: Sink<'_>) {
         if self.reader.is_none() {
             // Claude's records have the fewest marks of their own, so it is asked last.
             self.reader = Agent::ALL
@@ -189,10 +180,7 @@ impl Lines {
                 .rev()
                 .find_map(|agent| (Protocol::of(*agent).transcripts.open)(record, path));
         }
-        if self.reader.is_none()
-            && self.skipped > 0
-            && let Some(path) = path
-        {
+        if self.reader.is_none() && self.skipped > 0 {
             self.reader = Agent::ALL
                 .iter()
                 .find_map(|agent| (Protocol::of(*agent).transcripts.open_headless)(record, path));

@@ -32,7 +32,7 @@ struct Transcript {
     stay: Stay,
 }
 
-pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
+pub(super) fn open(first: &Object<'_>, _: &Path) -> Option<Box<dyn Reader>> {
     first.raw(&["sessionId", "leafUuid", "snapshot"])?;
     let position = Position::new(Agent::Claude, String::new(), None);
     Some(Box::new(Transcript { position, stay: Stay::default() }))

@@ -25,7 +25,7 @@ struct Rollout {
     headers: usize,
 }
 
-pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
+pub(super) fn open(first: &Object<'_>, _: &Path) -> Option<Box<dyn Reader>> {
     if !first.is("type", "session_meta") {
         return None;
     }

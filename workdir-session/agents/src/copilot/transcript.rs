@@ -8,7 +8,7 @@ use crate::{Object, Position, Reader, Sink};
 
 struct Transcript(Position);
 
-pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
+pub(super) fn open(first: &Object<'_>, _: &Path) -> Option<Box<dyn Reader>> {
     if !first.is("type", "session.start") {
         return None;
     }

@@ -12,7 +12,7 @@ use crate::{Object, Position, Reader, Sink};
 
 struct Transcript(Position);
 
-pub(super) fn open(first: &Object<'_>, path: Option<&Path>) -> Option<Box<dyn Reader>> {
+pub(super) fn open(first: &Object<'_>, path: &Path) -> Option<Box<dyn Reader>> {
     let own = first.raw("projectHash").and(first.string("sessionId"))?;
     Some(start(own, first.is("kind", "subagent"), path))
 }
@@ -22,11 +22,11 @@ pub(super) fn open_headless(record: &Object<'_>, path: &Path) -> Option<Box<dyn 
     record.raw(&["id", "$set"])?;
     // The name is `session-TIME-ID`, with only the start of the id.
     let own = stem(path)?.rsplit('-').next()?.to_owned();
-    Some(start(own, depth > 0, Some(path)))
+    Some(start(own, depth > 0, path))
 }
 
-fn start(own: String, is_subagent: bool, path: Option<&Path>) -> Box<dyn Reader> {
-    let folders = || path.into_iter().flat_map(|path| path.ancestors().skip(1).take(3));
+fn start(own: String, is_subagent: bool, path: &Path) -> Box<dyn Reader> {
+    let folders = || path.ancestors().skip(1).take(3);
     // A subagent's file is in a folder that is named for its parent.
     let parent = folders().next().filter(|folder| is_subagent && !folder.ends_with("chats"));
     let session =

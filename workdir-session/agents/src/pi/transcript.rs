@@ -9,7 +9,7 @@ use crate::{Fork, Object, Position, Reader, Sink};
 
 struct Transcript(Position);
 
-pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
+pub(super) fn open(first: &Object<'_>, _: &Path) -> Option<Box<dyn Reader>> {
     if !first.is("type", "session") {
         return None;
     }

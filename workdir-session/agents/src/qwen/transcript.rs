@@ -8,7 +8,7 @@ use crate::{DENIAL_START, Object, Position, Reader, Sink};
 
 struct Transcript(Position);
 
-pub(super) fn open(first: &Object<'_>, _: Option<&Path>) -> Option<Box<dyn Reader>> {
+pub(super) fn open(first: &Object<'_>, _: &Path) -> Option<Box<dyn Reader>> {
     let is_its = first.raw(&["provenance", "systemPayload"]).is_some()
         || first.object("message").raw("parts").is_some();
     if !is_its {
